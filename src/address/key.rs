@@ -1,0 +1,60 @@
+//! Instance keys, and the one spelling that serves plans, moved blocks and `state mv`.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::text::is_printable;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum InstanceKey {
+    None,
+    Index(u64),
+    Text(Arc<str>),
+}
+
+impl InstanceKey {
+    /// A `for_each` key, in the normal form in which the engines store it.
+    pub(crate) fn text(key: &str) -> Self {
+        if key.is_ascii() { Self::Text(key.into()) } else { Self::Text(key.nfc().collect::<String>().into()) }
+    }
+
+    pub(crate) fn is_none(&self) -> bool {
+        *self == Self::None
+    }
+}
+
+impl fmt::Display for InstanceKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => Ok(()),
+            Self::Index(index) => write!(f, "[{index}]"),
+            Self::Text(text) => write!(f, "[{}]", HclString(text)),
+        }
+    }
+}
+
+/// Displays text as a quoted HCL string that holds no template.
+pub(crate) struct HclString<'a>(pub(crate) &'a str);
+
+impl fmt::Display for HclString<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        let mut characters = self.0.chars().peekable();
+        while let Some(character) = characters.next() {
+            match character {
+                '"' => f.write_str("\\\"")?,
+                '\\' => f.write_str("\\\\")?,
+                '\n' => f.write_str("\\n")?,
+                '\r' => f.write_str("\\r")?,
+                '\t' => f.write_str("\\t")?,
+                '$' | '%' if characters.peek() == Some(&'{') => write!(f, "{character}{character}")?,
+                _ if is_printable(character) => f.write_char(character)?,
+                '\0'..='\u{ffff}' => write!(f, "\\u{:04x}", u32::from(character))?,
+                _ => write!(f, "\\U{:08x}", u32::from(character))?,
+            }
+        }
+        f.write_char('"')
+    }
+}

@@ -1,0 +1,211 @@
+//! Addresses of modules, resources and instances.
+//!
+//! They are compared as structures, never as text: `a[1]` is a textual prefix of nothing useful,
+//! `[0]` is not `["0"]`, and a key may hold dots, brackets and quotes.
+
+mod key;
+mod parse;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub(crate) use key::{HclString, InstanceKey};
+pub(crate) use parse::{AddressError, Quoting};
+
+/// The name of a resource or of a module call.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Name(Arc<str>);
+
+/// A resource type, such as `aws_route53_record`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
+pub(crate) struct ResourceType(Arc<str>);
+
+macro_rules! identifier {
+    ($type:ident) => {
+        impl $type {
+            pub(crate) fn new(text: &str) -> Self {
+                Self(text.into())
+            }
+
+            pub(crate) fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+    };
+}
+identifier!(Name);
+identifier!(ResourceType);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Mode {
+    Managed,
+    Data,
+    Ephemeral,
+}
+
+/// One `module.name[key]` of a path.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ModuleStep {
+    pub(crate) name: Name,
+    pub(crate) key: InstanceKey,
+}
+
+/// One instance of a module. The root module has no steps.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ModuleInstance(Arc<[ModuleStep]>);
+
+impl ModuleInstance {
+    pub(crate) fn root() -> Self {
+        Self::default()
+    }
+
+    pub(crate) fn steps(&self) -> &[ModuleStep] {
+        &self.0
+    }
+
+    pub(crate) fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn child(&self, name: Name, key: InstanceKey) -> Self {
+        self.0.iter().cloned().chain([ModuleStep { name, key }]).collect()
+    }
+
+    /// The calling module, and the call that leads here.
+    pub(crate) fn split_last(&self) -> Option<(Self, &ModuleStep)> {
+        let (last, rest) = self.0.split_last()?;
+        Some((Self(rest.into()), last))
+    }
+
+    /// Whether `other` is this module or lies beneath it.
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        other.0.starts_with(&self.0)
+    }
+}
+
+impl FromIterator<ModuleStep> for ModuleInstance {
+    fn from_iter<I: IntoIterator<Item = ModuleStep>>(steps: I) -> Self {
+        let steps: Vec<ModuleStep> = steps.into_iter().collect();
+        if steps.is_empty() { Self::root() } else { Self(steps.into()) }
+    }
+}
+
+/// A resource block, relative to its module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Resource {
+    pub(crate) mode: Mode,
+    pub(crate) resource_type: ResourceType,
+    pub(crate) name: Name,
+}
+
+/// A resource in one module instance: the family of its instances.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ResourceAddress {
+    pub(crate) module: ModuleInstance,
+    pub(crate) resource: Resource,
+}
+
+impl ResourceAddress {
+    pub(crate) fn instance(&self, key: InstanceKey) -> InstanceAddress {
+        InstanceAddress { module: self.module.clone(), resource: self.resource.clone(), key }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct InstanceAddress {
+    pub(crate) module: ModuleInstance,
+    pub(crate) resource: Resource,
+    pub(crate) key: InstanceKey,
+}
+
+impl InstanceAddress {
+    pub(crate) fn resource_type(&self) -> &ResourceType {
+        &self.resource.resource_type
+    }
+
+    pub(crate) fn family(&self) -> ResourceAddress {
+        ResourceAddress { module: self.module.clone(), resource: self.resource.clone() }
+    }
+}
+
+/// What a moved block or a user may name. Without a key, it can mean the whole or the keyless instance.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Endpoint {
+    Module(ModuleInstance),
+    Resource(InstanceAddress),
+}
+
+impl Endpoint {
+    /// Whether the instance lies under this endpoint, taking a missing last key to mean every key.
+    pub(crate) fn covers(&self, address: &InstanceAddress) -> bool {
+        let key_fits = |own: &InstanceKey, other: &InstanceKey| own.is_none() || own == other;
+        match self {
+            Self::Resource(own) => {
+                own.module == address.module && own.resource == address.resource && key_fits(&own.key, &address.key)
+            }
+            Self::Module(module) => module.steps().split_last().is_none_or(|(last, callers)| {
+                let steps = address.module.steps();
+                steps.starts_with(callers)
+                    && steps
+                        .get(callers.len())
+                        .is_some_and(|step| step.name == last.name && key_fits(&last.key, &step.key))
+            }),
+        }
+    }
+}
+
+impl fmt::Display for ModuleInstance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, step) in self.0.iter().enumerate() {
+            let separator = if position == 0 { "" } else { "." };
+            write!(f, "{separator}module.{}{}", step.name, step.key)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Resource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mode = match self.mode {
+            Mode::Managed => "",
+            Mode::Data => "data.",
+            Mode::Ephemeral => "ephemeral.",
+        };
+        write!(f, "{mode}{}.{}", self.resource_type, self.name)
+    }
+}
+
+fn write_in_module(f: &mut fmt::Formatter<'_>, module: &ModuleInstance, resource: &Resource) -> fmt::Result {
+    if module.is_root() { write!(f, "{resource}") } else { write!(f, "{module}.{resource}") }
+}
+
+impl fmt::Display for ResourceAddress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_in_module(f, &self.module, &self.resource)
+    }
+}
+
+impl fmt::Display for InstanceAddress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_in_module(f, &self.module, &self.resource)?;
+        self.key.fmt(f)
+    }
+}
+
+impl fmt::Display for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Module(module) => module.fmt(f),
+            Self::Resource(address) => address.fmt(f),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,179 @@
+//! Reading addresses from plans, configuration and the command line.
+
+use std::str::FromStr;
+
+use super::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, ModuleStep, Name, Resource, ResourceType};
+use crate::text::printable;
+
+/// How string keys are quoted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quoting {
+    Hcl,
+    /// Plans before Terraform 1.3 leave `${` undoubled.
+    Go,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("`{text}` is not an address: expected {expected}")]
+pub(crate) struct AddressError {
+    text: String,
+    expected: &'static str,
+}
+
+impl AddressError {
+    fn new(text: &str, expected: &'static str) -> Self {
+        Self { text: printable(text).into_owned(), expected }
+    }
+}
+
+type Parsed<T> = Result<T, &'static str>;
+
+const KEY: &str = "a key such as [0] or [\"name\"] (quote the whole address, or the shell drops the inner quotes)";
+
+impl Endpoint {
+    pub(crate) fn parse(text: &str, quoting: Quoting) -> Result<Self, AddressError> {
+        Cursor { rest: text.trim(), quoting }.endpoint().map_err(|expected| AddressError::new(text, expected))
+    }
+}
+
+impl InstanceAddress {
+    pub(crate) fn parse(text: &str, quoting: Quoting) -> Result<Self, AddressError> {
+        match Endpoint::parse(text, quoting)? {
+            Endpoint::Resource(address) => Ok(address),
+            Endpoint::Module(_) => Err(AddressError::new(text, "a resource, not a module")),
+        }
+    }
+}
+
+impl FromStr for Endpoint {
+    type Err = AddressError;
+
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        Self::parse(text, Quoting::Hcl)
+    }
+}
+
+impl FromStr for InstanceAddress {
+    type Err = AddressError;
+
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        Self::parse(text, Quoting::Hcl)
+    }
+}
+
+struct Cursor<'a> {
+    rest: &'a str,
+    quoting: Quoting,
+}
+
+impl<'a> Cursor<'a> {
+    fn endpoint(&mut self) -> Parsed<Endpoint> {
+        let mut steps = Vec::new();
+        while self.eat("module.") {
+            steps.push(ModuleStep { name: Name::new(self.identifier()?), key: self.key()? });
+            if self.rest.is_empty() {
+                return Ok(Endpoint::Module(steps.into_iter().collect()));
+            }
+            self.expect(".", "a dot after the module")?;
+        }
+        let module: ModuleInstance = steps.into_iter().collect();
+        let resource = self.resource()?;
+        let key = self.key()?;
+        if !self.rest.is_empty() {
+            return Err("nothing after the resource's name and key");
+        }
+        Ok(Endpoint::Resource(InstanceAddress { module, resource, key }))
+    }
+
+    fn resource(&mut self) -> Parsed<Resource> {
+        let first = self.identifier()?;
+        self.expect(".", "TYPE.NAME or module.NAME")?;
+        let second = self.identifier()?;
+        let prefixed = match first {
+            "resource" => Some(Mode::Managed),
+            "data" => Some(Mode::Data),
+            "ephemeral" => Some(Mode::Ephemeral),
+            _ => None,
+        };
+        let (mode, resource_type, name) = match prefixed {
+            Some(mode) if self.eat(".") => (mode, second, self.identifier()?),
+            _ => (Mode::Managed, first, second),
+        };
+        Ok(Resource { mode, resource_type: ResourceType::new(resource_type), name: Name::new(name) })
+    }
+
+    fn identifier(&mut self) -> Parsed<&'a str> {
+        let belongs = |c: char| {
+            if c.is_ascii() { c.is_ascii_alphanumeric() || c == '_' || c == '-' } else { crate::text::is_printable(c) }
+        };
+        let (identifier, rest) = self.rest.split_at(self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        if identifier.is_empty() { Err("a name") } else { Ok(identifier) }
+    }
+
+    fn key(&mut self) -> Parsed<InstanceKey> {
+        if !self.eat("[") {
+            return Ok(InstanceKey::None);
+        }
+        let key = if self.eat("\"") {
+            InstanceKey::text(&self.quoted()?)
+        } else {
+            let (digits, rest) = self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_digit).count());
+            self.rest = rest;
+            InstanceKey::Index(digits.parse().map_err(|_| KEY)?)
+        };
+        self.expect("]", KEY)?;
+        Ok(key)
+    }
+
+    fn quoted(&mut self) -> Parsed<String> {
+        let mut text = String::new();
+        loop {
+            match self.next().ok_or("a closing quote")? {
+                '"' => return Ok(text),
+                '\\' => text.push(self.escape().ok_or("a valid escape sequence")?),
+                '$' if self.quoting == Quoting::Hcl && self.eat("${") => text.push_str("${"),
+                '%' if self.quoting == Quoting::Hcl && self.eat("%{") => text.push_str("%{"),
+                character => text.push(character),
+            }
+        }
+    }
+
+    fn escape(&mut self) -> Option<char> {
+        match self.next()? {
+            literal @ ('"' | '\\') => Some(literal),
+            'n' => Some('\n'),
+            'r' => Some('\r'),
+            't' => Some('\t'),
+            'a' => Some('\x07'),
+            'b' => Some('\x08'),
+            'f' => Some('\x0c'),
+            'v' => Some('\x0b'),
+            'x' => self.code_point(2),
+            'u' => self.code_point(4),
+            'U' => self.code_point(8),
+            _ => None,
+        }
+    }
+
+    fn code_point(&mut self, length: usize) -> Option<char> {
+        let (digits, rest) = self.rest.split_at_checked(length)?;
+        self.rest = rest;
+        char::from_u32(u32::from_str_radix(digits, 16).ok()?)
+    }
+
+    fn next(&mut self) -> Option<char> {
+        let mut characters = self.rest.chars();
+        let next = characters.next();
+        self.rest = characters.as_str();
+        next
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn expect(&mut self, token: &str, expected: &'static str) -> Parsed<()> {
+        if self.eat(token) { Ok(()) } else { Err(expected) }
+    }
+}

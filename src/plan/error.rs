@@ -1,0 +1,71 @@
+//! Why some bytes are not a usable plan. No message quotes the input, which may hold secrets.
+
+use super::MAX_INPUT_BYTES;
+use crate::address::AddressError;
+
+const MAKE_ONE: &str =
+    "Make the plan JSON with:\n  terraform plan -out=tfplan && terraform show -json tfplan > plan.json";
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PlanError {
+    #[error("cannot be read: {0}")]
+    Unreadable(#[from] std::io::Error),
+    #[error("is empty, so the command that wrote it probably failed.\n{MAKE_ONE}")]
+    Empty,
+    #[error("is cut off: it ends before the plan does.\n{MAKE_ONE}")]
+    CutOff,
+    #[error("is a damaged gzip file.\nCompress the plan JSON again, or pass it uncompressed.")]
+    DamagedGzip,
+    #[error("is larger than the limit of {} MiB, uncompressed.\nSplit the state, or plan a part of it with -target.", MAX_INPUT_BYTES >> 20)]
+    TooLarge,
+    #[error(
+        "nests values more than 128 levels deep, which is past the limit.\nLeave that resource out of the plan with -target."
+    )]
+    TooDeep,
+    #[error("is a state file, not a plan.\n{MAKE_ONE}")]
+    StateFile,
+    #[error("is `show -json` of a state, not of a plan: `show` was run without a plan file.\n{MAKE_ONE}")]
+    ShownState,
+    #[error("is the event stream of `plan -json`, which has no attribute values.\n{MAKE_ONE}")]
+    EventStream,
+    #[error("is a human-readable plan, which leaves out most values.\n{MAKE_ONE}")]
+    HumanReadable,
+    #[error("is encrypted by OpenTofu.\nIn the folder that made the plan, run:\n  tofu show -json tfplan > plan.json")]
+    Encrypted,
+    #[error(
+        "only points to a run in HCP Terraform.\nWith admin rights on the workspace, run:\n  terraform show -json tfplan > plan.json"
+    )]
+    RemoteBookmark,
+    #[error("is a zip archive, but not a saved plan.\nUnpack it, and pass the plan inside.")]
+    OtherArchive,
+    #[error(
+        "has plan format {0}, and this tfmoved reads 0.1 to 1.x.\nUpgrade it with:\n  cargo install --locked tfmoved"
+    )]
+    NewerFormat(u32),
+    #[error(
+        "comes from a plan that failed or was interrupted (it is marked `errored`), so changes are missing.\nMend the error that `plan` printed. {MAKE_ONE}"
+    )]
+    Errored,
+    #[error(
+        "holds several plans, one after another.\nWrite each to its own file and pass them all. For Terragrunt:\n  terragrunt run --all --out-dir plans --json-out-dir json -- plan && tfmoved json"
+    )]
+    SeveralPlans,
+    #[error("is damaged near line {line}, column {column}: it is not the JSON that the engine wrote.\n{MAKE_ONE}")]
+    Malformed { line: usize, column: usize },
+    #[error("has a bad entry: {0}.\n{MAKE_ONE}")]
+    BadAddress(#[from] AddressError),
+    #[error("is not a Terraform or OpenTofu plan.\n{MAKE_ONE}")]
+    NotAPlan,
+}
+
+impl From<serde_json::Error> for PlanError {
+    fn from(error: serde_json::Error) -> Self {
+        if error.is_eof() {
+            Self::CutOff
+        } else if error.to_string().starts_with("recursion limit") {
+            Self::TooDeep
+        } else {
+            Self::Malformed { line: error.line(), column: error.column() }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Unwraps a plan file: size limit, gzip, text encoding. The content decides, never the file's name.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+
+use super::{PlanError, saved};
+use crate::text;
+
+pub(crate) const MAX_INPUT_BYTES: u64 = 1 << 30;
+
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+
+pub(crate) enum Input {
+    /// Text that should hold plan JSON.
+    Text(String),
+    /// A saved plan, which only the engine can turn into JSON.
+    Saved(Vec<u8>),
+}
+
+impl Input {
+    pub(crate) fn open(path: &Path) -> Result<Self, PlanError> {
+        let file = File::open(path)?;
+        match file.metadata()?.len() {
+            size if size > MAX_INPUT_BYTES => Err(PlanError::TooLarge),
+            size => Self::from_bytes(read_within_limit(file, size)?),
+        }
+    }
+
+    pub(crate) fn read(reader: impl Read) -> Result<Self, PlanError> {
+        Self::from_bytes(read_within_limit(reader, 0)?)
+    }
+
+    pub(crate) fn from_bytes(mut bytes: Vec<u8>) -> Result<Self, PlanError> {
+        if bytes.starts_with(GZIP_MAGIC) {
+            bytes = read_within_limit(MultiGzDecoder::new(bytes.as_slice()), 0).map_err(|error| match error {
+                PlanError::Unreadable(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => PlanError::CutOff,
+                PlanError::Unreadable(_) => PlanError::DamagedGzip,
+                other => other,
+            })?;
+        }
+        if bytes.starts_with(ZIP_MAGIC) {
+            saved::check(&bytes)?;
+            return Ok(Self::Saved(bytes));
+        }
+        Ok(Self::Text(text::decode(bytes)))
+    }
+}
+
+fn read_within_limit(reader: impl Read, expected_size: u64) -> Result<Vec<u8>, PlanError> {
+    let mut bytes = Vec::with_capacity(usize::try_from(expected_size).unwrap_or(0));
+    let size = reader.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)?;
+    if size as u64 > MAX_INPUT_BYTES { Err(PlanError::TooLarge) } else { Ok(bytes) }
+}

@@ -1,0 +1,61 @@
+//! From the bytes of a plan to the objects that exist and the instances that are wanted.
+
+mod change;
+mod error;
+mod input;
+mod locate;
+mod read;
+mod saved;
+mod version;
+mod wire;
+
+use rustc_hash::FxHashMap;
+
+use crate::address::{InstanceAddress, ResourceAddress};
+use crate::value::{Secrets, Text, Value};
+pub(crate) use change::{Action, Change, Order, ReplaceReason, Role, Totals};
+pub(crate) use error::PlanError;
+pub(crate) use input::{Input, MAX_INPUT_BYTES};
+pub(crate) use version::{Dialect, EngineVersion};
+
+/// One plan for one state.
+pub(crate) struct Plan {
+    pub(crate) dialect: Dialect,
+    pub(crate) version: Option<EngineVersion>,
+    pub(crate) kind: PlanKind,
+    /// Every managed object and instance, sorted by address.
+    pub(crate) changes: Vec<Change>,
+    /// The new code's data sources. Those read only at apply have unknown values.
+    pub(crate) data_sources: Vec<(InstanceAddress, Value)>,
+    /// The root module's input variables, as a map.
+    pub(crate) variables: Value,
+    /// The plan's description of the new code, for `config` to interpret.
+    pub(crate) configuration: Value,
+    /// Which provider configuration made each resource, as `aws` or `aws.europe`. Only saved plans say.
+    pub(crate) stored_providers: FxHashMap<ResourceAddress, Text>,
+    pub(crate) secrets: Secrets,
+}
+
+/// How much of the configuration the plan covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum PlanKind {
+    Full,
+    /// Made with `-target` or `-exclude`.
+    Partial,
+    Deferred,
+    Destroy,
+    RefreshOnly,
+}
+
+impl Plan {
+    /// Reads the output of `show -json`, with or without log lines around it.
+    pub(crate) fn from_json(text: &str) -> Result<Self, PlanError> {
+        read::plan(locate::plan_in(text)?)
+    }
+
+    /// Adds what only the saved plan behind this JSON knows.
+    pub(crate) fn learn_from_saved(&mut self, archive: &[u8]) {
+        self.stored_providers = saved::stored_providers(archive).unwrap_or_default();
+    }
+}

@@ -1,0 +1,190 @@
+//! The one gate between values and the user.
+//!
+//! The engines' marks miss copies (`terraform_data.output`, a password inside a URL), so a value is
+//! judged by its content as well as by its place.
+
+use std::fmt::{self, Write};
+use std::sync::OnceLock;
+
+use aho_corasick::AhoCorasick;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use rustc_hash::FxHashSet;
+
+use super::{AttributePath, Step, Text, Value};
+use crate::address::HclString;
+
+/// A shorter secret hides only the values that equal it, or it would hide nearly everything.
+const SHORTEST_EMBEDDED: usize = 4;
+const LONGEST_SHOWN: usize = 80;
+const HIDDEN: &str = "(sensitive)";
+/// Plans before Terraform 0.15 have no marks, and providers forget some.
+const SECRET_NAMES: [&str; 8] =
+    ["password", "passwd", "passphrase", "secret", "token", "private_key", "credentials", "connection_string"];
+
+/// Text made from a value, with nothing sensitive or unprintable in it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+pub(crate) struct Shown(String);
+
+impl Shown {
+    pub(crate) fn hidden() -> Self {
+        Self(HIDDEN.to_owned())
+    }
+}
+
+impl fmt::Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Every value that a plan marks as sensitive.
+#[derive(Default)]
+pub(crate) struct Secrets {
+    whole: FxHashSet<Text>,
+    embedded: OnceLock<Option<AhoCorasick>>,
+}
+
+impl Secrets {
+    pub(crate) fn add(&mut self, value: &Value) {
+        self.embedded.take();
+        value.for_each_leaf(&mut |_, leaf| {
+            if let Value::Text(text) | Value::Number(text) = leaf
+                && !text.is_empty()
+            {
+                self.whole.insert(text.clone());
+            }
+        });
+    }
+
+    pub(crate) fn extend(&mut self, other: &Self) {
+        self.embedded.take();
+        self.whole.extend(other.whole.iter().cloned());
+    }
+
+    /// Whether the text is a secret or holds one, in the clear, escaped or in base64.
+    pub(crate) fn appear_in(&self, text: &str) -> bool {
+        if self.whole.is_empty() {
+            return false;
+        }
+        let finder = self.embedded.get_or_init(|| AhoCorasick::new(self.spellings()).ok());
+        let holds_one = |bytes: &[u8]| finder.as_ref().is_none_or(|finder| finder.is_match(bytes));
+        self.whole.contains(text)
+            || holds_one(text.as_bytes())
+            || STANDARD.decode(text).is_ok_and(|bytes| holds_one(&bytes))
+    }
+
+    fn spellings(&self) -> FxHashSet<String> {
+        let mut spellings = FxHashSet::default();
+        for secret in self.whole.iter().map(|secret| secret.trim()).filter(|secret| secret.len() >= SHORTEST_EMBEDDED) {
+            let json = serde_json::Value::from(secret).to_string();
+            let json = &json[1..json.len() - 1];
+            spellings.insert(json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026"));
+            spellings.insert(json.to_owned());
+            spellings.insert(url_encoded(secret));
+            spellings.insert(STANDARD.encode(secret).trim_end_matches('=').to_owned());
+            spellings.insert(secret.to_owned());
+        }
+        spellings
+    }
+
+    /// The part of `path` that may be shown: a map's keys can be secrets too.
+    pub(crate) fn showable(&self, path: &AttributePath) -> AttributePath {
+        let is_secret = |step: &Step| matches!(step, Step::Key(key) if self.appear_in(key));
+        let steps = path.steps().iter().enumerate();
+        steps.take_while(|(depth, step)| *depth == 0 || !is_secret(step)).map(|(_, step)| step.clone()).collect()
+    }
+
+    /// Spells the value found at `path`. The caller hides what the plan marks there.
+    pub(crate) fn show(&self, path: &AttributePath, value: &Value) -> Shown {
+        if path.keys().any(names_a_secret) && self.holds_text(value) {
+            return Shown::hidden();
+        }
+        let mut text = String::new();
+        self.spell(value, &mut text);
+        if let Some((cut, _)) = text.char_indices().nth(LONGEST_SHOWN) {
+            text.replace_range(cut.., "…");
+        }
+        Shown(text)
+    }
+
+    fn holds_text(&self, value: &Value) -> bool {
+        let mut found = false;
+        value.for_each_leaf(&mut |_, leaf| found |= leaf.as_str().is_some_and(|text| !text.is_empty()));
+        found
+    }
+
+    fn spell(&self, value: &Value, out: &mut String) {
+        match value {
+            Value::Null => out.push_str("null"),
+            Value::Unknown => out.push_str("(known after apply)"),
+            Value::Text(text) | Value::Number(text) if self.appear_in(text) => out.push_str(HIDDEN),
+            Value::Text(text) => drop(write!(out, "{}", HclString(text))),
+            Value::Bool(_) | Value::Number(_) => out.push_str(value.scalar().unwrap_or_default()),
+            Value::List(items) => {
+                out.push('[');
+                for (position, item) in items.iter().take(LONGEST_SHOWN).enumerate() {
+                    out.push_str(if position == 0 { "" } else { ", " });
+                    self.spell(item, out);
+                }
+                out.push(']');
+            }
+            Value::Map(entries) => {
+                out.push('{');
+                let filled = entries.iter().filter(|(_, value)| !value.is_empty());
+                for (position, (key, value)) in filled.take(LONGEST_SHOWN).enumerate() {
+                    out.push_str(if position == 0 { "" } else { ", " });
+                    self.spell(&Value::Text(key.clone()), out);
+                    out.push_str(" = ");
+                    if names_a_secret(key) && self.holds_text(value) {
+                        out.push_str(HIDDEN)
+                    } else {
+                        self.spell(value, out)
+                    }
+                }
+                out.push('}');
+            }
+        }
+    }
+}
+
+fn names_a_secret(key: &str) -> bool {
+    let key = key.to_ascii_lowercase();
+    let points_at_one = ["_id", "_arn", "_name", "_tokens"].iter().any(|suffix| key.ends_with(suffix));
+    !points_at_one && SECRET_NAMES.iter().any(|name| key.contains(name))
+}
+
+fn url_encoded(text: &str) -> String {
+    text.bytes().fold(String::new(), |mut encoded, byte| {
+        match byte {
+            b' ' => encoded.push('+'),
+            _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => encoded.push(char::from(byte)),
+            _ => drop(write!(encoded, "%{byte:02X}")),
+        }
+        encoded
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copies_of_a_secret_are_hidden_however_they_are_encoded() {
+        let mut secrets = Secrets::default();
+        secrets.add(&Value::text("p&ss \"word\""));
+        let show = |text: &str| secrets.show(&AttributePath::dotted("input"), &Value::text(text)).to_string();
+        assert_eq!(show("db://app:p&ss \"word\"@host"), HIDDEN);
+        assert_eq!(show("db://app:p%26ss+%22word%22@host"), HIDDEN);
+        assert_eq!(show(r#"{"p":"p\u0026ss \"word\""}"#), HIDDEN);
+        assert_eq!(show(&STANDARD.encode("x=p&ss \"word\"")), HIDDEN);
+        assert_eq!(show("db://host"), "\"db://host\"");
+    }
+
+    #[test]
+    fn unmarked_values_are_hidden_by_their_name() {
+        let show = |path: &str| Secrets::default().show(&AttributePath::dotted(path), &Value::text("x")).to_string();
+        assert_eq!(show("master_password"), HIDDEN);
+        assert_eq!(show("secret_id"), "\"x\"");
+    }
+}
