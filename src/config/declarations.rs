@@ -1,0 +1,87 @@
+//! From a file's blocks to a module's declarations.
+//!
+//! A later block of the same name is merged into the earlier one, which is what override files need.
+
+use super::expr::Expr;
+use super::syntax::{self, Block, Body};
+use super::{IgnoreChanges, Module, MovedBlock, ProviderKey, Repetition};
+use crate::address::{Mode, Name, Resource, ResourceType};
+use crate::value::{AttributePath, Value};
+
+impl Module {
+    pub(super) fn declare(&mut self, file: Body) {
+        file.blocks.into_iter().for_each(|block| self.declare_block(block));
+    }
+
+    fn declare_block(&mut self, Block { kind, labels, mut body }: Block) {
+        let endpoint = |name: &str| body.attributes.get(name).and_then(Expr::as_endpoint);
+        match (&*kind, labels.as_slice()) {
+            ("resource", [resource_type, name]) => self.declare_resource(Mode::Managed, resource_type, name, body),
+            ("data", [resource_type, name]) => self.declare_resource(Mode::Data, resource_type, name, body),
+            // Its scoped data sources appear in the outline like any other.
+            ("check", _) => body.take_blocks("data").into_iter().for_each(|block| self.declare_block(block)),
+            ("module", [name]) => {
+                let call = self.calls.entry(Name::new(name)).or_default();
+                take_repetition(&mut body, &mut call.repetition);
+                call.arguments.extend(body.attributes);
+            }
+            ("variable", [name]) => {
+                let variable = self.variables.entry(name.clone()).or_default();
+                variable.default = body.attributes.remove("default").or(variable.default.take());
+                variable.constraint = body.attributes.remove("type").or(variable.constraint.take());
+                variable.rejects_null |=
+                    matches!(body.attributes.get("nullable"), Some(Expr::Literal(Value::Bool(false))));
+            }
+            ("output", [name]) => {
+                self.outputs.extend(body.attributes.remove("value").map(|value| (name.clone(), value)))
+            }
+            ("provider", [name]) => {
+                let alias = body.attributes.get("alias").and_then(Expr::as_str);
+                let key = ProviderKey(alias.map_or_else(|| name.clone(), |alias| format!("{name}.{alias}").into()));
+                self.providers.entry(key).or_default().extend(body.into_arguments());
+            }
+            ("locals", _) => self.locals.extend(body.attributes),
+            ("moved", _) => {
+                self.moved.extend(endpoint("from").zip(endpoint("to")).map(|(from, to)| MovedBlock { from, to }))
+            }
+            ("removed", _) => self.removed.extend(endpoint("from")),
+            ("import", _) => self.imported.extend(endpoint("to")),
+            _ => {}
+        }
+    }
+
+    fn declare_resource(&mut self, mode: Mode, resource_type: &str, name: &str, mut body: Body) {
+        let resource = Resource { mode, resource_type: ResourceType::new(resource_type), name: Name::new(name) };
+        let block = self.resources.entry(resource).or_default();
+        take_repetition(&mut body, &mut block.repetition);
+        for lifecycle in body.take_blocks("lifecycle") {
+            let paths = lifecycle.body.attributes.get("ignore_changes").map(ignored_paths).unwrap_or_default();
+            if !paths.is_empty() {
+                block.ignore_changes = IgnoreChanges(paths);
+            }
+        }
+        block.arguments.extend(body.into_arguments());
+    }
+}
+
+fn take_repetition(body: &mut Body, repetition: &mut Repetition) {
+    if let Some(collection) = body.attributes.remove("for_each") {
+        *repetition = Repetition::ForEach(collection);
+    } else if body.attributes.remove("count").is_some() {
+        *repetition = Repetition::Count;
+    }
+}
+
+fn ignored_paths(list: &Expr) -> Vec<AttributePath> {
+    // Quoted names and "*" are the spellings from before Terraform 0.12, which still work.
+    let path = |item: &Expr| match item.as_str() {
+        Some("*") => Some(AttributePath::default()),
+        Some(quoted) => syntax::parse_expression(quoted)?.as_path(),
+        None => item.as_path(),
+    };
+    match list {
+        Expr::Word(word) if &**word == "all" => vec![AttributePath::default()],
+        Expr::List(items) => items.iter().filter_map(path).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,156 @@
+//! One expression tree for native HCL, JSON HCL and the plan's outline, so that one resolver serves all.
+
+use std::collections::BTreeMap;
+
+use hcl_edit::expr::BinaryOperator;
+
+use crate::address::{Endpoint, HclString};
+use crate::value::{AttributePath, Step, Text, Value};
+
+pub(super) type Arguments = BTreeMap<Text, Expr>;
+
+#[derive(Clone)]
+pub(crate) enum Expr {
+    Literal(Value),
+    List(Vec<Expr>),
+    Object(Vec<(Expr, Expr)>),
+    Template(Vec<Expr>),
+    /// The first word of a reference: `var`, `each`, a resource type, a `for` variable.
+    Word(Text),
+    Traverse(Box<Expr>, Vec<Access>),
+    Call {
+        function: Text,
+        arguments: Vec<Expr>,
+        expands_last: bool,
+    },
+    Conditional(Box<[Expr; 3]>),
+    Not(Box<Expr>),
+    Binary(BinaryOperator, Box<[Expr; 2]>),
+    For(Box<For>),
+    /// Something made of these, in a way that is not modelled.
+    Opaque(Vec<Expr>),
+    /// All that the outline keeps of an expression: what it refers to.
+    Mentions(Vec<Expr>),
+}
+
+#[derive(Clone)]
+pub(crate) enum Access {
+    Attribute(Text),
+    Index(Expr),
+    /// Applies the accesses inside to each element.
+    Splat(Vec<Access>),
+}
+
+#[derive(Clone)]
+pub(crate) struct For {
+    pub(super) binding: Binding,
+    pub(super) collection: Expr,
+    pub(super) key: Option<Expr>,
+    pub(super) value: Expr,
+    pub(super) condition: Option<Expr>,
+    pub(super) groups: bool,
+}
+
+#[derive(Clone)]
+pub(super) enum Binding {
+    Variables {
+        key: Option<Text>,
+        value: Text,
+    },
+    /// A dynamic block's iterator, which has `.key` and `.value`.
+    Iterator(Text),
+}
+
+impl Expr {
+    pub(super) fn text(text: &str) -> Self {
+        Self::Literal(Value::text(text))
+    }
+
+    pub(super) fn object(arguments: Arguments) -> Self {
+        Self::Object(arguments.into_iter().map(|(key, value)| (Self::Literal(Value::Text(key)), value)).collect())
+    }
+
+    pub(super) fn call(function: &str, arguments: Vec<Expr>) -> Self {
+        Self::Call { function: function.into(), arguments, expands_last: false }
+    }
+
+    pub(super) fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::Literal(value) => value.as_str(),
+            _ => None,
+        }
+    }
+
+    /// The word and the first attribute of a reference, as in `var.name` or `aws_vpc.main`.
+    pub(super) fn head(&self) -> Option<(&str, &str)> {
+        let Self::Traverse(base, accesses) = self else { return None };
+        match (&**base, accesses.first()?) {
+            (Self::Word(word), Access::Attribute(name)) => Some((word, name)),
+            _ => None,
+        }
+    }
+
+    /// Reads a reference with constant keys as a path.
+    pub(super) fn as_path(&self) -> Option<AttributePath> {
+        match self {
+            Self::Word(word) => Some([Step::Key(word.clone())].into_iter().collect()),
+            Self::Traverse(base, accesses) => accesses.iter().try_fold(base.as_path()?, |path, access| match access {
+                Access::Attribute(key) | Access::Index(Self::Literal(Value::Text(key))) => {
+                    Some(path.child(Step::Key(key.clone())))
+                }
+                Access::Index(Self::Literal(Value::Number(index))) => {
+                    Some(path.child(Step::Index(index.parse().ok()?)))
+                }
+                Access::Index(_) | Access::Splat(_) => None,
+            }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn as_endpoint(&self) -> Option<Endpoint> {
+        let Self::Traverse(base, accesses) = self else { return None };
+        let Self::Word(word) = &**base else { return None };
+        let spell = |text: String, access: &Access| match access {
+            Access::Attribute(name) => Some(format!("{text}.{name}")),
+            Access::Index(Self::Literal(Value::Text(key))) => Some(format!("{text}[{}]", HclString(key))),
+            Access::Index(Self::Literal(Value::Number(index))) => Some(format!("{text}[{index}]")),
+            Access::Index(_) | Access::Splat(_) => None,
+        };
+        accesses.iter().try_fold(word.to_string(), spell)?.parse().ok()
+    }
+
+    /// Calls `visit` with this expression and every one inside it.
+    pub(super) fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
+        visit(self);
+        let mut walk_all = |parts: &'a [Expr]| parts.iter().for_each(|part| part.walk(visit));
+        match self {
+            Self::Literal(_) | Self::Word(_) => {}
+            Self::List(parts) | Self::Template(parts) | Self::Opaque(parts) | Self::Mentions(parts) => walk_all(parts),
+            Self::Call { arguments, .. } => walk_all(arguments),
+            Self::Conditional(parts) => walk_all(&**parts),
+            Self::Binary(_, operands) => walk_all(&**operands),
+            Self::Not(operand) => operand.walk(visit),
+            Self::Object(entries) => {
+                entries.iter().flat_map(|(key, value)| [key, value]).for_each(|part| part.walk(visit))
+            }
+            Self::Traverse(base, accesses) => {
+                base.walk(visit);
+                walk_accesses(accesses, visit);
+            }
+            Self::For(each) => {
+                let parts = [&each.collection, &each.value].into_iter().chain(&each.key).chain(&each.condition);
+                parts.for_each(|part| part.walk(visit));
+            }
+        }
+    }
+}
+
+fn walk_accesses<'a>(accesses: &'a [Access], visit: &mut dyn FnMut(&'a Expr)) {
+    for access in accesses {
+        match access {
+            Access::Attribute(_) => {}
+            Access::Index(index) => index.walk(visit),
+            Access::Splat(inner) => walk_accesses(inner, visit),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The new code: what it declares, what it ignores, which moves it already records, what refers to what.
+//!
+//! The plan describes the code in outline, without locals, dynamic blocks, `lifecycle` or moved blocks.
+//! That outline is always read. Each module whose files are at hand, and agree with it, then fills it in.
+
+mod declarations;
+mod expr;
+mod fit;
+mod load;
+mod outline;
+mod resolve;
+mod syntax;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use crate::address::{Endpoint, ModuleInstance, Name, Resource, ResourceAddress};
+use crate::value::{AttributePath, Text};
+use expr::{Arguments, Expr};
+pub(crate) use load::ConfigWarning;
+pub(crate) use resolve::{Part, Reference, Resolver, Source};
+
+pub(crate) struct Configuration {
+    pub(crate) root: Module,
+    pub(crate) warnings: Vec<ConfigWarning>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Module {
+    /// The folder whose files were read. Without one, only the plan's outline is known.
+    pub(crate) folder: Option<PathBuf>,
+    pub(crate) resources: BTreeMap<Resource, ResourceBlock>,
+    pub(crate) calls: BTreeMap<Name, ModuleCall>,
+    /// Addresses in these three are relative to the module.
+    pub(crate) moved: Vec<MovedBlock>,
+    pub(crate) removed: Vec<Endpoint>,
+    pub(crate) imported: Vec<Endpoint>,
+    locals: Arguments,
+    outputs: Arguments,
+    variables: BTreeMap<Text, Variable>,
+    providers: BTreeMap<ProviderKey, Arguments>,
+}
+
+/// Names a provider configuration: `aws`, `aws.europe` or `module.app:aws`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ProviderKey(pub(crate) Text);
+
+#[derive(Clone, Default)]
+pub(crate) struct ResourceBlock {
+    pub(crate) repetition: Repetition,
+    pub(crate) ignore_changes: IgnoreChanges,
+    pub(crate) provider: Option<ProviderKey>,
+    arguments: Arguments,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct ModuleCall {
+    pub(crate) repetition: Repetition,
+    pub(crate) module: Module,
+    source: Text,
+    arguments: Arguments,
+}
+
+/// The outline omits some `for_each` expressions, so `Single` is certain only where the files were read.
+#[derive(Clone, Default)]
+pub(crate) enum Repetition {
+    #[default]
+    Single,
+    Count,
+    ForEach(Expr),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct IgnoreChanges(Vec<AttributePath>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct MovedBlock {
+    pub(crate) from: Endpoint,
+    pub(crate) to: Endpoint,
+}
+
+#[derive(Clone, Default)]
+struct Variable {
+    default: Option<Expr>,
+    constraint: Option<Expr>,
+    /// `nullable = false`: a null argument takes the default.
+    rejects_null: bool,
+}
+
+impl Configuration {
+    pub(crate) fn module(&self, instance: &ModuleInstance) -> Option<&Module> {
+        instance.steps().iter().try_fold(&self.root, |module, step| Some(&module.calls.get(&step.name)?.module))
+    }
+
+    pub(crate) fn resource(&self, address: &ResourceAddress) -> Option<&ResourceBlock> {
+        self.module(&address.module)?.resources.get(&address.resource)
+    }
+
+    pub(crate) fn provider_keys(&self) -> impl Iterator<Item = &ProviderKey> {
+        self.root.providers.keys()
+    }
+}
+
+impl ProviderKey {
+    /// The provider's local name, without module or alias.
+    pub(crate) fn provider_name(&self) -> &str {
+        let local = self.0.rsplit(':').next().unwrap_or_default();
+        local.split('.').next().unwrap_or_default()
+    }
+}
+
+impl ResourceBlock {
+    /// Whether the code sets the attribute. Unknown for a block that lists no arguments at all.
+    pub(crate) fn sets(&self, attribute: &str) -> Option<bool> {
+        (!self.arguments.is_empty()).then(|| self.arguments.contains_key(attribute))
+    }
+}
+
+impl ModuleCall {
+    pub(crate) fn is_local(&self) -> bool {
+        ["./", "../", ".\\", "..\\"].iter().any(|prefix| self.source.starts_with(prefix))
+    }
+}
+
+impl IgnoreChanges {
+    /// `all` is the empty path, beneath which everything lies.
+    pub(crate) fn paths(&self) -> &[AttributePath] {
+        &self.0
+    }
+}

@@ -1,0 +1,325 @@
+//! What names stand for: variables, locals, resources, data sources, module outputs, `each` and `count`.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::evaluate::Scope;
+use super::symbol::Symbol;
+use super::{Resolver, Source};
+use crate::address::{InstanceAddress, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
+use crate::config::Repetition;
+use crate::config::expr::{Access, Expr};
+use crate::plan::PlanKind;
+use crate::value::{Step, Text, Value};
+
+/// The keys of each module call, as far as the plan's addresses show them.
+pub(super) type CallKeys = FxHashMap<(ModuleInstance, Name), BTreeSet<InstanceKey>>;
+
+/// Past this many instances, a value is said to come from their families.
+const MAX_LISTED_INSTANCES: usize = 64;
+
+impl<'a> Resolver<'a> {
+    /// Resolves the start of a reference, and returns the accesses that are left.
+    pub(super) fn reference(
+        &mut self,
+        word: &str,
+        accesses: &'a [Access],
+        scope: &mut Scope<'a>,
+    ) -> (Symbol, &'a [Access]) {
+        let module = scope.module.clone();
+        match (word, accesses) {
+            ("data", [Access::Attribute(kind), Access::Attribute(name), rest @ ..]) => {
+                (self.data_source(&module, kind, name), rest)
+            }
+            ("resource", [Access::Attribute(kind), Access::Attribute(name), rest @ ..]) => {
+                (self.resource(&module, kind, name), rest)
+            }
+            (_, [Access::Attribute(name), rest @ ..]) => {
+                let symbol = match word {
+                    "var" => self.variable(&module, name),
+                    "local" => self.local(module, name),
+                    "module" => self.module_call(&module, name),
+                    "each" | "count" => self.repetition(name, scope),
+                    "path" | "terraform" | "tofu" => Symbol::Derived([].into()),
+                    _ => self.resource(&module, word, name),
+                };
+                (symbol, rest)
+            }
+            _ => (Symbol::opaque(), &[]),
+        }
+    }
+
+    pub(super) fn variable(&mut self, module: &ModuleInstance, name: &Text) -> Symbol {
+        let memo_key = (module.clone(), name.clone());
+        if let Some(symbol) = self.variables.get(&memo_key) {
+            return symbol.clone();
+        }
+        let declared = self.configuration.module(module).and_then(|declared| declared.variables.get(name));
+        let given = match module.split_last() {
+            None => self.plan.variables.find(name).map(Symbol::known),
+            Some((caller, step)) => {
+                self.configuration.module(&caller).and_then(|declared| declared.calls.get(&step.name)).and_then(
+                    |call| {
+                        Some(self.evaluate(
+                            call.arguments.get(name)?,
+                            &mut Scope::of_instance(caller, &call.repetition, step.key.clone()),
+                        ))
+                    },
+                )
+            }
+        };
+        let scope = &mut Scope::of_module(module.clone());
+        let value = given
+            .filter(|given| !(given.is_null() && declared.is_some_and(|declared| declared.rejects_null)))
+            .or_else(|| Some(self.evaluate(declared?.default.as_ref()?, scope)))
+            .unwrap_or(Symbol::Derived([].into()));
+        let value = match declared.and_then(|declared| declared.constraint.as_ref()) {
+            Some(constraint) => self.conform(value, constraint, scope),
+            None => value,
+        };
+        self.variables.insert(memo_key, value.clone());
+        value
+    }
+
+    fn local(&mut self, module: ModuleInstance, name: &str) -> Symbol {
+        match self.configuration.module(&module).and_then(|declared| declared.locals.get(name)) {
+            Some(definition) => self.evaluate(definition, &mut Scope::of_module(module)),
+            None => Symbol::Derived([Source::Local(module)].into()),
+        }
+    }
+
+    fn repetition(&mut self, name: &str, scope: &mut Scope<'a>) -> Symbol {
+        scope.note_key_read();
+        let key = Symbol::key(&scope.key);
+        if name != "value" {
+            return key;
+        }
+        // The outline omits a `for_each` that refers to nothing, and so holds nothing unknown.
+        let Some(collection) = scope.for_each else { return Symbol::Derived([].into()) };
+        match self.evaluate(collection, &mut Scope::of_module(scope.module.clone())) {
+            Symbol::Set(_) | Symbol::List(_) => key,
+            Symbol::Derived(sources) => {
+                Symbol::Derived(sources.iter().map(|source| self.narrowed(source, &scope.key)).collect())
+            }
+            collection => {
+                Some(self.index(&collection, &key)).filter(|value| !value.is_invalid()).unwrap_or_else(Symbol::opaque)
+            }
+        }
+    }
+
+    fn resource(&mut self, module: &ModuleInstance, kind: &str, name: &str) -> Symbol {
+        let resource = Resource { mode: Mode::Managed, resource_type: ResourceType::new(kind), name: Name::new(name) };
+        let range = family_range(&self.plan.changes, |change| &change.address, module, &resource);
+        let is_declared =
+            self.configuration.module(module).is_some_and(|declared| declared.resources.contains_key(&resource));
+        match range.clone().find(|position| self.plan.changes[*position].is_desired()) {
+            Some(only) if self.plan.changes[only].address.key.is_none() => Symbol::Instance(only),
+            Some(_) => Symbol::Family(range),
+            None if is_declared && self.plan.kind == PlanKind::Full => Symbol::list([]),
+            None => Symbol::opaque(),
+        }
+    }
+
+    fn data_source(&mut self, module: &ModuleInstance, kind: &str, name: &str) -> Symbol {
+        let resource = Resource { mode: Mode::Data, resource_type: ResourceType::new(kind), name: Name::new(name) };
+        let all = &self.plan.data_sources;
+        let range = family_range(all, |(address, _)| address, module, &resource);
+        let block = self.configuration.module(module).and_then(|declared| declared.resources.get(&resource));
+        if range.is_empty() && block.is_none_or(|block| matches!(block.repetition, Repetition::Single)) {
+            return Symbol::Derived([].into());
+        }
+        Symbol::repeated(range.map(|position| (&all[position].0.key, Symbol::Data(position))).collect())
+    }
+
+    /// A data source that is read at apply is made of whatever its arguments are.
+    pub(super) fn deferred_read(&mut self, position: usize) -> Symbol {
+        let (address, values) = &self.plan.data_sources[position];
+        let Some(block) = self.configuration.resource(&address.family()).filter(|_| !values.is_known()) else {
+            return Symbol::NULL;
+        };
+        let mut scope = Scope::of_instance(address.module.clone(), &block.repetition, address.key.clone());
+        let arguments = block.arguments.iter().filter(|(name, _)| !matches!(&***name, "depends_on" | "provider"));
+        let mut symbols: Vec<Symbol> = arguments.map(|(_, argument)| self.evaluate(argument, &mut scope)).collect();
+        if self.configuration.module(&address.module).is_some_and(|module| module.folder.is_none())
+            && self.sources(&symbols).is_empty()
+        {
+            // The outline hides dynamic blocks.
+            symbols.push(Symbol::opaque());
+        }
+        self.derived(&symbols)
+    }
+
+    fn module_call(&mut self, caller: &ModuleInstance, name: &str) -> Symbol {
+        let name = Name::new(name);
+        let Some(call) = self.configuration.module(caller).and_then(|declared| declared.calls.get(&name)) else {
+            return Symbol::opaque();
+        };
+        let instance = |key: &InstanceKey| Symbol::Module(caller.child(name.clone(), key.clone()));
+        let plan = self.plan;
+        let calls = self.calls.get_or_insert_with(|| {
+            let desired = plan.changes.iter().filter(|change| change.is_desired()).map(|change| &change.address);
+            call_keys(desired.chain(plan.data_sources.iter().map(|(address, _)| address)))
+        });
+        match (calls.get(&(caller.clone(), name.clone())), &call.repetition) {
+            // A list with gaps means instances that hold no resource.
+            (Some(keys), _)
+                if keys
+                    .last()
+                    .is_some_and(|last| matches!(last, InstanceKey::Index(index) if *index >= keys.len() as u64)) =>
+            {
+                Symbol::opaque()
+            }
+            (Some(keys), _) => Symbol::repeated(keys.iter().map(|key| (key, instance(key))).collect()),
+            (None, Repetition::Single) => instance(&InstanceKey::None),
+            (None, _) => Symbol::opaque(),
+        }
+    }
+
+    pub(super) fn outputs(&mut self, module: &ModuleInstance) -> Vec<Symbol> {
+        let outputs = self.configuration.module(module).into_iter().flat_map(|declared| declared.outputs.values());
+        outputs.map(|output| self.evaluate(output, &mut Scope::of_module(module.clone()))).collect()
+    }
+
+    pub(super) fn attribute(&mut self, symbol: &Symbol, name: &Text) -> Symbol {
+        let steps = &mut vec![Step::Key(name.clone())];
+        match symbol {
+            Symbol::Map(entries) => entries.get(name).cloned().unwrap_or(Symbol::Invalid),
+            Symbol::Instance(position) => match self.plan.changes[*position].after.find(name) {
+                Some(value) => Symbol::of_value(value, steps, &mut |steps| Symbol::Attribute(*position, steps.into())),
+                None => Symbol::Invalid,
+            },
+            Symbol::Data(position) => match self.plan.data_sources[*position].1.find(name) {
+                Some(value) => Symbol::of_value(value, steps, &mut |_| self.deferred_read(*position)),
+                None => Symbol::Invalid,
+            },
+            Symbol::Module(module) => {
+                match self.configuration.module(module).and_then(|declared| declared.outputs.get(name)) {
+                    Some(output) => self.evaluate(output, &mut Scope::of_module(module.clone())),
+                    None => Symbol::Invalid,
+                }
+            }
+            Symbol::Family(_) => self.index(symbol, &Symbol::text(name)),
+            Symbol::Attribute(position, path) => Symbol::Attribute(*position, path.child(Step::Key(name.clone()))),
+            Symbol::Derived(_) => symbol.clone(),
+            Symbol::Scalar(_) | Symbol::List(_) | Symbol::Set(_) | Symbol::Template(_) | Symbol::Invalid => {
+                Symbol::Invalid
+            }
+        }
+    }
+
+    pub(super) fn index(&mut self, collection: &Symbol, key: &Symbol) -> Symbol {
+        if collection.is_invalid() || key.is_invalid() || key.is_null() {
+            return Symbol::Invalid;
+        }
+        let Some(text) = key.as_text() else { return self.derived(&[collection.clone(), key.clone()]) };
+        match (collection, text.parse::<usize>()) {
+            (Symbol::Family(range), index) => {
+                let by_index = index.ok().and_then(|index| self.member(range, &InstanceKey::Index(index as u64)));
+                by_index
+                    .or_else(|| self.member(range, &InstanceKey::text(text)))
+                    .map_or(Symbol::Invalid, Symbol::Instance)
+            }
+            (Symbol::List(items), Ok(index)) => items.get(index).cloned().unwrap_or(Symbol::Invalid),
+            (Symbol::Attribute(position, path), Ok(index)) => {
+                Symbol::Attribute(*position, path.child(Step::Index(index)))
+            }
+            _ => self.attribute(collection, &text.into()),
+        }
+    }
+
+    fn member(&self, family: &Range<usize>, key: &InstanceKey) -> Option<usize> {
+        let position =
+            family.start + self.plan.changes[family.clone()].partition_point(|change| change.address.key < *key);
+        let change = self.plan.changes[..family.end].get(position)?;
+        (change.address.key == *key && change.is_desired()).then_some(position)
+    }
+
+    pub(super) fn unfolded(&mut self, symbol: Symbol) -> Symbol {
+        let Symbol::Family(range) = symbol else { return symbol };
+        if !self.spend(range.len()) {
+            return Symbol::Derived([Source::Family(range)].into());
+        }
+        let desired =
+            range.map(|position| (position, &self.plan.changes[position])).filter(|(_, change)| change.is_desired());
+        Symbol::repeated(desired.map(|(position, change)| (&change.address.key, Symbol::Instance(position))).collect())
+    }
+
+    /// The outline lists `a.b` and `count.index` for `a.b[count.index].id`: take them together.
+    pub(super) fn mentions(&mut self, references: &'a [Expr], scope: &mut Scope<'a>) -> Symbol {
+        let (mut symbols, mut keys) = (Vec::new(), Vec::new());
+        for reference in references {
+            let symbol = self.evaluate(reference, scope);
+            if matches!(reference.head(), Some(("each" | "count", _))) {
+                let is_own_key = reference.as_path().is_some_and(|path| path.steps().len() == 2);
+                keys.push(match &symbol {
+                    Symbol::Scalar(Value::Text(key)) => Some(InstanceKey::text(key)),
+                    Symbol::Scalar(Value::Number(index)) => index.parse().ok().map(InstanceKey::Index),
+                    Symbol::Derived(sources) if is_own_key && sources.is_empty() => Some(scope.key.clone()),
+                    _ => None,
+                });
+            }
+            symbols.push(symbol);
+        }
+        keys.dedup();
+        let [Some(key)] = keys.as_slice() else { return self.derived(&symbols) };
+        for symbol in &mut symbols {
+            if let (Symbol::List(_) | Symbol::Map(_), module @ Symbol::Module(_)) =
+                (&*symbol, self.index(symbol, &Symbol::key(key)))
+            {
+                *symbol = module;
+            }
+        }
+        Symbol::Derived(self.sources(&symbols).iter().map(|source| self.narrowed(source, key)).collect())
+    }
+
+    fn narrowed(&self, source: &Source, key: &InstanceKey) -> Source {
+        let Source::Family(family) = source else { return source.clone() };
+        self.member(family, key)
+            .map_or_else(|| source.clone(), |instance| Source::SameKey { instance, family: family.clone() })
+    }
+
+    pub(super) fn condensed(&self, mut sources: Vec<Source>) -> Vec<Source> {
+        let mut seen = FxHashSet::default();
+        sources.retain(|source| seen.insert(source.clone()));
+        if sources.len() > MAX_LISTED_INSTANCES {
+            for source in &mut sources {
+                if let Source::Instance(position) = source {
+                    let address = &self.plan.changes[*position].address;
+                    *source = Source::Family(family_range(
+                        &self.plan.changes,
+                        |change| &change.address,
+                        &address.module,
+                        &address.resource,
+                    ));
+                }
+            }
+            seen.clear();
+            sources.retain(|source| seen.insert(source.clone()));
+        }
+        sources
+    }
+}
+
+fn family_range<T>(
+    sorted: &[T],
+    address: impl Fn(&T) -> &InstanceAddress,
+    module: &ModuleInstance,
+    resource: &Resource,
+) -> Range<usize> {
+    let order = |item: &T| (&address(item).module, &address(item).resource).cmp(&(module, resource));
+    sorted.partition_point(|item| order(item).is_lt())..sorted.partition_point(|item| order(item).is_le())
+}
+
+fn call_keys<'a>(addresses: impl Iterator<Item = &'a InstanceAddress>) -> CallKeys {
+    let mut calls = CallKeys::default();
+    let modules: FxHashSet<&ModuleInstance> = addresses.map(|address| &address.module).collect();
+    for module in modules {
+        for (depth, step) in module.steps().iter().enumerate() {
+            let caller = module.steps()[..depth].iter().cloned().collect();
+            calls.entry((caller, step.name.clone())).or_default().insert(step.key.clone());
+        }
+    }
+    calls
+}

@@ -1,0 +1,169 @@
+//! Works out where each unknown value in a plan will come from.
+//!
+//! A general HCL evaluator does not serve, as it has no notion of "this instance's `id`". This one
+//! follows the constructs that route references, and for the rest keeps only what they are made of.
+
+mod constraint;
+mod evaluate;
+mod functions;
+mod lookup;
+mod symbol;
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::expr::Expr;
+use super::{Configuration, ProviderKey};
+use crate::address::ModuleInstance;
+use crate::plan::Plan;
+use crate::value::{AttributePath, Step, Text, Value};
+use evaluate::Scope;
+use symbol::Symbol;
+
+/// Where the unknown value at `path` comes from.
+pub(crate) struct Reference {
+    pub(crate) path: AttributePath,
+    /// The value is exactly these parts, joined. Empty when only its sources are known.
+    pub(crate) parts: Vec<Part>,
+    pub(crate) sources: Vec<Source>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Part {
+    Text(Text),
+    /// An attribute of the change at this position in the plan.
+    Attribute(usize, AttributePath),
+}
+
+/// Something that an unknown value may be made of. Numbers are positions in the plan's changes.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Source {
+    Instance(usize),
+    /// Any instance of one resource.
+    Family(Range<usize>),
+    /// The instance of a family that has the key of the one referring to it: likely, but not shown by the outline.
+    SameKey {
+        instance: usize,
+        family: Range<usize>,
+    },
+    /// A local whose definition is not at hand: anything that this module can see.
+    Local(ModuleInstance),
+    Opaque,
+}
+
+pub(crate) struct Resolver<'a> {
+    plan: &'a Plan,
+    configuration: &'a Configuration,
+    /// Results that hold for a whole module instance, by the address of their expression.
+    memo: FxHashMap<(ModuleInstance, *const Expr), Symbol>,
+    variables: FxHashMap<(ModuleInstance, Text), Symbol>,
+    calls: Option<lookup::CallKeys>,
+    depth: usize,
+    fuel: usize,
+}
+
+/// Evaluation steps for one argument. Past them, what is left counts as opaque.
+const FUEL: usize = 5_000_000;
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(plan: &'a Plan, configuration: &'a Configuration) -> Self {
+        Self {
+            plan,
+            configuration,
+            memo: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            calls: None,
+            depth: 0,
+            fuel: FUEL,
+        }
+    }
+
+    /// The references behind the unknown values of the change at `position`.
+    pub(crate) fn references(&mut self, position: usize) -> Vec<Reference> {
+        let change = &self.plan.changes[position];
+        let Some(block) = self.configuration.resource(&change.address.family()) else { return Vec::new() };
+        let mut references = Vec::new();
+        for (name, value) in change.after.entries().iter().filter(|(_, value)| !value.is_known()) {
+            if let Some(argument) = block.arguments.get(name) {
+                self.fuel = FUEL;
+                let mut scope =
+                    Scope::of_instance(change.address.module.clone(), &block.repetition, change.address.key.clone());
+                let symbol = self.evaluate(argument, &mut scope);
+                self.attach(value, &symbol, AttributePath::default().child(Step::Key(name.clone())), &mut references);
+            }
+        }
+        references
+    }
+
+    /// Descends value and symbol together, as far as their shapes surely correspond.
+    fn attach(&mut self, value: &Value, symbol: &Symbol, path: AttributePath, references: &mut Vec<Reference>) {
+        match (value, symbol) {
+            _ if value.is_known() => {}
+            (Value::Map(entries), Symbol::Map(symbols)) => {
+                for (key, value) in entries.iter() {
+                    if let Some(symbol) = symbols.get(key) {
+                        self.attach(value, symbol, path.child(Step::Key(key.clone())), references);
+                    }
+                }
+            }
+            // Longer lists may be sets, whose order in the plan is not that of the code.
+            (Value::List(items), Symbol::List(symbols)) if items.len() == 1 && symbols.len() == 1 => {
+                self.attach(&items[0], &symbols[0], path.child(Step::Index(0)), references);
+            }
+            (Value::List(items), Symbol::Map(_)) if items.len() == 1 => {
+                self.attach(&items[0], symbol, path.child(Step::Index(0)), references)
+            }
+            _ => {
+                let sources = self.sources(std::slice::from_ref(symbol));
+                if !sources.is_empty() {
+                    let parts = if value.is_unknown() { symbol.parts().unwrap_or_default() } else { Vec::new() };
+                    references.push(Reference { path, parts, sources });
+                }
+            }
+        }
+    }
+
+    /// All that a module's callers pass into it, and hence what its locals can hold from outside.
+    pub(crate) fn inputs(&mut self, module: &ModuleInstance) -> Vec<Source> {
+        self.fuel = FUEL;
+        let names = self.configuration.module(module).into_iter().flat_map(|declared| declared.variables.keys());
+        let values: Vec<Symbol> = names.map(|name| self.variable(module, name)).collect();
+        self.sources(&values)
+    }
+
+    /// A provider argument, where it is known. In the outline, a lone variable stands for its value.
+    pub(crate) fn provider_setting(&mut self, key: &ProviderKey, path: &AttributePath) -> Option<Text> {
+        self.fuel = FUEL;
+        let mut argument = self.configuration.root.providers.get(key)?.get(path.attribute())?;
+        let mut keys = path.keys().skip(1).peekable();
+        // Nested blocks of the outline are opened here, so that the variable inside is still seen as one.
+        if let (Expr::List(blocks), Some(nested)) = (argument, keys.peek())
+            && let Some(Expr::Object(entries)) = blocks.first()
+        {
+            argument = &entries.iter().find(|(name, _)| name.as_str() == Some(nested))?.1;
+            keys.next();
+        }
+        if let Expr::Mentions(references) = argument
+            && let [variable] = references.as_slice()
+        {
+            argument = variable;
+        }
+        let in_root = !key.0.contains(':');
+        if !in_root && !matches!(argument, Expr::Literal(_)) {
+            return None;
+        }
+        let only = |symbol: Symbol| match &symbol {
+            Symbol::List(items) if items.len() == 1 => items[0].clone(),
+            _ => symbol,
+        };
+        let mut symbol = only(self.evaluate(argument, &mut Scope::of_module(ModuleInstance::root())));
+        for key in keys {
+            symbol = only(self.attribute(&symbol, &key.into()));
+        }
+        symbol.as_text().filter(|text| !text.is_empty()).map(Text::from)
+    }
+}
+
+#[cfg(test)]
+mod tests;

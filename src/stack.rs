@@ -1,0 +1,49 @@
+//! A stack is one state, with its plan and its code. Several sources are several stacks.
+
+use std::path::{Path, PathBuf};
+
+use crate::config::Configuration;
+use crate::plan::{Change, Plan};
+
+pub(crate) struct Stack {
+    /// The source as the user gave it.
+    pub(crate) label: String,
+    /// The root module's folder: where the engine runs and blocks are written.
+    pub(crate) folder: PathBuf,
+    pub(crate) plan: Plan,
+    pub(crate) configuration: Configuration,
+}
+
+impl Stack {
+    /// Reads the code in `folder`, whose `init` files are in `data_folder`.
+    pub(crate) fn new(label: String, plan: Plan, folder: PathBuf, data_folder: &Path) -> Self {
+        let configuration = Configuration::load(&plan, &folder, data_folder);
+        Self { label, folder, plan, configuration }
+    }
+}
+
+/// One change of one stack, by position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ChangeId {
+    pub(crate) stack: usize,
+    pub(crate) position: usize,
+}
+
+impl ChangeId {
+    pub(crate) fn of(self, stacks: &[Stack]) -> &Change {
+        &stacks[self.stack].plan.changes[self.position]
+    }
+}
+
+/// The existing object of one change is the desired instance of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Pair {
+    pub(crate) from: ChangeId,
+    pub(crate) to: ChangeId,
+}
+
+impl Pair {
+    pub(crate) fn crosses_states(self) -> bool {
+        self.from.stack != self.to.stack
+    }
+}
