@@ -1,0 +1,127 @@
+//! What is known about resource types, as data: `providers.toml`, `types/*.toml` and `overlaps.toml`.
+
+mod overlap;
+mod provider;
+mod rule;
+
+use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use crate::address::ResourceType;
+use crate::plan::{Dialect, EngineVersion};
+use crate::value::Text;
+pub(crate) use overlap::{Overlap, OverlapKind, Side};
+pub(crate) use provider::{Provider, ScopeRule};
+pub(crate) use rule::{Rule, Spelling};
+
+const FILES: [&str; 9] = [
+    include_str!("providers.toml"),
+    include_str!("overlaps.toml"),
+    include_str!("types/aws.toml"),
+    include_str!("types/azurerm.toml"),
+    include_str!("types/cloudflare.toml"),
+    include_str!("types/github.toml"),
+    include_str!("types/google.toml"),
+    include_str!("types/kubernetes.toml"),
+    include_str!("types/utility.toml"),
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    rule: Vec<Rule>,
+    overlap: Vec<Overlap>,
+    provider: Vec<Provider>,
+    conversion: Vec<Conversion>,
+}
+
+/// A move between two types that the engines carry out.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Conversion {
+    pub(crate) from: ResourceType,
+    pub(crate) to: ResourceType,
+    /// Old attribute names, with their new ones.
+    pub(crate) renames: FxHashMap<Text, Text>,
+    terraform: EngineVersion,
+    tofu: EngineVersion,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Catalog {
+    rules: FxHashMap<ResourceType, Arc<Rule>>,
+    overlaps: Vec<Overlap>,
+    providers: Vec<Provider>,
+    conversions: Vec<Conversion>,
+}
+
+static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
+    let mut catalog = Catalog::default();
+    for text in FILES {
+        let file: File = toml::from_str(text).expect("the catalog is compiled in, and its tests parse it");
+        catalog.add_rules(file.rule);
+        catalog.overlaps.extend(file.overlap);
+        catalog.providers.extend(file.provider);
+        catalog.conversions.extend(file.conversion);
+    }
+    catalog
+});
+
+impl Catalog {
+    /// The built-in catalog, with the user's rules in place of its own for the types that they name.
+    pub(crate) fn with_rules(rules: &[Rule]) -> Self {
+        let mut catalog = BUILT_IN.clone();
+        catalog.add_rules(rules.to_vec());
+        catalog
+    }
+
+    fn add_rules(&mut self, rules: Vec<Rule>) {
+        for rule in rules.into_iter().map(Arc::new) {
+            self.rules.extend(rule.type_names().map(|name| (name.clone(), rule.clone())));
+        }
+    }
+
+    pub(crate) fn rule(&self, resource_type: &ResourceType) -> Option<&Rule> {
+        self.rules.get(resource_type).map(|rule| &**rule)
+    }
+
+    /// One name for all the types that manage the same kind of object.
+    pub(crate) fn object_kind<'a>(&'a self, resource_type: &'a ResourceType) -> &'a ResourceType {
+        self.rule(resource_type).and_then(|rule| rule.aliases.get(resource_type)).unwrap_or(resource_type)
+    }
+
+    pub(crate) fn provider(&self, resource_type: &ResourceType) -> Option<&Provider> {
+        self.providers.iter().find(|provider| resource_type.as_str().starts_with(&provider.prefix))
+    }
+
+    pub(crate) fn overlaps(&self) -> &[Overlap] {
+        &self.overlaps
+    }
+
+    pub(crate) fn conversions(&self) -> &[Conversion] {
+        &self.conversions
+    }
+}
+
+impl Conversion {
+    pub(crate) fn works_in(&self, dialect: Dialect, version: Option<EngineVersion>) -> bool {
+        version.is_some_and(|version| version >= if dialect == Dialect::Terraform { self.terraform } else { self.tofu })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_type_has_two_rules_and_every_rule_is_sound() {
+        let rules: Vec<Rule> = FILES.iter().flat_map(|text| toml::from_str::<File>(text).unwrap().rule).collect();
+        for rule in &rules {
+            assert_eq!(rule.fault(), None, "{:?}", rule.types);
+        }
+        assert_eq!(rules.iter().flat_map(Rule::type_names).count(), BUILT_IN.rules.len());
+        assert!(BUILT_IN.rules.len() >= 300);
+    }
+}

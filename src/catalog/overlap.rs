@@ -1,0 +1,69 @@
+//! Relations in which deleting a resource of one shape hits a resource of another.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::address::ResourceType;
+use crate::value::{AttributePath, Text, Value};
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Overlap {
+    pub(crate) kind: OverlapKind,
+    left: Vec<ResourceType>,
+    right: Vec<ResourceType>,
+    #[serde(default)]
+    left_when: BTreeMap<AttributePath, Text>,
+    #[serde(default)]
+    right_when: BTreeMap<AttributePath, Text>,
+    join: Vec<Join>,
+    #[serde(default, rename = "other_versions")]
+    _other_versions: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum OverlapKind {
+    Same,
+    Conflict,
+    /// Deleting the left one wipes what the right one manages.
+    Exclusive,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Join {
+    left: Vec<AttributePath>,
+    right: Vec<AttributePath>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Left,
+    Right,
+}
+
+impl Overlap {
+    /// Each way round that a delete does harm: the deleted side, then the side that it hits.
+    pub(crate) fn directions(&self) -> &'static [(Side, Side)] {
+        let both = &[(Side::Left, Side::Right), (Side::Right, Side::Left)];
+        if self.kind == OverlapKind::Exclusive { &both[..1] } else { both }
+    }
+
+    pub(crate) fn types(&self, side: Side) -> &[ResourceType] {
+        if side == Side::Left { &self.left } else { &self.right }
+    }
+
+    pub(crate) fn applies_to(&self, side: Side, object: &Value) -> bool {
+        let conditions = if side == Side::Left { &self.left_when } else { &self.right_when };
+        conditions
+            .iter()
+            .all(|(path, wanted)| object.at(path).scalar().unwrap_or_default().eq_ignore_ascii_case(wanted))
+    }
+
+    /// For each join, the attributes whose values must meet those of the other side.
+    pub(crate) fn joins(&self, side: Side) -> impl Iterator<Item = &[AttributePath]> {
+        self.join.iter().map(move |join| if side == Side::Left { &*join.left } else { &*join.right })
+    }
+}

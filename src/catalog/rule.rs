@@ -1,0 +1,83 @@
+//! How the objects of a type are told apart. `docs/identity-rules.md` describes each key.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::address::ResourceType;
+use crate::value::{AttributePath, Text, Value};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Rule {
+    pub(crate) types: Vec<ResourceType>,
+    /// Other names under which one of `types` is managed.
+    pub(super) aliases: BTreeMap<ResourceType, ResourceType>,
+    pub(crate) identity: Vec<AttributePath>,
+    pub(crate) singleton: bool,
+    pub(crate) scope: Vec<AttributePath>,
+    pub(crate) anchors: Vec<Vec<AttributePath>>,
+    forces: Vec<AttributePath>,
+    pub(crate) sets: Vec<AttributePath>,
+    pub(crate) spellings: BTreeMap<AttributePath, Spelling>,
+    pub(crate) zone: Option<AttributePath>,
+    pub(crate) base64: BTreeMap<Text, Text>,
+    pub(crate) plumbing: bool,
+    import_id: Option<String>,
+    /// Read only by the test that checks the rules against the providers' schemas.
+    #[serde(rename = "other_versions")]
+    _other_versions: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Spelling {
+    Caseless,
+    Dns,
+    Leaf,
+    Protocol,
+}
+
+impl Rule {
+    pub(crate) fn type_names(&self) -> impl Iterator<Item = &ResourceType> {
+        self.types.iter().chain(self.aliases.keys())
+    }
+
+    pub(crate) fn has_identity(&self) -> bool {
+        self.singleton || !self.identity.is_empty()
+    }
+
+    pub(crate) fn forces_replacement(&self, path: &AttributePath) -> bool {
+        self.forces.iter().any(|forcing| forcing.attribute() == "*" || forcing.overlaps(path))
+    }
+
+    /// The id that imports an existing object, if the rule is sure of it and the object has every part.
+    pub(crate) fn import_id(&self, object: &Value) -> Option<Value> {
+        let mut sections = self.import_id.as_deref()?.split('{');
+        let mut id = sections.next()?.to_owned();
+        for section in sections {
+            let (attribute, literal) = section.split_once('}')?;
+            id.push_str(object.at(&AttributePath::dotted(attribute)).scalar().filter(|part| !part.is_empty())?);
+            id.push_str(literal);
+        }
+        Some(Value::text(&id))
+    }
+
+    /// What is wrong with the rule, if anything.
+    pub(crate) fn fault(&self) -> Option<&'static str> {
+        let mut paths = self.identity.iter().chain(&self.scope).chain(self.anchors.iter().flatten());
+        if self.types.is_empty() {
+            Some("it needs `types`")
+        } else if self.aliases.values().any(|target| !self.types.contains(target)) {
+            Some("each alias must lead to one of its `types`")
+        } else if self.singleton && !self.identity.is_empty() {
+            Some("a singleton has no `identity`")
+        } else if self.anchors.iter().any(Vec::is_empty) || paths.any(|path| path.attribute().is_empty()) {
+            Some("it has an empty anchor or attribute name")
+        } else if self.import_id.as_ref().is_some_and(|id| id.matches('{').count() != id.matches('}').count()) {
+            Some("the braces in `import_id` do not match")
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Results go to stdout, and everything else to stderr. Nothing here panics on a closed pipe.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::CliError;
+use crate::text::printable;
+
+/// A reader that stops early, as `head` does, is no error.
+pub(super) fn result(text: &str) -> Result<(), CliError> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(CliError::Output(error)),
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn note(message: &dyn Display) {
+    labelled("note", Style::new().bold(), message);
+}
+
+pub(super) fn warning(message: &dyn Display) {
+    labelled("warning", AnsiColor::Yellow.on_default().bold(), message);
+}
+
+pub(super) fn error(message: &dyn Display) {
+    labelled("error", AnsiColor::Red.on_default().bold(), message);
+}
+
+fn labelled(label: &str, style: Style, message: &dyn Display) {
+    let message = message.to_string();
+    let lines: Vec<_> = message.lines().map(printable).collect();
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", lines.join("\n"));
+}

@@ -1,0 +1,1 @@
+//! Running terraform, tofu and terragrunt.
