@@ -5,20 +5,24 @@ use std::path::{Path, PathBuf};
 use crate::config::Configuration;
 use crate::plan::{Change, Plan};
 
+#[derive(Clone)]
 pub(crate) struct Stack {
     /// The source as the user gave it.
     pub(crate) label: String,
-    /// The root module's folder: where the engine runs and blocks are written.
+    /// The root module's folder: where the engine runs and blocks are written. For a Terragrunt unit,
+    /// the folders in `configuration` are copies in its cache, and nothing may be written there.
     pub(crate) folder: PathBuf,
     pub(crate) plan: Plan,
     pub(crate) configuration: Configuration,
+    /// The engine, where tfmoved ran one to get the plan, as in `OpenTofu 1.11.5 through Terragrunt`.
+    pub(crate) engine: Option<String>,
 }
 
 impl Stack {
     /// Reads the code in `folder`, whose `init` files are in `data_folder`.
     pub(crate) fn new(label: String, plan: Plan, folder: PathBuf, data_folder: &Path) -> Self {
         let configuration = Configuration::load(&plan, &folder, data_folder);
-        Self { label, folder, plan, configuration }
+        Self { label, folder, plan, configuration, engine: None }
     }
 }
 

@@ -20,6 +20,7 @@ use expr::{Arguments, Expr};
 pub(crate) use load::ConfigWarning;
 pub(crate) use resolve::{Part, Reference, Resolver, Source};
 
+#[derive(Clone)]
 pub(crate) struct Configuration {
     pub(crate) root: Module,
     pub(crate) warnings: Vec<ConfigWarning>,

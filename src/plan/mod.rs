@@ -19,6 +19,7 @@ pub(crate) use input::{Input, MAX_INPUT_BYTES};
 pub(crate) use version::{Dialect, EngineVersion};
 
 /// One plan for one state.
+#[derive(Clone)]
 pub(crate) struct Plan {
     pub(crate) dialect: Dialect,
     pub(crate) version: Option<EngineVersion>,

@@ -39,7 +39,7 @@ impl fmt::Display for Shown {
 }
 
 /// Every value that a plan marks as sensitive.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Secrets {
     whole: FxHashSet<Text>,
     embedded: OnceLock<Option<AhoCorasick>>,
@@ -57,6 +57,13 @@ impl Secrets {
         });
     }
 
+    /// For variables, of which only the name can say that they are secret.
+    pub(crate) fn add_if_named_like_one(&mut self, name: &str, text: &str) {
+        if names_a_secret(name) {
+            self.add(&Value::text(text));
+        }
+    }
+
     pub(crate) fn extend(&mut self, other: &Self) {
         self.embedded.take();
         self.whole.extend(other.whole.iter().cloned());
@@ -72,6 +79,31 @@ impl Secrets {
         self.whole.contains(text)
             || holds_one(text.as_bytes())
             || STANDARD.decode(text).is_ok_and(|bytes| holds_one(&bytes))
+    }
+
+    /// Another program's message without the secrets in it. White space is ignored, as messages get wrapped.
+    pub(crate) fn mask(&self, message: &str) -> String {
+        let is_ink = |byte: &u8| !byte.is_ascii_whitespace();
+        let spellings = self.spellings();
+        let pieces = spellings.iter().flat_map(|spelling| spelling.lines().chain([spelling.as_str()]));
+        let patterns = pieces.map(|piece| piece.bytes().filter(is_ink).collect::<Vec<_>>());
+        let Ok(finder) = AhoCorasick::new(patterns.filter(|pattern| pattern.len() >= SHORTEST_EMBEDDED)) else {
+            return HIDDEN.to_owned();
+        };
+        let (offsets, ink): (Vec<usize>, Vec<u8>) = message.bytes().enumerate().filter(|(_, byte)| is_ink(byte)).unzip();
+        let mut is_secret = vec![false; message.len()];
+        for found in finder.find_overlapping_iter(&ink) {
+            is_secret[offsets[found.start()]..=offsets[found.end() - 1]].fill(true);
+        }
+        let mut masked = String::new();
+        for (offset, character) in message.char_indices() {
+            if !is_secret[offset] {
+                masked.push(character);
+            } else if offset == 0 || !is_secret[offset - 1] {
+                masked.push_str(HIDDEN);
+            }
+        }
+        masked
     }
 
     fn spellings(&self) -> FxHashSet<String> {
@@ -179,6 +211,14 @@ mod tests {
         assert_eq!(show(r#"{"p":"p\u0026ss \"word\""}"#), HIDDEN);
         assert_eq!(show(&STANDARD.encode("x=p&ss \"word\"")), HIDDEN);
         assert_eq!(show("db://host"), "\"db://host\"");
+    }
+
+    #[test]
+    fn messages_are_masked_though_wrapped_or_quoted_in_part() {
+        let mut secrets = Secrets::default();
+        secrets.add(&Value::text("correct horse"));
+        secrets.add(&Value::text("first-line\nsecond-line"));
+        assert_eq!(secrets.mask("é: correct\n  horse, near second-line."), "é: (sensitive), near (sensitive).");
     }
 
     #[test]
