@@ -3,6 +3,7 @@
 mod blocks;
 mod error;
 mod output;
+mod progress;
 mod script;
 mod session;
 mod sources;

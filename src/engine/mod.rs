@@ -1,1 +1,91 @@
-//! Running terraform, tofu and terragrunt.
+//! Running Terraform, OpenTofu and Terragrunt: plans of the user's folders, and trial plans beside them.
+
+mod arguments;
+mod detect;
+mod error;
+mod folder;
+mod hosted;
+mod interrupt;
+mod mirror;
+mod process;
+mod root;
+mod scratch;
+mod state;
+mod terragrunt;
+mod trial;
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::plan::Dialect;
+pub(crate) use arguments::PlanArguments;
+pub(crate) use error::EngineError;
+pub(crate) use folder::{FolderKind, Layout, files_beneath, shared_data_folder};
+pub(crate) use hosted::Hosted;
+pub(crate) use interrupt::check_interrupt;
+pub(crate) use root::{DEFAULT_WORKSPACE, Observer, RootModule, Step};
+pub(crate) use state::StateCopy;
+pub(crate) use trial::{Trial, TrialFile};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EngineKind {
+    Direct(Dialect),
+    /// It runs one of the other two, in a cache folder of its own.
+    Terragrunt,
+}
+
+/// An engine as a user would type it: a name to find on PATH, or a path. It need not be installed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Engine {
+    kind: EngineKind,
+    program: PathBuf,
+}
+
+impl Engine {
+    /// The program's name tells its kind. Any other name is taken for a wrapper around Terraform.
+    pub(crate) fn named(program: &OsStr) -> Self {
+        let program = Path::new(program);
+        let name = program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let kind = if name.contains("terragrunt") {
+            EngineKind::Terragrunt
+        } else if name.contains("tofu") {
+            EngineKind::Direct(Dialect::OpenTofu)
+        } else {
+            EngineKind::Direct(Dialect::Terraform)
+        };
+        // A relative path must keep its meaning in each folder that the engine runs in.
+        let absolute = (program.components().count() > 1).then(|| std::path::absolute(program).ok()).flatten();
+        Self { kind, program: absolute.unwrap_or_else(|| program.to_owned()) }
+    }
+
+    pub(crate) fn kind(&self) -> EngineKind {
+        self.kind
+    }
+
+    /// The words that start it in a shell, up to the subcommand.
+    pub(crate) fn shell_words(&self) -> Vec<String> {
+        let mut words = vec![self.program.to_string_lossy().into_owned()];
+        if self.kind == EngineKind::Terragrunt {
+            words.extend(["run".to_owned(), "--".to_owned()]);
+        }
+        words
+    }
+
+    fn locate(&self) -> Result<PathBuf, EngineError> {
+        let found = which::which(&self.program).ok().and_then(|path| std::path::absolute(path).ok());
+        found.ok_or_else(|| EngineError::NotInstalled(self.program.clone()))
+    }
+}
+
+impl From<Dialect> for Engine {
+    fn from(dialect: Dialect) -> Self {
+        Self::named(dialect.command().as_ref())
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.program.file_name().unwrap_or_default().display().fmt(f)
+    }
+}

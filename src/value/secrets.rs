@@ -90,7 +90,8 @@ impl Secrets {
         let Ok(finder) = AhoCorasick::new(patterns.filter(|pattern| pattern.len() >= SHORTEST_EMBEDDED)) else {
             return HIDDEN.to_owned();
         };
-        let (offsets, ink): (Vec<usize>, Vec<u8>) = message.bytes().enumerate().filter(|(_, byte)| is_ink(byte)).unzip();
+        let (offsets, ink): (Vec<usize>, Vec<u8>) =
+            message.bytes().enumerate().filter(|(_, byte)| is_ink(byte)).unzip();
         let mut is_secret = vec![false; message.len()];
         for found in finder.find_overlapping_iter(&ink) {
             is_secret[offsets[found.start()]..=offsets[found.end() - 1]].fill(true);

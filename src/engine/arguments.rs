@@ -1,0 +1,136 @@
+//! The user's arguments for `plan`: those after `--`, and those in `TF_CLI_ARGS`.
+
+use std::ffi::OsString;
+
+use super::EngineError;
+use crate::plan::PlanKind;
+use crate::value::{Secrets, Value};
+
+/// The flags whose value may come as the next argument.
+const TAKE_A_VALUE: [&str; 6] = ["var", "var-file", "target", "exclude", "replace", "out"];
+/// Set for everyday use, these would upgrade providers, move the state or hide the errors.
+const DROPPED_FROM_ENVIRONMENT: [(&str, &[&str]); 2] =
+    [("TF_CLI_ARGS_init", &["upgrade", "migrate-state", "force-copy", "reconfigure"]), ("TF_CLI_ARGS_plan", &["json"])];
+
+#[derive(Clone, Default)]
+pub(crate) struct PlanArguments {
+    given: Vec<OsString>,
+    /// The engine reads these by itself, ahead of the given ones.
+    from_environment: Vec<OsString>,
+}
+
+struct Flag {
+    name: String,
+    value: Option<String>,
+}
+
+impl PlanArguments {
+    pub(crate) fn new(given: Vec<OsString>) -> Result<Self, EngineError> {
+        if let Some(flag) = flags(&given).find(|flag| flag.name == "out" || flag.name == "json") {
+            return Err(EngineError::ReservedArgument(format!("-{}", flag.name)));
+        }
+        let from_environment = ["TF_CLI_ARGS", "TF_CLI_ARGS_plan"].into_iter().flat_map(words_in).map(Into::into);
+        Ok(Self { given, from_environment: from_environment.collect() })
+    }
+
+    pub(super) fn given(&self) -> &[OsString] {
+        &self.given
+    }
+
+    /// The variables alone, which module sources and OpenTofu's encryption need in other commands too.
+    pub(super) fn variables(&self) -> Vec<String> {
+        let variables = self.flags().filter(|flag| flag.name == "var" || flag.name == "var-file");
+        variables.filter_map(|flag| Some(format!("-{}={}", flag.name, flag.value?))).collect()
+    }
+
+    /// What the flags make of the plan, which its JSON does not always show.
+    pub(super) fn plan_kind(&self) -> Option<PlanKind> {
+        let is_on = |name: &str| {
+            let last = self.flags().filter(|flag| flag.name == name).last();
+            last.is_some_and(|flag| !matches!(flag.value.as_deref(), Some("false" | "0")))
+        };
+        if is_on("destroy") {
+            Some(PlanKind::Destroy)
+        } else if is_on("refresh-only") {
+            Some(PlanKind::RefreshOnly)
+        } else {
+            ["target", "exclude", "target-file", "exclude-file"].into_iter().any(is_on).then_some(PlanKind::Partial)
+        }
+    }
+
+    /// Until a plan exists, only its name says that a variable is secret. Terragrunt repeats the command line.
+    pub(super) fn secrets(&self) -> Secrets {
+        let mut secrets = Secrets::default();
+        for assignment in self.flags().filter(|flag| flag.name == "var").filter_map(|flag| flag.value) {
+            if let Some((name, value)) = assignment.split_once('=') {
+                secrets.add_if_named_like_one(name, value);
+                secrets.add(&Value::text(&assignment));
+            }
+        }
+        for (name, value) in std::env::vars_os() {
+            secrets.add_if_named_like_one(&name.to_string_lossy(), &value.to_string_lossy());
+        }
+        secrets
+    }
+
+    fn flags(&self) -> impl Iterator<Item = Flag> {
+        flags(&self.from_environment).chain(flags(&self.given))
+    }
+}
+
+/// The `TF_CLI_ARGS_*` variables that hold a flag which tfmoved must not run with, without it.
+pub(super) fn environment_overrides() -> impl Iterator<Item = (&'static str, String)> {
+    DROPPED_FROM_ENVIRONMENT.into_iter().filter_map(|(variable, dropped)| {
+        let words = words_in(variable);
+        let is_kept = |word: &&str| Flag::parse(word).is_none_or(|flag| !dropped.contains(&flag.name.as_str()));
+        let kept: Vec<&str> = words.iter().map(String::as_str).filter(is_kept).collect();
+        (kept.len() < words.len()).then(|| (variable, shlex::try_join(kept).unwrap_or_default()))
+    })
+}
+
+fn words_in(variable: &str) -> Vec<String> {
+    std::env::var(variable).ok().and_then(|text| shlex::split(&text)).unwrap_or_default()
+}
+
+fn flags(arguments: &[OsString]) -> impl Iterator<Item = Flag> {
+    let mut words = arguments.iter().map(|argument| argument.to_string_lossy());
+    std::iter::from_fn(move || {
+        let mut flag = words.find_map(|word| Flag::parse(&word))?;
+        if flag.value.is_none() && TAKE_A_VALUE.contains(&flag.name.as_str()) {
+            flag.value = words.next().map(Into::into);
+        }
+        Some(flag)
+    })
+}
+
+impl Flag {
+    fn parse(word: &str) -> Option<Self> {
+        let word = word.strip_prefix('-')?.trim_start_matches('-');
+        let (name, value) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
+        Some(Self { name: name.to_owned(), value: value.map(Into::into) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn given(words: &[&str]) -> PlanArguments {
+        PlanArguments { given: words.iter().map(Into::into).collect(), from_environment: Vec::new() }
+    }
+
+    #[test]
+    fn flags_say_what_kind_of_plan_it_is() {
+        assert_eq!(given(&["--target", "a.b"]).plan_kind(), Some(PlanKind::Partial));
+        assert_eq!(given(&["-exclude=a.b", "-destroy"]).plan_kind(), Some(PlanKind::Destroy));
+        assert_eq!(given(&["-refresh-only"]).plan_kind(), Some(PlanKind::RefreshOnly));
+        assert_eq!(given(&["-destroy", "-destroy=false", "-refresh=false"]).plan_kind(), None);
+        assert_eq!(given(&["-var", "-destroy"]).plan_kind(), None);
+    }
+
+    #[test]
+    fn variables_are_picked_out_in_either_spelling() {
+        let arguments = given(&["-var", "a=b=c", "-lock=false", "--var-file=x.tfvars"]);
+        assert_eq!(arguments.variables(), ["-var=a=b=c", "-var-file=x.tfvars"]);
+    }
+}

@@ -1,0 +1,61 @@
+//! Why an engine gave no plan. The caller names the folder.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+
+use crate::plan::PlanError;
+use crate::value::Secrets;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EngineError {
+    #[error("found neither terraform nor tofu on PATH.\nInstall one, pass --engine PATH, or pass a plan JSON file.")]
+    NoneInstalled,
+    #[error("cannot find the program `{0}`.\nInstall it, choose another with --engine, or pass a plan JSON file.")]
+    NotInstalled(PathBuf),
+    #[error("cannot start {program}: {cause}.\nCheck that it runs in this folder, or choose another with --engine.")]
+    Start { program: PathBuf, cause: io::Error },
+    #[error("`{command}` failed ({status}):\n{words}")]
+    Failed { command: String, status: ExitStatus, words: String },
+    #[error(
+        "`{command}` stopped to ask something on the terminal, probably a passphrase or a host key.\nRun it yourself once, or load the key into an agent."
+    )]
+    Prompted { command: String },
+    #[error("the output of `{command}` {cause}")]
+    BadPlan { command: String, cause: PlanError },
+    #[error("`{command}` did not print the expected JSON.\nCheck that no wrapper or hook changes its output.")]
+    BadOutput { command: String },
+    #[error("`{0}` cannot be passed to `plan`, since tfmoved saves and reads the plan itself.\nLeave it out.")]
+    ReservedArgument(String),
+    #[error("cannot use {path}: {cause}.\nCheck its permissions, and that the temporary folder (TMPDIR) has room.")]
+    File { path: PathBuf, cause: io::Error },
+    #[error(
+        "the trial did not switch to its private copy of the state, so it was abandoned.\nCheck that no wrapper around the engine drops -chdir or TF_DATA_DIR."
+    )]
+    NotIsolated,
+    #[error("--verify runs Terragrunt only on Unix systems.\nUse WSL, or write the blocks and plan again.")]
+    NoRelay,
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl EngineError {
+    pub(super) fn file(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::File { path: path.to_owned(), cause }
+    }
+
+    /// The engines hide marked values, but print source lines and the providers' messages as they are.
+    pub(crate) fn hiding(mut self, secrets: &Secrets) -> Self {
+        if let Self::Failed { words, .. } = &mut self {
+            *words = secrets.mask(words);
+        }
+        self
+    }
+
+    /// Both engines end every such error by naming the command.
+    pub(super) fn asks_for_init(&self) -> bool {
+        let Self::Failed { words, .. } = self else { return false };
+        let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
+        words.contains("terraform init") || words.contains("tofu init")
+    }
+}

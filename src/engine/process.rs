@@ -1,0 +1,205 @@
+//! One run of an engine: no prompt, no output of its own, and exactly one signal if interrupted.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use super::interrupt::{self, Request, Shield};
+use super::{EngineError, arguments};
+use crate::plan::{Input, Plan, PlanError};
+use crate::text;
+
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+/// With `TF_LOG` set, the error comes after megabytes of log.
+const SHOWN_ERROR_BYTES: u64 = 32 << 10;
+/// What `-detailed-exitcode` makes of a plan with changes.
+const SUCCEEDED_WITH_CHANGES: i32 = 2;
+
+pub(super) struct Invocation {
+    command: Command,
+    /// As in `terraform plan`. It leaves out the arguments, which may hold secrets.
+    name: String,
+    allows_detailed_exit_code: bool,
+}
+
+/// What a successful run printed on stdout.
+pub(super) struct Output {
+    file: File,
+    name: String,
+}
+
+impl Invocation {
+    pub(super) fn new(name: String, program: &Path, folder: &Path) -> Self {
+        let mut command = Command::new(program);
+        command.current_dir(folder).env("TF_INPUT", "0").env("GIT_TERMINAL_PROMPT", "0");
+        command.envs(arguments::environment_overrides());
+        Self { command, name, allows_detailed_exit_code: false }
+    }
+
+    pub(super) fn args(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        self.command.args(arguments);
+        self
+    }
+
+    pub(super) fn envs(mut self, variables: impl IntoIterator<Item = (&'static str, impl AsRef<OsStr>)>) -> Self {
+        self.command.envs(variables);
+        self
+    }
+
+    pub(super) fn allowing_detailed_exit_code(self) -> Self {
+        Self { allows_detailed_exit_code: true, ..self }
+    }
+
+    pub(super) fn run(mut self) -> Result<Output, EngineError> {
+        let _shield = Shield::raise()?;
+        // Unnamed files, since a pipe that broke would kill the engine while it holds its lock.
+        let (stdout, stdout_for_engine) = unnamed_file()?;
+        let (stderr, stderr_for_engine) = unnamed_file()?;
+        self.command.stdin(Stdio::null()).stdout(stdout_for_engine).stderr(stderr_for_engine);
+        group::detach(&mut self.command);
+        let (status, prompted) = self
+            .command
+            .spawn()
+            .and_then(|mut child| supervise(&mut child))
+            .map_err(|cause| EngineError::Start { program: self.command.get_program().into(), cause })?;
+        interrupt::check_interrupt()?;
+        if prompted {
+            Err(EngineError::Prompted { command: self.name })
+        } else if status.success() || (self.allows_detailed_exit_code && status.code() == Some(SUCCEEDED_WITH_CHANGES))
+        {
+            Ok(Output { file: stdout, name: self.name })
+        } else {
+            // Never stdout: it holds the plan's values.
+            let words = last_words(stderr).unwrap_or_default();
+            let words = if words.is_empty() { "It gave no reason. Run it yourself to see more.".into() } else { words };
+            Err(EngineError::Failed { command: self.name, status, words })
+        }
+    }
+}
+
+impl Output {
+    pub(super) fn text(mut self) -> Result<String, EngineError> {
+        let mut bytes = Vec::new();
+        let read = self.file.rewind().and_then(|()| self.file.read_to_end(&mut bytes));
+        read.map_err(EngineError::file(&std::env::temp_dir()))?;
+        Ok(text::decode(bytes))
+    }
+
+    /// The first JSON object that starts a line, since hooks and wrappers print around it.
+    pub(super) fn json<T: serde::de::DeserializeOwned>(self) -> Result<Option<T>, EngineError> {
+        let command = self.name.clone();
+        let text = self.text()?;
+        let start = if text.starts_with('{') { Some(0) } else { text.find("\n{") };
+        let first = start.and_then(|start| serde_json::Deserializer::from_str(&text[start..]).into_iter().next());
+        first.transpose().map_err(|_| EngineError::BadOutput { command })
+    }
+
+    /// Reads the output of `show -json`, after `edit` has had its way with the text.
+    pub(super) fn plan(mut self, edit: impl FnOnce(String) -> String) -> Result<Plan, EngineError> {
+        let input = self.file.rewind().map_err(PlanError::from).and_then(|()| Input::read(BufReader::new(self.file)));
+        let plan = input.and_then(|input| match input {
+            Input::Text(text) => Plan::from_json(&edit(text)),
+            Input::Saved(_) => Err(PlanError::NotAPlan),
+        });
+        plan.map_err(|cause| EngineError::BadPlan { command: self.name, cause })
+    }
+}
+
+/// `-name=path`, for a path that need not be Unicode.
+pub(super) fn path_flag(name: &str, path: &Path) -> OsString {
+    let mut flag = OsString::from(format!("-{name}="));
+    flag.push(path);
+    flag
+}
+
+fn unnamed_file() -> Result<(File, File), EngineError> {
+    tempfile::tempfile()
+        .and_then(|file| Ok((file.try_clone()?, file)))
+        .map_err(EngineError::file(&std::env::temp_dir()))
+}
+
+/// Waits for the engine, and says whether it had to be stopped for turning to the terminal.
+fn supervise(child: &mut Child) -> io::Result<(ExitStatus, bool)> {
+    let (mut signalled, mut prompted) = (false, false);
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok((status, prompted));
+        }
+        let request = interrupt::request();
+        let prompts = group::waits_for_terminal(child);
+        if request == Some(Request::Kill) || (prompts && prompted) {
+            group::kill(child);
+        } else if prompts || (request.is_some() && !signalled) {
+            group::interrupt(child);
+            signalled = true;
+        }
+        prompted |= prompts;
+        std::thread::sleep(POLL_INTERVAL);
+    }
+}
+
+fn last_words(mut stderr: File) -> io::Result<String> {
+    let skipped = stderr.metadata()?.len().saturating_sub(SHOWN_ERROR_BYTES);
+    stderr.seek(SeekFrom::Start(skipped))?;
+    let mut bytes = Vec::new();
+    stderr.take(SHOWN_ERROR_BYTES).read_to_end(&mut bytes)?;
+    let plain = anstream::adapter::strip_str(&text::decode(bytes)).to_string().replace('\t', "    ");
+    let lines: Vec<&str> = plain.lines().skip(usize::from(skipped > 0)).map(str::trim_end).collect();
+    Ok(lines.join("\n").trim_matches('\n').to_owned())
+}
+
+/// The engine gets a process group of its own. In ours it would get a Ctrl-C from the terminal, which
+/// cannot be told from a signal sent to us alone, and a second signal makes it quit without unlocking.
+#[cfg(unix)]
+mod group {
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command};
+
+    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
+
+    pub(super) fn detach(command: &mut Command) {
+        command.process_group(0);
+    }
+
+    pub(super) fn interrupt(child: &Child) {
+        send(child, Signal::INT);
+        send(child, Signal::CONT);
+    }
+
+    pub(super) fn kill(child: &mut Child) {
+        send(child, Signal::KILL);
+    }
+
+    /// The system stops the whole group when any member, such as `ssh`, turns to the terminal.
+    pub(super) fn waits_for_terminal(child: &Child) -> bool {
+        let status = waitid(WaitId::Pid(Pid::from_child(child)), WaitIdOptions::STOPPED | WaitIdOptions::NOHANG);
+        let signal = status.ok().flatten().and_then(|status| status.stopping_signal());
+        signal.is_some_and(|signal| signal == Signal::TTIN.as_raw() || signal == Signal::TTOU.as_raw())
+    }
+
+    fn send(child: &Child, signal: Signal) {
+        // This fails only when the group has just ended.
+        let _ = kill_process_group(Pid::from_child(child), signal);
+    }
+}
+
+/// The console itself gives each Ctrl-C to the engine.
+#[cfg(not(unix))]
+mod group {
+    use std::process::{Child, Command};
+
+    pub(super) fn detach(_: &mut Command) {}
+
+    pub(super) fn interrupt(_: &Child) {}
+
+    pub(super) fn kill(child: &mut Child) {
+        let _ = child.kill();
+    }
+
+    pub(super) fn waits_for_terminal(_: &Child) -> bool {
+        false
+    }
+}
