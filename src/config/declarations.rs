@@ -4,7 +4,7 @@
 
 use super::expr::Expr;
 use super::syntax::{self, Block, Body};
-use super::{IgnoreChanges, Module, MovedBlock, ProviderKey, Repetition};
+use super::{IgnoreChanges, Module, MovedBlock, ProviderKey, RemovedBlock, Repetition};
 use crate::address::{Mode, Name, Resource, ResourceType};
 use crate::value::{AttributePath, Value};
 
@@ -44,7 +44,14 @@ impl Module {
             ("moved", _) => {
                 self.moved.extend(endpoint("from").zip(endpoint("to")).map(|(from, to)| MovedBlock { from, to }))
             }
-            ("removed", _) => self.removed.extend(endpoint("from")),
+            ("removed", _) => {
+                let from = endpoint("from");
+                let destroy = body.take_blocks("lifecycle").iter().find_map(|lifecycle| {
+                    let destroy = lifecycle.body.attributes.get("destroy")?;
+                    Some(!matches!(destroy, Expr::Literal(Value::Bool(false))))
+                });
+                self.removed.extend(from.map(|from| RemovedBlock { from, destroy }));
+            }
             ("import", _) => self.imported.extend(endpoint("to")),
             _ => {}
         }

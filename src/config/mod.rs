@@ -34,7 +34,7 @@ pub(crate) struct Module {
     pub(crate) calls: BTreeMap<Name, ModuleCall>,
     /// Addresses in these three are relative to the module.
     pub(crate) moved: Vec<MovedBlock>,
-    pub(crate) removed: Vec<Endpoint>,
+    pub(crate) removed: Vec<RemovedBlock>,
     pub(crate) imported: Vec<Endpoint>,
     locals: Arguments,
     outputs: Arguments,
@@ -78,6 +78,13 @@ pub(crate) struct IgnoreChanges(Vec<AttributePath>);
 pub(crate) struct MovedBlock {
     pub(crate) from: Endpoint,
     pub(crate) to: Endpoint,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RemovedBlock {
+    pub(crate) from: Endpoint,
+    /// Left unsaid, Terraform destroys and OpenTofu forgets.
+    pub(crate) destroy: Option<bool>,
 }
 
 #[derive(Clone, Default)]

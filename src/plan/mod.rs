@@ -9,9 +9,9 @@ mod saved;
 mod version;
 mod wire;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::address::{InstanceAddress, ResourceAddress};
+use crate::address::{InstanceAddress, ModuleInstance, ResourceAddress};
 use crate::value::{Secrets, Text, Value};
 pub(crate) use change::{Action, Change, Order, ReplaceReason, Role, Totals};
 pub(crate) use error::PlanError;
@@ -34,6 +34,10 @@ pub(crate) struct Plan {
     pub(crate) configuration: Value,
     /// Which provider configuration made each resource, as `aws` or `aws.europe`. Only saved plans say.
     pub(crate) stored_providers: FxHashMap<ResourceAddress, Text>,
+    /// The modules in which the state holds data sources. Only saved plans say.
+    pub(crate) stored_data_modules: Option<Vec<ModuleInstance>>,
+    /// Module instances that the engine says are gone, though their call remains.
+    pub(crate) vanished_modules: FxHashSet<ModuleInstance>,
     pub(crate) secrets: Secrets,
 }
 
@@ -58,5 +62,6 @@ impl Plan {
     /// Adds what only the saved plan behind this JSON knows.
     pub(crate) fn learn_from_saved(&mut self, archive: &[u8]) {
         self.stored_providers = saved::stored_providers(archive).unwrap_or_default();
+        self.stored_data_modules = saved::stored_data_modules(archive);
     }
 }

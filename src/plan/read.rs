@@ -1,11 +1,11 @@
 //! From the wire format to a [`Plan`].
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::value::RawValue;
 
 use super::wire::{Document, ResourceChange, StateModule, Word};
 use super::{Action, Change, Dialect, EngineVersion, Order, Plan, PlanError, PlanKind, ReplaceReason, Role};
-use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, Quoting};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Quoting};
 use crate::value::{AttributePath, Decoder, Secrets, Step, Value};
 
 const FIRST_WITH_HCL_QUOTING: EngineVersion = EngineVersion::new(1, 3);
@@ -34,6 +34,7 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         secrets: Secrets::default(),
         changes: Vec::with_capacity(entries.len()),
         data_sources: FxHashMap::default(),
+        vanished_modules: FxHashSet::default(),
     };
     for entry in entries {
         reader.add_change(&entry)?;
@@ -79,6 +80,8 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         variables,
         configuration: document.configuration,
         stored_providers: FxHashMap::default(),
+        stored_data_modules: None,
+        vanished_modules: reader.vanished_modules,
         secrets: reader.secrets,
     })
 }
@@ -124,6 +127,7 @@ struct Reader {
     secrets: Secrets,
     changes: Vec<Change>,
     data_sources: FxHashMap<InstanceAddress, Value>,
+    vanished_modules: FxHashSet<ModuleInstance>,
 }
 
 impl Reader {
@@ -178,6 +182,9 @@ impl Reader {
             Mode::Managed => {}
             Mode::Data if !after.is_null() => return Ok(drop(self.data_sources.insert(address, after))),
             Mode::Data | Mode::Ephemeral => return Ok(()),
+        }
+        if entry.action_reason.as_ref().is_some_and(|Word(reason)| reason == "delete_because_no_module") {
+            self.vanished_modules.insert(address.module.clone());
         }
         let previous_address =
             entry.previous_address.as_ref().map(|Word(text)| self.address(text, None)).transpose()?;

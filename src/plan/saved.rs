@@ -7,7 +7,7 @@ use serde::Deserialize;
 use zip::ZipArchive;
 
 use super::{MAX_INPUT_BYTES, PlanError};
-use crate::address::{InstanceAddress, ResourceAddress};
+use crate::address::{InstanceAddress, ModuleInstance, ResourceAddress};
 use crate::value::Text;
 
 pub(super) fn check(archive: &[u8]) -> Result<(), PlanError> {
@@ -31,16 +31,32 @@ struct StoredResource {
     provider: Option<String>,
 }
 
+impl StoredResource {
+    fn address(&self) -> Option<InstanceAddress> {
+        let module = self.module.as_ref().map_or_else(String::new, |module| format!("{module}."));
+        format!("{module}{}.{}", self.resource_type, self.name).parse().ok()
+    }
+}
+
+fn state(archive: &[u8], member: &str) -> Option<State> {
+    let mut archive = ZipArchive::new(Cursor::new(archive)).ok()?;
+    let member = archive.by_name(member).ok()?.take(MAX_INPUT_BYTES);
+    serde_json::from_reader(BufReader::new(member)).ok()
+}
+
 /// The provider configuration of each stored resource, where that configuration is in the root module.
 pub(super) fn stored_providers(archive: &[u8]) -> Option<FxHashMap<ResourceAddress, Text>> {
-    let mut archive = ZipArchive::new(Cursor::new(archive)).ok()?;
-    let member = archive.by_name("tfstate").ok()?.take(MAX_INPUT_BYTES);
-    let state: State = serde_json::from_reader(BufReader::new(member)).ok()?;
+    let state = state(archive, "tfstate")?;
     let entries = state.resources.iter().filter(|resource| resource.mode == "managed").filter_map(|resource| {
-        let module = resource.module.as_ref().map_or_else(String::new, |module| format!("{module}."));
-        let address: InstanceAddress = format!("{module}{}.{}", resource.resource_type, resource.name).parse().ok()?;
         let (source, alias) = resource.provider.as_ref()?.strip_prefix("provider[\"")?.split_once("\"]")?;
-        Some((address.family(), format!("{}{alias}", source.rsplit('/').next()?).into()))
+        Some((resource.address()?.family(), format!("{}{alias}", source.rsplit('/').next()?).into()))
     });
     Some(entries.collect())
+}
+
+/// The modules that held data sources before the plan read the new code's.
+pub(super) fn stored_data_modules(archive: &[u8]) -> Option<Vec<ModuleInstance>> {
+    let state = state(archive, "tfstate-prev")?;
+    let data_sources = state.resources.iter().filter(|resource| resource.mode == "data");
+    data_sources.map(|resource| Some(resource.address()?.module)).collect()
 }
