@@ -1,5 +1,7 @@
 //! One file for each output.
 
+pub(crate) mod blocks;
+
 use crate::stack::Pair;
 
 /// What a successful `--verify` showed.

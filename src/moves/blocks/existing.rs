@@ -1,0 +1,136 @@
+//! The moves that the engine makes without any new block: written, implied, or seen only by their effect.
+
+use rustc_hash::FxHashSet;
+
+use super::statement::{Reach, Scope, Statement, calls, module_at, module_of};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, Name, Resource};
+use crate::config::{Module, Repetition};
+use crate::moves::inventory::{Inventory, Object, ObjectId};
+use crate::plan::{Dialect, EngineVersion};
+use crate::stack::Stack;
+
+const FIRST_TOFU_WITH_IMPLIED_MODULE_MOVES: EngineVersion = EngineVersion::new(1, 11);
+
+/// Calls `visit` with every module of the configuration.
+pub(super) fn for_each_module<'a>(root: &'a Module, visit: &mut impl FnMut(&Scope, &'a Module)) {
+    let mut waiting = vec![(Scope::default(), root)];
+    while let Some((scope, module)) = waiting.pop() {
+        visit(&scope, module);
+        for (name, call) in &module.calls {
+            waiting.push((scope.iter().chain([name]).cloned().collect(), &call.module));
+        }
+    }
+}
+
+pub(super) fn written(stack: &Stack) -> Vec<Statement> {
+    let mut statements = Vec::new();
+    for_each_module(&stack.configuration.root, &mut |scope, module| {
+        let blocks = module.moved.iter();
+        statements.extend(blocks.map(|block| Statement::new(scope.clone(), block.from.clone(), block.to.clone())));
+    });
+    statements
+}
+
+pub(super) fn all_files_were_read(stack: &Stack) -> bool {
+    let mut all = true;
+    for_each_module(&stack.configuration.root, &mut |_, module| all &= module.folder.is_some());
+    all
+}
+
+/// A move that follows from adding or dropping `count`, as long as no block names its subject.
+pub(super) struct Implied {
+    pub(super) statement: Statement,
+    /// The one object that it moves, unless it moves a module.
+    pub(super) object: Option<ObjectId>,
+}
+
+pub(super) fn implied(stack: &Stack, inventory: &Inventory<'_>) -> Vec<Implied> {
+    let moves_modules = stack.plan.dialect == Dialect::OpenTofu
+        && stack.plan.version.is_none_or(|version| version >= FIRST_TOFU_WITH_IMPLIED_MODULE_MOVES);
+    let mut found = Vec::new();
+    let mut modules = FxHashSet::default();
+    for (id, object) in inventory.objects.iter().enumerate() {
+        if let Some(key) = implied_key(stack, object) {
+            let to = InstanceAddress { key, ..object.stored().clone() };
+            found.push(Implied { statement: Statement::of_instance(object.stored(), &to), object: Some(id) });
+        }
+        if moves_modules && object.change.previous_address.is_some() {
+            let new = rekeyed_modules(object).filter(|(from, _)| modules.insert(from.clone()));
+            found.extend(new.map(|(from, to)| Implied {
+                statement: Statement::in_root(Endpoint::Module(from), Endpoint::Module(to)),
+                object: None,
+            }));
+        }
+    }
+    found
+}
+
+fn implied_key(stack: &Stack, object: &Object<'_>) -> Option<InstanceKey> {
+    let stored = object.stored();
+    if !matches!(stored.key, InstanceKey::None | InstanceKey::Index(0)) {
+        return None;
+    }
+    let module = stack.configuration.module(&stored.module)?;
+    match (&module.resources.get(&stored.resource)?.repetition, &stored.key) {
+        (Repetition::Count, InstanceKey::None) => Some(InstanceKey::Index(0)),
+        (Repetition::Single, InstanceKey::Index(0)) if module.folder.is_some() || object.planned().key.is_none() => {
+            Some(InstanceKey::None)
+        }
+        _ => None,
+    }
+}
+
+fn rekeyed_modules<'a>(object: &Object<'a>) -> impl Iterator<Item = (ModuleInstance, ModuleInstance)> + 'a {
+    let (stored, planned) = (object.stored().module.steps(), object.planned().module.steps());
+    let steps = stored.iter().zip(planned).take_while(|(old, new)| old.name == new.name).enumerate();
+    steps
+        .filter(|(_, (old, new))| old.key != new.key && matches!(new.key, InstanceKey::None | InstanceKey::Index(0)))
+        .map(move |(depth, (_, new))| {
+            (module_at(&stored[..=depth]), module_at(&stored[..depth]).child(new.name.clone(), new.key.clone()))
+        })
+}
+
+/// The resources and modules that some blocks name, which turns their implied moves off.
+#[derive(Default)]
+pub(super) struct Mentions<'a> {
+    resources: FxHashSet<(&'a [Name], ModuleInstance, &'a Resource)>,
+    modules: FxHashSet<(&'a [Name], ModuleInstance)>,
+    calls: FxHashSet<(&'a [Name], ModuleInstance)>,
+}
+
+impl<'a> Mentions<'a> {
+    pub(super) fn of(statements: impl IntoIterator<Item = &'a Statement>) -> Self {
+        let mut mentions = Self::default();
+        for statement in statements {
+            for end in [&statement.from, &statement.to] {
+                let (scope, module) = (&*statement.scope, module_of(end).clone());
+                match (end, statement.reach) {
+                    (Endpoint::Module(_), Reach::Whole) => mentions.calls.insert((scope, module)),
+                    (Endpoint::Module(_), Reach::Instance) => mentions.modules.insert((scope, module)),
+                    (Endpoint::Resource(address), _) => {
+                        mentions.modules.insert((scope, module.clone()));
+                        mentions.resources.insert((scope, module, &address.resource))
+                    }
+                };
+            }
+        }
+        mentions
+    }
+
+    pub(super) fn silence(&self, implied: &Implied) -> bool {
+        let module = module_of(&implied.statement.from);
+        let names: Vec<Name> = calls(module).cloned().collect();
+        (0..=names.len()).any(|depth| {
+            let (scope, rest) = (&names[..depth], module_at(&module.steps()[depth..]));
+            match &implied.statement.from {
+                Endpoint::Resource(address) => self.resources.contains(&(scope, rest, &address.resource)),
+                Endpoint::Module(_) => {
+                    let call =
+                        rest.split_last().map(|(caller, last)| caller.child(last.name.clone(), InstanceKey::None));
+                    self.modules.contains(&(scope, rest))
+                        || call.is_some_and(|call| self.calls.contains(&(scope, call)))
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! The removed blocks that let objects go without destroying them.
+//!
+//! A removed block takes no keys and needs its resource to be undeclared. Objects that leave
+//! without their siblings are therefore first moved to an unused name, and that name is removed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::existing::for_each_module;
+use super::site::Site;
+use super::solve::Wishes;
+use super::statement::{calls, rebased};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, ModuleStep, Name};
+use crate::moves::inventory::ObjectId;
+use crate::plan::{Action, Dialect};
+
+#[derive(Default)]
+pub(super) struct Releases {
+    /// What a new removed block must name, for each object that needs one.
+    pub(super) removed: BTreeMap<ObjectId, Endpoint>,
+    pub(super) relocations: Wishes,
+}
+
+pub(super) fn releases(site: &Site<'_>, leaving: &BTreeSet<ObjectId>) -> Releases {
+    let mut releases = Releases::default();
+    if leaving.is_empty() {
+        return releases;
+    }
+    let existing = existing_removals(site);
+    let staying = site.places.iter().zip(0..).filter(|(_, object)| !leaving.contains(object));
+    let needed: FxHashSet<Endpoint> = staying.flat_map(|(place, _)| keyless_names(place)).collect();
+    for &object in leaving {
+        let place = &site.places[object];
+        let names = keyless_names(place);
+        let forgets: Vec<bool> = names.iter().filter_map(|name| existing.get(name).copied()).collect();
+        let is_planned = site.inventory.objects[object].change.action == Action::Forget;
+        if is_planned || !forgets.is_empty() && !forgets.contains(&false) {
+            continue;
+        }
+        let removable =
+            names.into_iter().find(|name| forgets.is_empty() && !needed.contains(name) && !is_in_code(site, name));
+        let removed = removable.unwrap_or_else(|| {
+            let resource = site.inventory.unused("released", &place.resource);
+            let key = InstanceKey::Index(releases.relocations.len() as u64);
+            let address = InstanceAddress { module: ModuleInstance::root(), resource, key };
+            releases.relocations.insert(object, address.clone());
+            Endpoint::Resource(InstanceAddress { key: InstanceKey::None, ..address })
+        });
+        releases.removed.insert(object, removed);
+    }
+    releases
+}
+
+/// What the code already removes, and whether it is forgotten rather than destroyed.
+fn existing_removals(site: &Site<'_>) -> FxHashMap<Endpoint, bool> {
+    let destroys_by_default = site.stack.plan.dialect == Dialect::Terraform;
+    let mut removals = FxHashMap::default();
+    for_each_module(&site.stack.configuration.root, &mut |scope, module| {
+        for block in &module.removed {
+            let forgets = !block.destroy.unwrap_or(destroys_by_default);
+            *removals.entry(rebased(&block.from, 0, &keyless_steps(scope.iter()))).or_insert(true) &= forgets;
+        }
+    });
+    removals
+}
+
+fn keyless_steps<'a>(calls: impl Iterator<Item = &'a Name>) -> Vec<ModuleStep> {
+    calls.map(|name| ModuleStep { name: name.clone(), key: InstanceKey::None }).collect()
+}
+
+/// Every name by which a removed block could cover the address, the widest first.
+fn keyless_names(address: &InstanceAddress) -> Vec<Endpoint> {
+    let steps = keyless_steps(calls(&address.module));
+    let modules = (1..=steps.len()).map(|depth| Endpoint::Module(steps[..depth].iter().cloned().collect()));
+    let module = steps.iter().cloned().collect();
+    modules
+        .chain([Endpoint::Resource(InstanceAddress {
+            module,
+            resource: address.resource.clone(),
+            key: InstanceKey::None,
+        })])
+        .collect()
+}
+
+fn is_in_code(site: &Site<'_>, name: &Endpoint) -> bool {
+    match name {
+        Endpoint::Module(module) => site.stack.configuration.module(module).is_some(),
+        Endpoint::Resource(address) => site.stack.configuration.resource(&address.family()).is_some(),
+    }
+}

@@ -1,0 +1,107 @@
+//! A moved block as the engine sees it.
+
+use std::sync::Arc;
+
+use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, ModuleStep, Name};
+
+/// The module calls that lead to the module holding a block. It applies in every instance of that module.
+pub(super) type Scope = Arc<[Name]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Reach {
+    /// All the instances of a resource or a module call, which keep their keys.
+    Whole,
+    Instance,
+}
+
+impl Reach {
+    /// With a key on either side, the bare side means the keyless instance.
+    pub(super) fn between(from: &Endpoint, to: &Endpoint) -> Self {
+        if last_key(from).is_none() && last_key(to).is_none() { Self::Whole } else { Self::Instance }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Statement {
+    pub(super) scope: Scope,
+    pub(super) from: Endpoint,
+    pub(super) to: Endpoint,
+    pub(super) reach: Reach,
+}
+
+impl Statement {
+    pub(super) fn new(scope: Scope, from: Endpoint, to: Endpoint) -> Self {
+        Self { scope, reach: Reach::between(&from, &to), from, to }
+    }
+
+    pub(super) fn in_root(from: Endpoint, to: Endpoint) -> Self {
+        Self::new(Scope::default(), from, to)
+    }
+
+    /// A move of one instance, even between two keyless addresses, which no block can say.
+    pub(super) fn of_instance(from: &InstanceAddress, to: &InstanceAddress) -> Self {
+        let (from, to) = (Endpoint::Resource(from.clone()), Endpoint::Resource(to.clone()));
+        Self { scope: Scope::default(), from, to, reach: Reach::Instance }
+    }
+
+    /// Its two ends in one instance of its module.
+    pub(super) fn ends_in(&self, module: &ModuleInstance) -> (Endpoint, Endpoint) {
+        (rebased(&self.from, 0, module.steps()), rebased(&self.to, 0, module.steps()))
+    }
+
+    /// Whether it changes nothing but module keys.
+    pub(super) fn rekeys_module(&self) -> bool {
+        match (&self.from, &self.to) {
+            (Endpoint::Module(from), Endpoint::Module(to)) => {
+                self.reach == Reach::Instance && calls(from).eq(calls(to))
+            }
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn calls(module: &ModuleInstance) -> impl Iterator<Item = &Name> {
+    module.steps().iter().map(|step| &step.name)
+}
+
+pub(super) fn module_of(endpoint: &Endpoint) -> &ModuleInstance {
+    match endpoint {
+        Endpoint::Module(module) => module,
+        Endpoint::Resource(address) => &address.module,
+    }
+}
+
+/// The steps to the module that declares the resource or the call.
+pub(super) fn container(endpoint: &Endpoint) -> &[ModuleStep] {
+    match endpoint {
+        Endpoint::Module(module) => module.steps().split_last().map_or(&[], |(_, callers)| callers),
+        Endpoint::Resource(address) => address.module.steps(),
+    }
+}
+
+pub(super) fn last_key(endpoint: &Endpoint) -> &InstanceKey {
+    match endpoint {
+        Endpoint::Module(module) => module.steps().last().map_or(&InstanceKey::None, |step| &step.key),
+        Endpoint::Resource(address) => &address.key,
+    }
+}
+
+pub(super) fn module_at(steps: &[ModuleStep]) -> ModuleInstance {
+    steps.iter().cloned().collect()
+}
+
+pub(super) fn shared_steps<'a>(one: &'a [ModuleStep], other: &[ModuleStep]) -> &'a [ModuleStep] {
+    &one[..one.iter().zip(other).take_while(|(one, other)| one == other).count()]
+}
+
+/// The endpoint with `prefix` in place of its first `dropped` module steps.
+pub(super) fn rebased(endpoint: &Endpoint, dropped: usize, prefix: &[ModuleStep]) -> Endpoint {
+    if dropped == 0 && prefix.is_empty() {
+        return endpoint.clone();
+    }
+    let module = prefix.iter().chain(module_of(endpoint).steps().iter().skip(dropped)).cloned().collect();
+    match endpoint {
+        Endpoint::Module(_) => Endpoint::Module(module),
+        Endpoint::Resource(address) => Endpoint::Resource(InstanceAddress { module, ..address.clone() }),
+    }
+}

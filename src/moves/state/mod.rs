@@ -1,0 +1,84 @@
+//! From pairs to `state mv` operations.
+
+mod relocate;
+mod sequence;
+
+use super::Unexpressed;
+use super::inventory::Inventory;
+use crate::address::InstanceAddress;
+use crate::stack::{ChangeId, Pair, Stack};
+
+/// One `state mv` of one instance.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Operation {
+    pub(crate) from_stack: usize,
+    pub(crate) from: InstanceAddress,
+    pub(crate) to_stack: usize,
+    pub(crate) to: InstanceAddress,
+}
+
+/// An object that makes way for another. The next apply destroys it at `address`, which is undeclared.
+pub(crate) struct Eviction {
+    pub(crate) change: ChangeId,
+    pub(crate) address: InstanceAddress,
+}
+
+/// Where one object starts and ends, whatever stops it makes on the way.
+#[derive(Clone)]
+pub(crate) struct Relocation {
+    pub(crate) change: ChangeId,
+    pub(crate) net: Operation,
+}
+
+pub(crate) struct StatePlan {
+    /// In an order in which each finds its source filled and its destination free.
+    pub(crate) operations: Vec<Operation>,
+    pub(crate) evictions: Vec<Eviction>,
+    pub(crate) unexpressed: Vec<Unexpressed>,
+    pub(crate) relocations: Vec<Relocation>,
+}
+
+/// Whether an output can carry an object from one state to another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Range {
+    AcrossStates,
+    WithinStates,
+}
+
+impl StatePlan {
+    pub(crate) fn new(stacks: &[Stack], pairs: &[Pair]) -> Self {
+        Self::with_range(stacks, pairs, Range::AcrossStates)
+    }
+
+    /// Leaves the pairs that cross states unexpressed, with those that wait for them.
+    pub(crate) fn within_states(stacks: &[Stack], pairs: &[Pair]) -> Self {
+        Self::with_range(stacks, pairs, Range::WithinStates)
+    }
+
+    fn with_range(stacks: &[Stack], pairs: &[Pair], range: Range) -> Self {
+        let inventories: Vec<_> = stacks.iter().map(Inventory::new).collect();
+        let (pairs, unexpressed) = relocate::screen(stacks, &inventories, pairs, range);
+        let (relocations, evictions) = relocate::relocations(stacks, &inventories, &pairs);
+        let operations = sequence::sequence(&inventories, relocations.iter().map(|own| &own.net));
+        Self { operations, evictions, unexpressed, relocations }
+    }
+
+    /// The plan that takes every object back to where it is stored today.
+    pub(crate) fn undone(mut self, stacks: &[Stack]) -> Self {
+        self.relocations.iter_mut().for_each(|relocation| relocation.net.reverse());
+        let inventories: Vec<_> = stacks.iter().map(Inventory::new).collect();
+        let operations = sequence::sequence(&inventories, self.relocations.iter().map(|own| &own.net));
+        Self { operations, evictions: Vec::new(), ..self }
+    }
+}
+
+impl Operation {
+    pub(crate) fn crosses_states(&self) -> bool {
+        self.from_stack != self.to_stack
+    }
+
+    fn reverse(&mut self) {
+        std::mem::swap(&mut self.from_stack, &mut self.to_stack);
+        std::mem::swap(&mut self.from, &mut self.to);
+    }
+}
