@@ -14,6 +14,7 @@ mod stack;
 mod testing;
 mod text;
 mod value;
+mod verify;
 
 /// Runs the command line with these arguments, the program's name first.
 pub fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> std::process::ExitCode {

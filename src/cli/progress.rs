@@ -27,7 +27,8 @@ impl Progress<'_> {
             Step::Planning => "planning",
             Step::ReadingPlan => "reading the plan",
             Step::CopyingState => "copying the state",
-            Step::TryingMoves => "trying the moves",
+            Step::MovingInCopy => "moving objects in the copy",
+            Step::TryingMoves => "planning with the moves",
         });
         // The one step that changes the user's folder belongs in a log too.
         if step == Step::Initialising {

@@ -26,7 +26,7 @@ pub(crate) use hosted::Hosted;
 pub(crate) use interrupt::check_interrupt;
 pub(crate) use root::{DEFAULT_WORKSPACE, Observer, RootModule, Step};
 pub(crate) use state::StateCopy;
-pub(crate) use trial::{Trial, TrialFile};
+pub(crate) use trial::{Trial, TrialFile, TrialPlan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EngineKind {

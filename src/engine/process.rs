@@ -97,11 +97,11 @@ impl Output {
         first.transpose().map_err(|_| EngineError::BadOutput { command })
     }
 
-    /// Reads the output of `show -json`, after `edit` has had its way with the text.
-    pub(super) fn plan(mut self, edit: impl FnOnce(String) -> String) -> Result<Plan, EngineError> {
+    /// Reads the output of `show -json`.
+    pub(super) fn plan(mut self) -> Result<Plan, EngineError> {
         let input = self.file.rewind().map_err(PlanError::from).and_then(|()| Input::read(BufReader::new(self.file)));
         let plan = input.and_then(|input| match input {
-            Input::Text(text) => Plan::from_json(&edit(text)),
+            Input::Text(text) => Plan::from_json(&text),
             Input::Saved(_) => Err(PlanError::NotAPlan),
         });
         plan.map_err(|cause| EngineError::BadPlan { command: self.name, cause })

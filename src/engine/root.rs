@@ -20,6 +20,7 @@ pub(crate) enum Step {
     Planning,
     ReadingPlan,
     CopyingState,
+    MovingInCopy,
     TryingMoves,
 }
 
@@ -74,14 +75,14 @@ impl RootModule {
 
     pub(crate) fn plan(&self, observer: Observer<'_>) -> Result<Plan, EngineError> {
         let scratch = Scratch::new()?;
-        self.with_init(observer, || self.plan_in(&Place::Real, &scratch, observer, |text| text))
+        self.with_init(observer, || self.plan_in(&Place::Real, &scratch, observer))
     }
 
     /// Reads a saved plan that was made here.
     pub(crate) fn read_saved(&self, archive: &[u8], observer: Observer<'_>) -> Result<Plan, EngineError> {
         let scratch = Scratch::new()?;
         let saved = scratch.write(SAVED_PLAN, archive)?;
-        let mut plan = self.with_init(observer, || self.show(&Place::Real, &saved, observer)?.plan(|text| text))?;
+        let mut plan = self.with_init(observer, || self.show(&Place::Real, &saved, observer)?.plan())?;
         plan.learn_from_saved(archive);
         Ok(plan)
     }
@@ -118,14 +119,13 @@ impl RootModule {
         place: &Place<'_>,
         scratch: &Scratch,
         observer: Observer<'_>,
-        edit_json: impl FnOnce(String) -> String,
     ) -> Result<Plan, EngineError> {
         observer(Step::Planning);
         let saved = scratch.join(SAVED_PLAN);
         let command = self.command(place, &["plan"]).allowing_detailed_exit_code();
         let command = command.args(self.arguments.given()).args(["-input=false", "-no-color"]);
         self.run(command.args([path_flag("out", &saved)]))?;
-        let mut plan = self.show(place, &saved, observer)?.plan(edit_json)?;
+        let mut plan = self.show(place, &saved, observer)?.plan()?;
         plan.learn_from_saved(&std::fs::read(&saved).map_err(EngineError::file(&saved))?);
         plan.kind = self.arguments.plan_kind().unwrap_or(plan.kind);
         Ok(plan)

@@ -8,6 +8,7 @@ use super::process::{Invocation, path_flag};
 use super::root::Place;
 use super::scratch::Scratch;
 use super::{DEFAULT_WORKSPACE, EngineError, Observer, RootModule, Step};
+use crate::address::InstanceAddress;
 
 const STATE_FILE: &str = "copy.tfstate";
 
@@ -35,8 +36,13 @@ impl<'a> StateCopy<'a> {
         self.scratch.join(STATE_FILE)
     }
 
-    /// Moves what `from` names here to `to` in `destination`, which may be this same copy.
-    pub(crate) fn move_to(&self, from: &str, destination: &Self, to: &str) -> Result<(), EngineError> {
+    /// Moves one instance to `destination`, which may be this same copy.
+    pub(crate) fn move_to(
+        &self,
+        from: &InstanceAddress,
+        destination: &Self,
+        to: &InstanceAddress,
+    ) -> Result<(), EngineError> {
         // In a folder without code there is no backend, so the real state is out of reach.
         let nowhere = self.scratch.create_folder("nowhere")?;
         let engine = &self.root.inner_engine;
@@ -48,6 +54,6 @@ impl<'a> StateCopy<'a> {
         if destination.file() != self.file() {
             command = command.args([path_flag("state-out", &destination.file())]);
         }
-        self.root.run(command.args([from, to])).map(drop)
+        self.root.run(command.args([from.to_string(), to.to_string()])).map(drop)
     }
 }

@@ -34,14 +34,20 @@ pub(crate) struct Trial<'a> {
     pub(crate) state: Option<&'a StateCopy<'a>>,
 }
 
+pub(crate) struct TrialPlan {
+    pub(crate) plan: Plan,
+    /// What `abspath` put in front of every path, as the plan was made in a mirror.
+    pub(crate) path_prefix: String,
+}
+
 type Environment = Vec<(&'static str, OsString)>;
 
 impl Trial<'_> {
-    pub(crate) fn plan(&self, observer: Observer<'_>) -> Result<Plan, EngineError> {
+    pub(crate) fn plan(&self, observer: Observer<'_>) -> Result<TrialPlan, EngineError> {
         self.root.with_init(observer, || self.plan_in_mirror(observer))
     }
 
-    fn plan_in_mirror(&self, observer: Observer<'_>) -> Result<Plan, EngineError> {
+    fn plan_in_mirror(&self, observer: Observer<'_>) -> Result<TrialPlan, EngineError> {
         let (root, scratch) = (self.root, Scratch::new()?);
         let code_folder = &root.layout.code_folder;
         let mirror = Mirror::at(scratch.join("mirror"));
@@ -62,7 +68,8 @@ impl Trial<'_> {
         } else {
             Place::Mirror { folder: &image, environment: &environment }
         };
-        root.plan_in(&place, &scratch, observer, |json| without_prefix(json, mirror.root()))
+        let plan = root.plan_in(&place, &scratch, observer)?;
+        Ok(TrialPlan { plan, path_prefix: mirror.root().to_string_lossy().into_owned() })
     }
 
     /// Terragrunt copies what is in the unit's folder into its working folder.
@@ -150,10 +157,4 @@ fn recorded_state_path(data_folder: &Path) -> Option<String> {
     let record: Value = serde_json::from_slice(&std::fs::read(data_folder.join(BACKEND_RECORD)).ok()?).ok()?;
     let backend = record.get("backend").filter(|backend| backend["type"] == "local")?;
     backend.pointer("/config/path")?.as_str().map(Into::into)
-}
-
-/// `abspath(path.module)` leads into the mirror. Without its root, such a path is what it would really be.
-fn without_prefix(json: String, mirror_root: &Path) -> String {
-    let prefix = mirror_root.to_string_lossy();
-    if json.contains(&*prefix) { json.replace(&*prefix, "") } else { json }
 }
