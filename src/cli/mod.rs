@@ -1,7 +1,9 @@
 //! The command line: arguments, one file for each command, and all that touches the terminal.
 
+mod append;
 mod blocks;
 mod error;
+mod listing;
 mod output;
 mod progress;
 mod script;

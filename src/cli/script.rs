@@ -1,19 +1,163 @@
 //! `tfmoved script`.
 
-use clap::Args;
+use std::path::{Path, PathBuf};
 
-use super::session::CommonArgs;
-use super::{CliError, Status};
+use clap::Args;
+use rustc_hash::FxHashSet;
+
+use super::session::{CommonArgs, Session};
+use super::verify::{self, Carrier};
+use super::{CliError, Status, listing, output};
+use crate::engine::DEFAULT_WORKSPACE;
+use crate::moves::{BlockOptions, BlockPlan, Cost, Obstacle, Push, StatePlan};
+use crate::render::script::{Target, guarded, plain};
+use crate::render::tfmigrate::{MixedMigration, tfmigrate};
+use crate::stack::{Pair, Stack};
+use crate::text::counted;
 
 #[derive(Args)]
 pub(super) struct ScriptArgs {
     #[command(flatten)]
     common: CommonArgs,
+    /// Print bare `state mv` lines to paste, with no checks and no backup
+    #[arg(long, conflicts_with = "tfmigrate")]
+    plain: bool,
+    /// Print a migration file for tfmigrate
+    #[arg(long)]
+    tfmigrate: bool,
+    /// Take the moves back. It needs the plan from before the moves
+    #[arg(long)]
+    undo: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum ScriptError {}
+pub(super) enum ScriptError {
+    #[error(transparent)]
+    Tfmigrate(#[from] MixedMigration),
+}
 
-pub(super) fn run(_arguments: &ScriptArgs) -> Result<Status, CliError> {
-    Ok(Status::Done)
+pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
+    let mut session = Session::open(&arguments.common)?;
+    if arguments.common.verify {
+        verify::verify(&mut session, &Carrier::StateMoves)?;
+    }
+    let (stacks, pairs) = (session.stacks(), session.analysis.pairs());
+    let plan = if arguments.plain { StatePlan::within_states(stacks, &pairs) } else { StatePlan::new(stacks, &pairs) };
+    let plan = if arguments.undo { plan.undone(stacks) } else { plan };
+    let mut targets: Vec<_> = (0..stacks.len()).map(|stack| target(&session, stack)).collect();
+    let commands = plan.commands(stacks);
+
+    let text = if arguments.plain {
+        targets
+            .iter_mut()
+            .for_each(|target| target.workspace = target.workspace.filter(|&name| name != DEFAULT_WORKSPACE));
+        plain(&commands, &targets)
+    } else if arguments.tfmigrate {
+        tfmigrate(&plan, stacks, &targets).map_err(ScriptError::from)?
+    } else {
+        let pushes = plan.pushes(stacks, &session.analysis.secrets);
+        pushes.iter().filter(|push| push.leaves_no_trace()).for_each(|push| warn_of_second_run(stacks, push));
+        guarded(&plan, &pushes, stacks, &targets)
+    };
+    output::result(&text)?;
+
+    let verb = if arguments.undo { "moves back" } else { "moves" };
+    match plan.objects() {
+        0 if plan.unexpressed.is_empty() => output::note(&"nothing to move"),
+        0 => {}
+        objects => output::note(&format_args!(
+            "this {verb} {} in {}. Nothing changes until you run it",
+            counted(objects, "object"),
+            counted(commands.len(), "step")
+        )),
+    }
+    warn_of_evictions(stacks, &plan);
+    if !arguments.undo {
+        warn_of_missing_providers(stacks, &pairs);
+        advise_on_speed(&session, &pairs, commands.len());
+    }
+    listing::warn_of_unexpressed(stacks, &plan.unexpressed, remedy);
+    Ok(if plan.unexpressed.is_empty() { Status::Done } else { Status::NeedsAttention })
+}
+
+fn remedy(obstacle: Obstacle) -> &'static str {
+    match obstacle {
+        Obstacle::TypeChange => "`tfmoved blocks` can make these moves",
+        Obstacle::OtherState => "drop --plain for a script that can",
+        _ => "settle that, then run tfmoved again",
+    }
+}
+
+/// The script is run from where tfmoved was, from the root module, or from anywhere on the same machine.
+fn target(session: &Session, index: usize) -> Target<'_> {
+    let stack = &session.stacks()[index];
+    let given: PathBuf = stack.folder.components().collect();
+    let mut folders: Vec<_> = [Some(given), std::path::absolute(&stack.folder).ok()].into_iter().flatten().collect();
+    if session.stacks().len() == 1 {
+        // A plan file's folder that holds no code is unlikely to be the root module.
+        let is_elsewhere = stack.configuration.root.folder.is_none() && !stack.folder.join("terragrunt.hcl").exists();
+        folders.insert(if is_elsewhere { 0 } else { folders.len() }, PathBuf::from("."));
+    }
+    let mut seen = FxHashSet::default();
+    folders.retain(|folder| seen.insert(folder.clone()));
+
+    let mut engine = session.sources.engine_command(index);
+    // The script changes folder before it starts the engine.
+    if let Some(program) = engine.first_mut().filter(|program| Path::new(program).components().count() > 1)
+        && let Ok(absolute) = std::path::absolute(&*program)
+    {
+        *program = absolute.to_string_lossy().into_owned();
+    }
+    Target { stack, engine, workspace: session.sources.workspace(index), folders }
+}
+
+fn warn_of_second_run(stacks: &[Stack], push: &Push) {
+    output::warning(&format_args!(
+        "the objects that change places in {} look alike to the script, so a second run would move them again. Run it once",
+        stacks[push.stack].label
+    ));
+}
+
+fn warn_of_evictions(stacks: &[Stack], plan: &StatePlan) {
+    let lines = plan.evictions.iter().map(|own| format!("{}, as {}", listing::name(stacks, own.change), own.address));
+    if lines.len() > 0 {
+        let count = counted(lines.len(), "object");
+        output::warning(&format_args!(
+            "the next apply destroys {count} moved out of the way:\n{}",
+            listing::folded(lines)
+        ));
+    }
+}
+
+/// An object keeps the name of its provider configuration when it changes state.
+fn warn_of_missing_providers(stacks: &[Stack], pairs: &[Pair]) {
+    let mut warned = FxHashSet::default();
+    for pair in pairs.iter().filter(|pair| pair.crosses_states()) {
+        let (source, destination) = (&stacks[pair.from.stack], &stacks[pair.to.stack]);
+        let provider = source.plan.stored_providers.get(&pair.from.of(stacks).stored_address().family());
+        if let Some(alias) = provider.filter(|provider| provider.contains('.'))
+            && warned.insert((pair.to.stack, alias))
+            && !destination.configuration.provider_keys().any(|key| key.0 == *alias)
+        {
+            output::warning(&format_args!(
+                "objects that move to {} were made by the provider configuration {alias}; declare it there until the next apply",
+                destination.label
+            ));
+        }
+    }
+}
+
+fn advise_on_speed(session: &Session, pairs: &[Pair], calls: usize) {
+    let (stacks, analysis) = (session.stacks(), &session.analysis);
+    let cost = Cost::of_state_moves(calls, stacks);
+    if !cost.is_noticeable() {
+        return;
+    }
+    let blocks = BlockPlan::new(stacks, pairs, &[], &analysis.catalog, &analysis.secrets, &BlockOptions::default());
+    let count = blocks.moved_blocks();
+    let alternative = match blocks.unexpressed.is_empty() && Cost::of_blocks(count).is_far_below(cost) {
+        true => format!(". `tfmoved blocks` is much faster here, with {}", counted(blocks.len(), "block")),
+        false => String::new(),
+    };
+    output::note(&format_args!("each step rewrites the whole state, so expect {cost}{alternative}"));
 }

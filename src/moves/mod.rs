@@ -1,10 +1,13 @@
 //! From pairs to blocks or ordered state operations, simulated before they are trusted.
 
 mod blocks;
+mod cost;
 mod inventory;
 mod obstacle;
+mod secrecy;
 mod state;
 
 pub(crate) use blocks::{BlockOptions, BlockPlan, FolderBlocks, Import, ImportKey};
+pub(crate) use cost::Cost;
 pub(crate) use obstacle::{Obstacle, Unexpressed};
-pub(crate) use state::{Eviction, Operation, StatePlan};
+pub(crate) use state::{Fingerprint, Operation, Push, StatePlan, Step, Whereabouts};

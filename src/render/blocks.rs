@@ -1,30 +1,13 @@
 //! Moved, removed and import blocks as HCL, laid out as `terraform fmt` would.
 
-use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use crate::address::{Endpoint, HclString, InstanceAddress, Mode};
+use super::syntax::Syntax;
+use crate::address::{Endpoint, HclString};
 use crate::moves::{BlockPlan, FolderBlocks, Import, ImportKey};
 use crate::plan::{Dialect, EngineVersion};
 
 const FIRST_TOFU_WITH_REMOVED_LIFECYCLE: EngineVersion = EngineVersion::new(1, 10);
-const FIRST_TERRAFORM_WITH_RESOURCE_PREFIX: EngineVersion = EngineVersion::new(1, 10);
-const KEYWORDS: [&str; 14] = [
-    "arg",
-    "count",
-    "data",
-    "each",
-    "ephemeral",
-    "lazy",
-    "local",
-    "module",
-    "path",
-    "resource",
-    "self",
-    "template",
-    "terraform",
-    "var",
-];
 
 /// The new blocks for a root module, or for one of its local modules.
 pub(crate) struct BlockFile {
@@ -49,38 +32,7 @@ fn hcl(blocks: &FolderBlocks) -> String {
     moved.chain(removed).chain(imports).collect::<Vec<_>>().join("\n")
 }
 
-/// What one version of one engine accepts.
-#[derive(Clone, Copy)]
-pub(super) struct Syntax {
-    pub(super) dialect: Dialect,
-    pub(super) version: Option<EngineVersion>,
-}
-
 impl Syntax {
-    fn predates(self, first: EngineVersion) -> bool {
-        self.version.is_some_and(|version| version < first)
-    }
-
-    pub(super) fn address(self, address: &InstanceAddress) -> impl Display {
-        let InstanceAddress { module, resource, key } = address;
-        let needs_prefix = self.dialect == Dialect::Terraform
-            && !self.predates(FIRST_TERRAFORM_WITH_RESOURCE_PREFIX)
-            && resource.mode == Mode::Managed
-            && KEYWORDS.contains(&resource.resource_type.as_str());
-        fmt::from_fn(move |f| match (needs_prefix, module.is_root()) {
-            (false, _) => address.fmt(f),
-            (true, true) => write!(f, "resource.{resource}{key}"),
-            (true, false) => write!(f, "{module}.resource.{resource}{key}"),
-        })
-    }
-
-    fn endpoint(self, endpoint: &Endpoint) -> impl Display {
-        fmt::from_fn(move |f| match endpoint {
-            Endpoint::Module(module) => module.fmt(f),
-            Endpoint::Resource(address) => self.address(address).fmt(f),
-        })
-    }
-
     fn removed(self, from: &Endpoint) -> String {
         let from = self.endpoint(from);
         if self.dialect == Dialect::OpenTofu && self.predates(FIRST_TOFU_WITH_REMOVED_LIFECYCLE) {

@@ -1,6 +1,9 @@
 //! One file for each output.
 
 pub(crate) mod blocks;
+pub(crate) mod script;
+mod syntax;
+pub(crate) mod tfmigrate;
 
 use crate::stack::Pair;
 

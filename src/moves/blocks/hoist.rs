@@ -56,7 +56,8 @@ pub(super) fn hoist(sites: &[Site<'_>], solutions: &[Solution]) -> Folders {
 
 fn within_local_module<'a>(site: &Site<'a>, statement: &Statement) -> Option<(&'a Path, MovedBlock)> {
     let steps = shared_steps(container(&statement.from), container(&statement.to));
-    let root = &site.stack.configuration.root;
+    // Terragrunt's modules are read from copies in its cache.
+    let root = Some(&site.stack.configuration.root).filter(|root| root.folder.as_ref() == Some(&site.stack.folder))?;
     let local =
         |module: &'a Module, name| module.calls.get(name).filter(|call| call.is_local()).map(|call| &call.module);
     let module = steps.iter().try_fold(root, |module, step| local(module, &step.name)).filter(|_| !steps.is_empty())?;

@@ -3,9 +3,10 @@
 use crate::address::InstanceAddress;
 use crate::catalog::Catalog;
 use crate::moves::Obstacle;
+use crate::moves::secrecy::may_reveal;
 use crate::plan::{Change, EngineVersion};
 use crate::stack::{Pair, Stack};
-use crate::value::{Secrets, Text, Value};
+use crate::value::{Secrets, Text};
 
 const FIRST_WITH_IDENTITY: EngineVersion = EngineVersion::new(1, 12);
 
@@ -55,16 +56,7 @@ fn identity(old: &Change) -> Option<ImportKey> {
 
 impl ImportKey {
     fn reveals(&self, secrets: &Secrets, old: &Change) -> bool {
-        // `Secrets` overlooks a short secret inside a longer text, but an id is built from this very object.
-        let reveals = |text: &str| {
-            let mut found = secrets.appear_in(text);
-            for path in &old.sensitive {
-                old.before.at(path).for_each_leaf(&mut |_, leaf| {
-                    found |= matches!(leaf, Value::Text(secret) if !secret.is_empty() && text.contains(&**secret));
-                });
-            }
-            found
-        };
+        let reveals = |text: &str| may_reveal(text, old, secrets);
         match self {
             Self::Id(id) => reveals(id),
             Self::Identity(members) => members.iter().any(|(_, value)| reveals(value)),

@@ -128,6 +128,14 @@ impl BlockPlan {
         Self::distribute(stacks, &sites, solutions, roots, unexpressed, options)
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.folders.iter().map(FolderBlocks::len).sum()
+    }
+
+    pub(crate) fn moved_blocks(&self) -> usize {
+        self.folders.iter().map(|folder| folder.moved.len()).sum()
+    }
+
     /// Puts each moved block into its root module, or into the child module that it is about.
     fn distribute(
         stacks: &[Stack],

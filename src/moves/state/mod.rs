@@ -1,5 +1,8 @@
 //! From pairs to `state mv` operations.
 
+mod fingerprint;
+mod merge;
+mod pushes;
 mod relocate;
 mod sequence;
 
@@ -7,8 +10,11 @@ use super::Unexpressed;
 use super::inventory::Inventory;
 use crate::address::InstanceAddress;
 use crate::stack::{ChangeId, Pair, Stack};
+use crate::value::Secrets;
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use pushes::{Push, Step, Whereabouts};
 
-/// One `state mv` of one instance.
+/// One `state mv`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Operation {
     pub(crate) from_stack: usize,
@@ -24,18 +30,17 @@ pub(crate) struct Eviction {
 }
 
 /// Where one object starts and ends, whatever stops it makes on the way.
-#[derive(Clone)]
-pub(crate) struct Relocation {
-    pub(crate) change: ChangeId,
-    pub(crate) net: Operation,
+struct Relocation {
+    change: ChangeId,
+    net: Operation,
 }
 
 pub(crate) struct StatePlan {
-    /// In an order in which each finds its source filled and its destination free.
+    /// Each of one instance, in an order in which each finds its source filled and its destination free.
     pub(crate) operations: Vec<Operation>,
     pub(crate) evictions: Vec<Eviction>,
     pub(crate) unexpressed: Vec<Unexpressed>,
-    pub(crate) relocations: Vec<Relocation>,
+    relocations: Vec<Relocation>,
 }
 
 /// Whether an output can carry an object from one state to another.
@@ -61,6 +66,24 @@ impl StatePlan {
         let (relocations, evictions) = relocate::relocations(stacks, &inventories, &pairs);
         let operations = sequence::sequence(&inventories, relocations.iter().map(|own| &own.net));
         Self { operations, evictions, unexpressed, relocations }
+    }
+
+    /// How many objects change address.
+    pub(crate) fn objects(&self) -> usize {
+        self.relocations.len()
+    }
+
+    /// The same as `operations` in fewer calls, as one `state mv` can take a whole resource.
+    pub(crate) fn commands(&self, stacks: &[Stack]) -> Vec<Operation> {
+        let inventories: Vec<_> = stacks.iter().map(Inventory::new).collect();
+        sequence::sequence(&inventories, merge::whole_resources(&inventories, &self.relocations).iter())
+    }
+
+    /// The work on each state, in an order of pushing that never leaves an object in no state.
+    pub(crate) fn pushes(&self, stacks: &[Stack], secrets: &Secrets) -> Vec<Push> {
+        let inventories: Vec<_> = stacks.iter().map(Inventory::new).collect();
+        let fingerprints = fingerprint::fingerprints(stacks, &self.relocations, secrets);
+        pushes::pushes(&inventories, &self.relocations, fingerprints)
     }
 
     /// The plan that takes every object back to where it is stored today.

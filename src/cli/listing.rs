@@ -1,0 +1,40 @@
+//! Lists of moves on stderr, for `blocks` and `script`.
+
+use std::collections::BTreeMap;
+
+use super::output;
+use crate::moves::{Obstacle, Unexpressed};
+use crate::stack::{ChangeId, Stack};
+use crate::text::counted;
+
+const MAX_LINES: usize = 50;
+
+pub(super) fn name(stacks: &[Stack], change: ChangeId) -> String {
+    let address = &change.of(stacks).address;
+    if stacks.len() > 1 { format!("{address} in {}", stacks[change.stack].label) } else { address.to_string() }
+}
+
+pub(super) fn folded(lines: impl ExactSizeIterator<Item = String>) -> String {
+    let rest = lines.len().checked_sub(MAX_LINES).filter(|&rest| rest > 0);
+    let rest = rest.map(|rest| format!("and {rest} more, which `tfmoved report --format json` lists"));
+    lines.take(MAX_LINES).chain(rest).map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
+}
+
+/// One warning for each obstacle.
+pub(super) fn warn_of_unexpressed(
+    stacks: &[Stack],
+    unexpressed: &[Unexpressed],
+    remedy: impl Fn(Obstacle) -> &'static str,
+) {
+    let mut groups: BTreeMap<Obstacle, Vec<_>> = BTreeMap::new();
+    unexpressed.iter().for_each(|own| groups.entry(own.obstacle).or_default().push(own.pair));
+    for (obstacle, pairs) in groups {
+        let lines = pairs.iter().map(|pair| format!("{} → {}", name(stacks, pair.from), name(stacks, pair.to)));
+        let count = counted(pairs.len(), "move");
+        output::warning(&format_args!(
+            "{count} left out: {obstacle}\n{}\nBefore you apply: {}",
+            folded(lines),
+            remedy(obstacle)
+        ));
+    }
+}

@@ -1,0 +1,62 @@
+//! How a script recognises each object in a raw state.
+//!
+//! Plan JSON has no lineage or serial, and after a swap every address is still there. Only the objects
+//! themselves show whether a state is the planned one, or whether the script has already run.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Relocation;
+use crate::moves::secrecy::may_reveal;
+use crate::plan::Role;
+use crate::stack::Stack;
+use crate::value::{Secrets, Text, Value};
+
+/// Small, so that a checksum over a secret gives away under ten bits. The script has the same number.
+const MODULUS: u32 = 997;
+/// What providers store as the id of an object that has none.
+const PLACEHOLDER_IDS: [&str; 4] = ["", "-", "none", "static"];
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Fingerprint {
+    /// Never a sensitive one.
+    Id(Text),
+    /// Of the object's top-level strings.
+    Checksum(u32),
+    /// Its address is enough.
+    Any,
+}
+
+pub(super) fn fingerprints(stacks: &[Stack], relocations: &[Relocation], secrets: &Secrets) -> Vec<Fingerprint> {
+    let mut holders: FxHashMap<_, usize> = FxHashMap::default();
+    for change in relocations.iter().map(|own| own.change.of(stacks)) {
+        *holders.entry((change.address.resource_type(), change.before.get("id"))).or_default() += 1;
+    }
+    let sources: FxHashSet<_> = relocations.iter().map(|own| (own.net.from_stack, &own.net.from)).collect();
+    let destinations: FxHashSet<_> = relocations.iter().map(|own| (own.net.to_stack, &own.net.to)).collect();
+    let fingerprint = |Relocation { change, net }: &Relocation| {
+        let change = change.of(stacks);
+        let id = change.before.get("id");
+        let is_unique = holders.get(&(change.address.resource_type(), id)) == Some(&1);
+        // A refresh can change other attributes without saving them, so they are used only where they must be.
+        let may_be_mistaken = net.crosses_states()
+            || destinations.contains(&(net.from_stack, &net.from))
+            || sources.contains(&(net.to_stack, &net.to));
+        match id {
+            _ if change.role == Role::Deposed => Fingerprint::Any,
+            Value::Text(id) if is_unique && !PLACEHOLDER_IDS.contains(&&**id) && !may_reveal(id, change, secrets) => {
+                Fingerprint::Id(id.clone())
+            }
+            _ if may_be_mistaken => Fingerprint::Checksum(checksum(&change.before)),
+            _ => Fingerprint::Any,
+        }
+    };
+    relocations.iter().map(fingerprint).collect()
+}
+
+/// Only letters and digits count, as JSON never escapes those.
+fn checksum(object: &Value) -> u32 {
+    let rank = |character: char| Some(character.to_digit(36)? + if character.is_ascii_uppercase() { 27 } else { 1 });
+    let of_text = |text: &str| text.chars().filter_map(rank).fold(0, |sum, rank| (sum * 67 + rank) % MODULUS);
+    let texts = object.entries().iter().filter_map(|(_, value)| value.as_str());
+    texts.fold(0, |sum, text| (sum + of_text(text)) % MODULUS)
+}

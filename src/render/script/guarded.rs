@@ -1,0 +1,139 @@
+//! The script that checks each state, moves in a private copy, and pushes.
+//!
+//! What differs from script to script comes first, so that a reviewer can stop at the machinery.
+
+use std::fmt::Write;
+
+use super::{Target, eviction_comment, folder_word, quoted};
+use crate::address::{InstanceAddress, InstanceKey};
+use crate::moves::{Fingerprint, Push, StatePlan, Step, Whereabouts};
+use crate::stack::Stack;
+use crate::text::{counted, printable};
+
+const MACHINERY: &str = include_str!("machinery.sh");
+
+pub(crate) fn guarded(plan: &StatePlan, pushes: &[Push], stacks: &[Stack], targets: &[Target<'_>]) -> String {
+    if pushes.is_empty() {
+        return "#!/bin/sh\n# Written by tfmoved, which found nothing to move.\n".to_owned();
+    }
+    let numbers = |chosen: &dyn Fn(&Push) -> bool| {
+        let numbers: Vec<_> =
+            pushes.iter().filter(|push| chosen(push)).map(|push| number(push.stack).to_string()).collect();
+        numbers.join(" ")
+    };
+    let function = |name: &str, body: &dyn Fn(&Push, &Target<'_>) -> Vec<String>| dispatch(name, pushes, targets, body);
+    let moves = function("moves", &|push, target| push.steps.iter().map(|step| line(step, target)).collect());
+    let releases = function("releases", &|push, target| {
+        push.kept.iter().map(|kept| format!("drop {}", target.word(kept))).collect()
+    });
+    let name = function("name", &|_, target| vec![format!("printf %s {}", quoted(&printable(&target.stack.label)))]);
+    let engine = function("engine", &|_, target| {
+        let folders: Vec<_> = target.folders.iter().map(|folder| folder_word(folder)).collect();
+        vec![format!("(enter {} && {} \"$@\")", folders.join(" "), target.command())]
+    });
+    let objects = function("objects", &|push, _| {
+        let rows: String = push.objects.iter().map(row).collect();
+        vec![format!("cat <<'OBJECTS'\n{rows}OBJECTS")]
+    });
+    let (count, evictions) = (counted(plan.objects(), "object"), eviction_comment(plan, stacks));
+    let (states, keepers) = (numbers(&|_| true), numbers(&|push| !push.kept.is_empty()));
+    // A checkout on Windows may have given the template other line ends.
+    let machinery = MACHINERY.replace("\r\n", "\n");
+    format!(
+        "#!/bin/sh
+# Written by tfmoved. It moves {count}.
+#
+# It pulls each state, keeps a private backup, checks that the state holds the planned objects, moves them
+# in a copy, and pushes. The push is refused if anyone has written in between. A second run does only what is left.
+{evictions}#
+# Keys are plain text, whatever they look like:
+# shellcheck disable=SC1003,SC1112,SC2016,SC2026,SC2088
+set -eu
+
+{moves}
+{name}
+{engine}
+# The order of pushing. A state that receives an object comes before the one that gives it up.
+states='{states}'
+
+# Where objects travel both ways, these states keep what they give, and release it in a second push.
+keepers='{keepers}'
+
+{releases}
+# Each object's address before and after, as the state file spells it, and how to recognise the object.
+{objects}
+{machinery}"
+    )
+}
+
+fn number(stack: usize) -> usize {
+    stack + 1
+}
+
+/// A shell function that runs the lines for the current state.
+fn dispatch(
+    name: &str,
+    pushes: &[Push],
+    targets: &[Target<'_>],
+    body: &dyn Fn(&Push, &Target<'_>) -> Vec<String>,
+) -> String {
+    let bodies = pushes.iter().map(|push| (number(push.stack), body(push, &targets[push.stack])));
+    let bodies: Vec<_> = bodies.filter(|(_, lines)| !lines.is_empty()).collect();
+    let indented =
+        |lines: &[String], indent: &str| lines.iter().map(|line| format!("{indent}{line}\n")).collect::<String>();
+    match bodies.as_slice() {
+        [] => format!("{name}() {{ :; }}\n"),
+        [(_, lines)] if pushes.len() == 1 => format!("{name}() {{\n{}}}\n", indented(lines, "  ")),
+        _ => {
+            let arm = |(state, lines): &(usize, Vec<String>)| {
+                format!("    {state})\n{}      ;;\n", indented(lines, "      "))
+            };
+            format!("{name}() {{\n  case $state in\n{}  esac\n}}\n", bodies.iter().map(arm).collect::<String>())
+        }
+    }
+}
+
+fn line(step: &Step, target: &Target<'_>) -> String {
+    match step {
+        Step::Move { from, to } => format!("move {} {}", target.word(from), target.word(to)),
+        Step::Drop(address) => format!("drop {}", target.word(address)),
+        Step::Take { donor, from, parked, to } => {
+            let parked = parked.as_ref().map(|parked| format!(" {}", target.word(parked))).unwrap_or_default();
+            format!("take {} {} {}{parked}", number(*donor), target.word(from), target.word(to))
+        }
+    }
+}
+
+/// Columns are separated by tabs, which JSON escapes. No row can end the here-document, as each has one.
+fn row(object: &Whereabouts) -> String {
+    let place = |address: &Option<InstanceAddress>| address.as_ref().map_or_else(|| "-".to_owned(), as_in_state);
+    let fingerprint = match &object.fingerprint {
+        Fingerprint::Id(id) => format!("id {}", in_json(id)),
+        Fingerprint::Checksum(sum) => format!("checksum {sum}"),
+        Fingerprint::Any => "any".to_owned(),
+    };
+    let kept = object.kept.as_ref().map(|kept| format!("\t{}", as_in_state(kept))).unwrap_or_default();
+    format!("{}\t{}\t{fingerprint}{kept}\n", place(&object.before), place(&object.after))
+}
+
+/// A state file holds the module's address as a JSON string, and the key as a JSON value.
+fn as_in_state(address: &InstanceAddress) -> String {
+    let family = in_json(&address.family().to_string());
+    match &address.key {
+        InstanceKey::Text(key) => format!("{family}[\"{}\"]", in_json(key)),
+        key => format!("{family}{key}"),
+    }
+}
+
+/// The inside of a JSON string as Go writes it, which escapes five more characters than it must.
+fn in_json(text: &str) -> String {
+    let json = serde_json::Value::from(text).to_string();
+    let mut escaped = String::with_capacity(json.len());
+    for character in json[1..json.len() - 1].chars() {
+        match character {
+            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => drop(write!(escaped, "\\u{:04x}", u32::from(character))),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}

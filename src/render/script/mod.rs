@@ -1,0 +1,64 @@
+//! State moves as POSIX shell.
+
+mod guarded;
+mod plain;
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use super::syntax::Syntax;
+use crate::address::InstanceAddress;
+use crate::moves::StatePlan;
+use crate::stack::Stack;
+pub(crate) use guarded::guarded;
+pub(crate) use plain::plain;
+
+/// A stack, and how a shell reaches its state.
+pub(crate) struct Target<'a> {
+    pub(crate) stack: &'a Stack,
+    /// The words that start its engine.
+    pub(crate) engine: Vec<String>,
+    pub(crate) workspace: Option<&'a str>,
+    /// Where its root module may be, the likeliest first.
+    pub(crate) folders: Vec<PathBuf>,
+}
+
+impl Target<'_> {
+    fn command(&self) -> String {
+        let workspace = self.workspace.map(|name| format!("TF_WORKSPACE={}", quoted(name)));
+        let words = workspace.into_iter().chain(self.engine.iter().map(|word| quoted(word).into_owned()));
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    /// The address as one shell word.
+    pub(super) fn word(&self, address: &InstanceAddress) -> String {
+        quoted(&Syntax::of(&self.stack.plan).address(address).to_string()).into_owned()
+    }
+}
+
+/// Single quotes only, which every shell and tfmigrate read alike, and within which nothing expands.
+fn quoted(text: &str) -> Cow<'_, str> {
+    if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-/".contains(c)) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
+}
+
+/// The folder as one shell word that `cd` cannot take for an option.
+fn folder_word(folder: &std::path::Path) -> String {
+    let text = folder.to_string_lossy();
+    quoted(&if text.starts_with('-') { format!("./{text}") } else { text.into_owned() }).into_owned()
+}
+
+/// Comment lines that name the objects that the next apply destroys.
+pub(super) fn eviction_comment(plan: &StatePlan, stacks: &[Stack]) -> String {
+    let mut comment = String::new();
+    if !plan.evictions.is_empty() {
+        comment.push_str("#\n# These objects make way for others. THE NEXT APPLY DESTROYS THEM:\n");
+    }
+    for eviction in &plan.evictions {
+        let _ = writeln!(comment, "#   {}, as {}", eviction.change.of(stacks).address, eviction.address);
+    }
+    comment
+}

@@ -1,0 +1,25 @@
+//! One `state mv` line for each move, for pasting.
+
+use std::fmt::Write;
+
+use super::{Target, folder_word};
+use crate::moves::Operation;
+
+/// Nothing but commands, since not every interactive shell takes comments. The engine refuses a move
+/// whose destination is still taken, so the lines after a failed one cannot overwrite anything.
+pub(crate) fn plain(commands: &[Operation], targets: &[Target<'_>]) -> String {
+    let mut text = String::new();
+    for Operation { from_stack, from, to, .. } in commands {
+        let target = &targets[*from_stack];
+        let command = format!("{} state mv {} {}", target.command(), target.word(from), target.word(to));
+        let _ = match target
+            .folders
+            .first()
+            .filter(|folder| folder.components().ne(std::path::Path::new(".").components()))
+        {
+            Some(folder) => writeln!(text, "(cd {} && {command})", folder_word(folder)),
+            None => writeln!(text, "{command}"),
+        };
+    }
+    text
+}
