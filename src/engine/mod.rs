@@ -4,6 +4,8 @@ mod arguments;
 mod detect;
 mod error;
 mod folder;
+#[cfg_attr(not(unix), path = "group_elsewhere.rs")]
+mod group;
 mod hosted;
 mod interrupt;
 mod mirror;

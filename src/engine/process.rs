@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use super::interrupt::{self, Request, Shield};
-use super::{EngineError, arguments};
+use super::{EngineError, EngineKind, arguments, group};
 use crate::plan::{Input, Plan, PlanError};
 use crate::text;
 
@@ -22,6 +22,7 @@ pub(super) struct Invocation {
     command: Command,
     /// As in `terraform plan`. It leaves out the arguments, which may hold secrets.
     name: String,
+    kind: EngineKind,
     allows_detailed_exit_code: bool,
 }
 
@@ -32,11 +33,11 @@ pub(super) struct Output {
 }
 
 impl Invocation {
-    pub(super) fn new(name: String, program: &Path, folder: &Path) -> Self {
+    pub(super) fn new(name: String, kind: EngineKind, program: &Path, folder: &Path) -> Self {
         let mut command = Command::new(program);
         command.current_dir(folder).env("TF_INPUT", "0").env("GIT_TERMINAL_PROMPT", "0");
         command.envs(arguments::environment_overrides());
-        Self { command, name, allows_detailed_exit_code: false }
+        Self { command, name, kind, allows_detailed_exit_code: false }
     }
 
     pub(super) fn args(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -63,7 +64,7 @@ impl Invocation {
         let (status, prompted) = self
             .command
             .spawn()
-            .and_then(|mut child| supervise(&mut child))
+            .and_then(|mut child| supervise(&mut child, self.kind))
             .map_err(|cause| EngineError::Start { program: self.command.get_program().into(), cause })?;
         interrupt::check_interrupt()?;
         if prompted {
@@ -122,7 +123,7 @@ fn unnamed_file() -> Result<(File, File), EngineError> {
 }
 
 /// Waits for the engine, and says whether it had to be stopped for turning to the terminal.
-fn supervise(child: &mut Child) -> io::Result<(ExitStatus, bool)> {
+fn supervise(child: &mut Child, kind: EngineKind) -> io::Result<(ExitStatus, bool)> {
     let (mut signalled, mut prompted) = (false, false);
     loop {
         if let Some(status) = child.try_wait()? {
@@ -133,7 +134,11 @@ fn supervise(child: &mut Child) -> io::Result<(ExitStatus, bool)> {
         if request == Some(Request::Kill) || (prompts && prompted) {
             group::kill(child);
         } else if prompts || (request.is_some() && !signalled) {
-            group::interrupt(child);
+            if kind == EngineKind::Terragrunt && !prompts {
+                group::interrupt_through_terragrunt(child);
+            } else {
+                group::interrupt(child);
+            }
             signalled = true;
         }
         prompted |= prompts;
@@ -149,57 +154,4 @@ fn last_words(mut stderr: File) -> io::Result<String> {
     let plain = anstream::adapter::strip_str(&text::decode(bytes)).to_string().replace('\t', "    ");
     let lines: Vec<&str> = plain.lines().skip(usize::from(skipped > 0)).map(str::trim_end).collect();
     Ok(lines.join("\n").trim_matches('\n').to_owned())
-}
-
-/// The engine gets a process group of its own. In ours it would get a Ctrl-C from the terminal, which
-/// cannot be told from a signal sent to us alone, and a second signal makes it quit without unlocking.
-#[cfg(unix)]
-mod group {
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command};
-
-    use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
-
-    pub(super) fn detach(command: &mut Command) {
-        command.process_group(0);
-    }
-
-    pub(super) fn interrupt(child: &Child) {
-        send(child, Signal::INT);
-        send(child, Signal::CONT);
-    }
-
-    pub(super) fn kill(child: &mut Child) {
-        send(child, Signal::KILL);
-    }
-
-    /// The system stops the whole group when any member, such as `ssh`, turns to the terminal.
-    pub(super) fn waits_for_terminal(child: &Child) -> bool {
-        let status = waitid(WaitId::Pid(Pid::from_child(child)), WaitIdOptions::STOPPED | WaitIdOptions::NOHANG);
-        let signal = status.ok().flatten().and_then(|status| status.stopping_signal());
-        signal.is_some_and(|signal| signal == Signal::TTIN.as_raw() || signal == Signal::TTOU.as_raw())
-    }
-
-    fn send(child: &Child, signal: Signal) {
-        // This fails only when the group has just ended.
-        let _ = kill_process_group(Pid::from_child(child), signal);
-    }
-}
-
-/// The console itself gives each Ctrl-C to the engine.
-#[cfg(not(unix))]
-mod group {
-    use std::process::{Child, Command};
-
-    pub(super) fn detach(_: &mut Command) {}
-
-    pub(super) fn interrupt(_: &Child) {}
-
-    pub(super) fn kill(child: &mut Child) {
-        let _ = child.kill();
-    }
-
-    pub(super) fn waits_for_terminal(_: &Child) -> bool {
-        false
-    }
 }

@@ -161,7 +161,8 @@ impl RootModule {
 
     /// The program in the user's folder, so that version managers pick the same version for every command.
     pub(super) fn bare_command(&self, subcommand: &[&str]) -> Invocation {
-        Invocation::new(format!("{} {}", self.engine, subcommand.join(" ")), &self.program, &self.folder)
+        let name = format!("{} {}", self.engine, subcommand.join(" "));
+        Invocation::new(name, self.engine.kind(), &self.program, &self.folder)
     }
 
     pub(super) fn run(&self, command: Invocation) -> Result<Output, EngineError> {

@@ -46,11 +46,12 @@ impl<'a> StateCopy<'a> {
         // In a folder without code there is no backend, so the real state is out of reach.
         let nowhere = self.scratch.create_folder("nowhere")?;
         let engine = &self.root.inner_engine;
-        let mut command = Invocation::new(format!("{engine} state mv"), &engine.locate()?, &self.root.folder)
-            .envs([("TF_WORKSPACE", DEFAULT_WORKSPACE), ("TF_DATA_DIR", ".terraform"), ("TF_ENCRYPTION", "")])
-            .args([path_flag("chdir", &nowhere)])
-            .args(["state", "mv", "-no-color", "-backup=-", "-backup-out=-"])
-            .args([path_flag("state", &self.file())]);
+        let mut command =
+            Invocation::new(format!("{engine} state mv"), engine.kind(), &engine.locate()?, &self.root.folder)
+                .envs([("TF_WORKSPACE", DEFAULT_WORKSPACE), ("TF_DATA_DIR", ".terraform"), ("TF_ENCRYPTION", "")])
+                .args([path_flag("chdir", &nowhere)])
+                .args(["state", "mv", "-no-color", "-backup=-", "-backup-out=-"])
+                .args([path_flag("state", &self.file())]);
         if destination.file() != self.file() {
             command = command.args([path_flag("state-out", &destination.file())]);
         }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::process::Invocation;
 use super::scratch::Scratch;
-use super::{Engine, EngineError, files_beneath};
+use super::{Engine, EngineError, EngineKind, files_beneath};
 
 const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
 const CACHE_FOLDER: &str = ".terragrunt-cache";
@@ -24,7 +24,9 @@ pub(super) struct UnitInfo {
 impl UnitInfo {
     pub(super) fn ask(program: &Path, unit: &Path) -> Result<Self, EngineError> {
         let command = "terragrunt info print".to_owned();
-        let output = Invocation::new(command.clone(), program, unit).args(["info", "print", "--no-color"]).run()?;
+        let output = Invocation::new(command.clone(), EngineKind::Terragrunt, program, unit)
+            .args(["info", "print", "--no-color"])
+            .run()?;
         output.json()?.ok_or(EngineError::BadOutput { command })
     }
 
