@@ -34,6 +34,28 @@ pub(crate) enum Backend {
     S3,
 }
 
+/// Makes six tests of a function that takes an [`Engine`] and a [`Backend`].
+macro_rules! for_each_engine_and_backend {
+    ($test:ident) => {
+        mod $test {
+            crate::lab::for_each_engine_and_backend!($test, terraform_local, Terraform, Local);
+            crate::lab::for_each_engine_and_backend!($test, terraform_s3, Terraform, S3);
+            crate::lab::for_each_engine_and_backend!($test, tofu_local, Tofu, Local);
+            crate::lab::for_each_engine_and_backend!($test, tofu_s3, Tofu, S3);
+            crate::lab::for_each_engine_and_backend!($test, terragrunt_local, Terragrunt, Local);
+            crate::lab::for_each_engine_and_backend!($test, terragrunt_s3, Terragrunt, S3);
+        }
+    };
+    ($test:ident, $name:ident, $engine:ident, $backend:ident) => {
+        #[test]
+        #[ignore = "needs the engines and the emulator: run .ci/lab cargo test --test live -- --ignored"]
+        fn $name() {
+            super::$test(crate::lab::Engine::$engine, crate::lab::Backend::$backend);
+        }
+    };
+}
+pub(crate) use for_each_engine_and_backend;
+
 /// Root modules and other files under one temporary folder.
 pub(crate) struct Lab {
     scratch: TempDir,
@@ -57,6 +79,12 @@ impl Lab {
     /// The `TMPDIR` of every command.
     pub(crate) fn temporary(&self) -> PathBuf {
         self.scratch.path().join("tmp")
+    }
+
+    /// What is in the temporary folder, apart from the sockets that providers abandon there.
+    pub(crate) fn leftovers(&self) -> Vec<String> {
+        let names = fs::read_dir(self.temporary()).unwrap().map(|entry| entry.unwrap().file_name());
+        names.map(|name| name.display().to_string()).filter(|name| !name.starts_with("plugin")).collect()
     }
 
     pub(crate) fn write(&self, path: &str, text: &str) {

@@ -2,4 +2,8 @@
 #![cfg(unix)]
 
 mod catalog;
+mod engines;
+mod interrupt;
 mod lab;
+mod trials;
+mod verify;
