@@ -42,7 +42,7 @@ pub(in crate::cli) enum SourceError {
     #[error("--dir says where a plan file was made, and no source is one.\nTo plan a folder, pass it without --dir.")]
     DirWithoutPlan,
     #[error(
-        "there are {folders} --dir options for {plans} plans.\nPass one for all, or one for each, in the same order."
+        "there are {folders} --dir options for {plans} plan sources.\nPass one for all, or one for each, in the same order."
     )]
     DirCount { folders: usize, plans: usize },
     #[error(
