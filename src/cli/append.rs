@@ -32,6 +32,18 @@ impl FromStr for FileName {
 }
 
 impl FileName {
+    /// Terragrunt copies a unit's files over those of its source, in `copy`. This name hides none of them.
+    pub(super) fn apart_from_source(&self, unit: &Path, copy: &Path) -> Self {
+        let is_in = |folder: &Path, name: &str| {
+            ["tf", "tofu"].iter().any(|extension| folder.join(name).with_extension(extension).exists())
+        };
+        let mut name = self.0.clone();
+        while is_in(copy, &name) && !is_in(unit, &name) {
+            name.insert_str(0, "unit_");
+        }
+        Self(name)
+    }
+
     /// Terraform skips `.tofu` files, and OpenTofu skips a `.tf` file that has a `.tofu` twin.
     pub(super) fn in_folder(&self, folder: &Path, dialect: Dialect) -> PathBuf {
         let path: PathBuf = folder.join(&self.0).components().collect();

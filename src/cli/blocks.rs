@@ -102,9 +102,13 @@ fn write(stacks: &[Stack], plan: &BlockPlan, name: &FileName) -> Result<(), Bloc
     let mut files: Vec<_> = plan.folders.iter().zip(files(plan)).collect();
     // Should a later file fail, an import without its removal loses nothing.
     files.sort_by_key(|(blocks, _)| !blocks.removed.is_empty());
-    let additions: Vec<_> = (files.iter())
-        .map(|(blocks, file)| Addition { path: name.in_folder(&file.folder, blocks.dialect), hcl: &file.hcl })
-        .collect();
+    let path = |blocks: &FolderBlocks| {
+        let stack = &stacks[blocks.stack];
+        let copy = stack.configuration.root.folder.as_ref().unwrap_or(&stack.folder);
+        name.apart_from_source(&stack.folder, copy).in_folder(&blocks.folder, blocks.dialect)
+    };
+    let additions: Vec<_> =
+        files.iter().map(|(blocks, file)| Addition { path: path(blocks), hcl: &file.hcl }).collect();
     let changed = append::append_all(&additions)?;
     for (((blocks, _), Addition { path, .. }), changed) in files.iter().zip(&additions).zip(changed) {
         let verb = if changed { "now has" } else { "already has" };

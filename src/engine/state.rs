@@ -36,7 +36,7 @@ impl<'a> StateCopy<'a> {
         self.scratch.join(STATE_FILE)
     }
 
-    /// Moves one instance to `destination`, which may be this same copy.
+    /// Moves an instance or a whole resource to `destination`, which may be this same copy.
     pub(crate) fn move_to(
         &self,
         from: &InstanceAddress,

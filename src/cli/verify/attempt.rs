@@ -48,7 +48,13 @@ impl Attempt {
         let moves = session.analysis.pairs();
         let plan = StatePlan::new(session.stacks(), &moves);
         let (pairs, untried) = split(moves, &plan.unexpressed);
-        Self { means: Means::StateMoves, pairs, untried, operations: plan.operations, files: Vec::new() }
+        Self {
+            means: Means::StateMoves,
+            pairs,
+            untried,
+            operations: plan.commands(session.stacks()),
+            files: Vec::new(),
+        }
     }
 
     /// Whether the stack's plan could come out differently.
