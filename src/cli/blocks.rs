@@ -61,12 +61,16 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
         let is_empty = pairs.is_empty() && handovers.is_empty();
         output::note(&if is_empty { "nothing to move" } else { "the configuration already has blocks for every move" });
     }
+    listing::warn_of_doomed(plan.displaced.iter().map(|change| change.of(stacks).stored_address().to_string()));
     advise(&plan, &options);
     advise_on_speed(&session, &plan);
     let changes_type =
         |pair: Pair| pair.from.of(stacks).address.resource_type() != pair.to.of(stacks).address.resource_type();
     let (retyped, moves): (Vec<_>, Vec<_>) = plan.unexpressed.iter().copied().partition(|own| changes_type(own.pair));
-    listing::warn_of_unexpressed(stacks, &moves, |_| "`tfmoved script` can make these moves in the state");
+    listing::warn_of_unexpressed(stacks, &moves, |obstacle| match obstacle.yields_to_state_moves() {
+        true => "`tfmoved script` can make these moves in the state",
+        false => listing::REFRESH,
+    });
     listing::warn_of_unexpressed(stacks, &retyped, |_| "`import` the new address, then `state rm` the old one");
     Ok(if plan.unexpressed.is_empty() { Status::Done } else { Status::NeedsAttention })
 }

@@ -8,6 +8,7 @@ use crate::stack::{ChangeId, Stack};
 use crate::text::counted;
 
 const MAX_LINES: usize = 50;
+pub(super) const REFRESH: &str = "run `apply -refresh-only`, then tfmoved again";
 
 pub(super) fn name(stacks: &[Stack], change: ChangeId) -> String {
     let address = &change.of(stacks).address;
@@ -35,6 +36,16 @@ pub(super) fn warn_of_unexpressed(
             "{count} left out: {obstacle}\n{}\nBefore you apply: {}",
             folded(lines),
             remedy(obstacle)
+        ));
+    }
+}
+
+pub(super) fn warn_of_doomed(objects: impl ExactSizeIterator<Item = String>) {
+    if objects.len() > 0 {
+        let count = counted(objects.len(), "object");
+        output::warning(&format_args!(
+            "the next apply destroys {count} whose address goes to another:\n{}",
+            folded(objects)
         ));
     }
 }

@@ -71,7 +71,8 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
             counted(commands.len(), "step")
         )),
     }
-    warn_of_evictions(stacks, &plan);
+    let evicted = plan.evictions.iter().map(|own| format!("{}, as {}", listing::name(stacks, own.change), own.address));
+    listing::warn_of_doomed(evicted);
     if !arguments.undo {
         warn_of_missing_providers(stacks, &pairs);
         advise_on_speed(&session, &pairs, commands.len());
@@ -84,6 +85,7 @@ fn remedy(obstacle: Obstacle) -> &'static str {
     match obstacle {
         Obstacle::TypeChange => "`tfmoved blocks` can make these moves",
         Obstacle::OtherState => "drop --plain for a script that can",
+        Obstacle::StaleEntry => listing::REFRESH,
         _ => "settle that, then run tfmoved again",
     }
 }
@@ -116,17 +118,6 @@ fn warn_of_second_run(stacks: &[Stack], push: &Push) {
         "the objects that change places in {} look alike to the script, so a second run would move them again. Run it once",
         stacks[push.stack].label
     ));
-}
-
-fn warn_of_evictions(stacks: &[Stack], plan: &StatePlan) {
-    let lines = plan.evictions.iter().map(|own| format!("{}, as {}", listing::name(stacks, own.change), own.address));
-    if lines.len() > 0 {
-        let count = counted(lines.len(), "object");
-        output::warning(&format_args!(
-            "the next apply destroys {count} moved out of the way:\n{}",
-            listing::folded(lines)
-        ));
-    }
 }
 
 /// An object keeps the name of its provider configuration when it changes state.

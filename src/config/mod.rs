@@ -124,6 +124,13 @@ impl ResourceBlock {
     }
 }
 
+#[cfg(test)]
+impl Repetition {
+    pub(crate) fn over_unknown_keys() -> Self {
+        Self::ForEach(Expr::Opaque(Vec::new()))
+    }
+}
+
 impl ModuleCall {
     pub(crate) fn is_local(&self) -> bool {
         ["./", "../", ".\\", "..\\"].iter().any(|prefix| self.source.starts_with(prefix))

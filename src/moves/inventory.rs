@@ -31,13 +31,16 @@ impl<'a> Object<'a> {
 pub(super) struct Inventory<'a> {
     /// Sorted by planned address.
     pub(super) objects: Vec<Object<'a>>,
+    /// Sorted. They are no objects any more, but they block a move like one.
+    pub(super) stale_entries: &'a [InstanceAddress],
     /// Every type and name that the state or the code uses, in any module.
     taken: FxHashSet<&'a Resource>,
 }
 
 impl<'a> Inventory<'a> {
     pub(super) fn new(stack: &'a Stack) -> Self {
-        let mut inventory = Self { objects: Vec::new(), taken: FxHashSet::default() };
+        let mut inventory =
+            Self { objects: Vec::new(), stale_entries: &stack.plan.stale_entries, taken: FxHashSet::default() };
         for (position, change) in stack.plan.changes.iter().enumerate() {
             inventory.taken.extend([&change.address.resource, &change.stored_address().resource]);
             if !change.is_stored() {
@@ -71,6 +74,10 @@ impl<'a> Inventory<'a> {
 
     pub(super) fn planned_at(&self, address: &InstanceAddress) -> Option<ObjectId> {
         self.objects.binary_search_by(|object| object.planned().cmp(address)).ok()
+    }
+
+    pub(super) fn is_stale(&self, address: &InstanceAddress) -> bool {
+        self.stale_entries.binary_search(address).is_ok()
     }
 
     /// A resource of the same type that nothing declares, stores or mentions: `tfmoved_PURPOSE_NAME`.

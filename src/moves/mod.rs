@@ -11,3 +11,6 @@ pub(crate) use blocks::{BlockOptions, BlockPlan, FolderBlocks, Import, ImportKey
 pub(crate) use cost::Cost;
 pub(crate) use obstacle::{Obstacle, Unexpressed};
 pub(crate) use state::{Fingerprint, Operation, Push, StatePlan, Step, Whereabouts};
+
+#[cfg(test)]
+mod tests;

@@ -36,11 +36,13 @@ pub(crate) enum Obstacle {
     OtherState,
     #[error("the new address holds an object that must not be destroyed")]
     ProtectedOccupant,
+    #[error("the state still lists an object at the new address that no longer exists")]
+    StaleEntry,
 }
 
 impl Obstacle {
     /// Whether it stands only in the way of blocks, and not of state moves.
     pub(crate) fn yields_to_state_moves(self) -> bool {
-        !matches!(self, Self::TypeChange | Self::PendingTypeChange | Self::ProtectedOccupant)
+        !matches!(self, Self::TypeChange | Self::PendingTypeChange | Self::ProtectedOccupant | Self::StaleEntry)
     }
 }

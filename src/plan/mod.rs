@@ -38,6 +38,8 @@ pub(crate) struct Plan {
     pub(crate) stored_data_modules: Option<Vec<ModuleInstance>>,
     /// Module instances that the engine says are gone, though their call remains.
     pub(crate) vanished_modules: FxHashSet<ModuleInstance>,
+    /// Sorted. The refresh found these gone, but until an apply they still take up their address in the state.
+    pub(crate) stale_entries: Vec<InstanceAddress>,
     pub(crate) secrets: Secrets,
 }
 

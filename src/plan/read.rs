@@ -40,6 +40,10 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         reader.add_change(&entry)?;
     }
     reader.sort();
+    let gone = document.resource_drift.iter().flatten().filter(|entry| action(entry) == Action::Delete);
+    let mut stale_entries: Vec<_> =
+        gone.filter_map(|entry| reader.address(&entry.address.0, entry.index).ok()).collect();
+    stale_entries.sort();
     let mut unplanned = Vec::new();
     if let Some(root) = document.prior_state.take().and_then(|state| state.values?.root_module) {
         reader.add_prior_state(&root, &mut unplanned)?;
@@ -82,6 +86,7 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         stored_providers: FxHashMap::default(),
         stored_data_modules: None,
         vanished_modules: reader.vanished_modules,
+        stale_entries,
         secrets: reader.secrets,
     })
 }

@@ -38,6 +38,8 @@ pub(super) struct Document<'a> {
     #[serde(borrow)]
     pub(super) resource_changes: Option<Vec<ResourceChange<'a>>>,
     #[serde(borrow)]
+    pub(super) resource_drift: Option<Vec<ResourceChange<'a>>>,
+    #[serde(borrow)]
     pub(super) prior_state: Option<State<'a>>,
     pub(super) deferred_changes: Option<Vec<IgnoredAny>>,
     #[serde(default)]

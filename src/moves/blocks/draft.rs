@@ -76,7 +76,7 @@ impl Draft {
     ) {
         let mut families: BTreeMap<ResourceAddress, Vec<ObjectId>> = BTreeMap::new();
         places.iter().zip(0..).for_each(|(place, object)| families.entry(place.family()).or_default().push(object));
-        let mut claimed = FxHashSet::default();
+        let mut claimed: FxHashSet<_> = site.inventory.stale_entries.iter().map(InstanceAddress::family).collect();
         let whole = |family: &ResourceAddress| Endpoint::Resource(family.instance(InstanceKey::None));
         for (family, members) in &families {
             let destination = goals[members[0]].family();

@@ -24,7 +24,7 @@ use crate::address::Endpoint;
 use crate::catalog::Catalog;
 use crate::config::MovedBlock;
 use crate::plan::{Dialect, EngineVersion, Role};
-use crate::stack::{Pair, Stack};
+use crate::stack::{ChangeId, Pair, Stack};
 use crate::value::Secrets;
 pub(crate) use import::{Import, ImportKey};
 use site::Site;
@@ -45,6 +45,8 @@ pub(crate) struct BlockPlan {
     /// Only those that get a block: the root modules in order, then child modules.
     pub(crate) folders: Vec<FolderBlocks>,
     pub(crate) unexpressed: Vec<Unexpressed>,
+    /// Objects that lose an implied move to another object, and that the next apply therefore destroys.
+    pub(crate) displaced: Vec<ChangeId>,
     /// The local modules that `in_modules` writes into, or would.
     pub(crate) module_folders: Vec<PathBuf>,
     /// Modules that move resource by resource only because the state's data sources are unknown.
@@ -153,7 +155,10 @@ impl BlockPlan {
             replaced.extend(hoisted.replaces);
             folders.push(FolderBlocks { moved: hoisted.blocks, ..FolderBlocks::new(stacks, hoisted.stack, &folder) });
         }
+        let mut displaced = Vec::new();
         for (stack, solution) in solutions.into_iter().enumerate() {
+            let objects = solution.displaced.iter().map(|&object| &sites[stack].inventory.objects[object]);
+            displaced.extend(objects.map(|object| ChangeId { stack, position: object.position }));
             let kept = solution
                 .statements
                 .into_iter()
@@ -162,7 +167,8 @@ impl BlockPlan {
             folders[stack].moved = kept.map(|(own, _)| MovedBlock { from: own.from, to: own.to }).collect();
         }
         folders.retain(|folder| folder.len() > 0);
-        Self { folders, unexpressed, module_folders, doubted_modules }
+        displaced.sort();
+        Self { folders, unexpressed, displaced, module_folders, doubted_modules }
     }
 }
 
@@ -178,6 +184,8 @@ fn transferable(sites: &[Site<'_>], pair: Pair) -> Result<ObjectId, Obstacle> {
         Err(Obstacle::StillDeclared)
     } else if destination.inventory.planned_at(&target.address).is_some() {
         Err(Obstacle::Occupied)
+    } else if destination.inventory.is_stale(&target.address) {
+        Err(Obstacle::StaleEntry)
     } else if source.inventory.objects[object].has_deposed {
         Err(Obstacle::Deposed)
     } else {

@@ -36,7 +36,8 @@ impl<'a> ModuleSearch<'a> {
         limits: &'a Limits,
     ) -> Self {
         let with_data = site.stack.plan.stored_data_modules.iter().flatten();
-        let occupied = places.iter().map(|place| &place.module).chain(with_data).collect();
+        let occupied =
+            places.iter().chain(site.inventory.stale_entries).map(|place| &place.module).chain(with_data).collect();
         Self { site, places, goals, limits, occupied }
     }
 

@@ -26,6 +26,8 @@ pub(super) struct Solution {
     /// Where every object ends up.
     pub(super) places: Vec<InstanceAddress>,
     pub(super) refused: FxHashMap<ObjectId, Obstacle>,
+    /// Objects that stay behind to be destroyed, as another takes the address that they were implied to get.
+    pub(super) displaced: Vec<ObjectId>,
     /// Modules that would have moved in one block, had the state's data sources been known.
     pub(super) doubted_modules: usize,
 }
@@ -50,7 +52,8 @@ pub(super) fn solve(site: &Site<'_>, mut wishes: Wishes, instances_only: bool) -
         let Err(faults) = verdict else {
             let (statements, doubted_modules) = (draft.statements, draft.doubted_modules);
             let places = goals.into_iter().cloned().collect();
-            return Solution { statements, places, refused: solver.refused, doubted_modules };
+            let displaced = diverted.into_iter().filter(|object| !solver.wishes.contains_key(object)).collect();
+            return Solution { statements, places, displaced, refused: solver.refused, doubted_modules };
         };
         solver.retreat(&draft.purposes, &faults, obstacle);
     }
@@ -120,6 +123,8 @@ impl Solver<'_> {
         while self.refuse_where(|solver, object, goal| {
             if !divertible.contains(&object) && site.declared.instance(&site.places[object]) {
                 Some(Obstacle::StillDeclared)
+            } else if site.inventory.is_stale(goal) {
+                Some(Obstacle::StaleEntry)
             } else {
                 occupants.get(goal).filter(|&&occupant| !may_displace(solver, occupant)).map(|_| Obstacle::Occupied)
             }

@@ -22,6 +22,7 @@ pub(super) fn whole_resources(inventories: &[Inventory<'_>], relocations: &[Relo
         let staying =
             inventory.objects.iter().filter(|own| !moving.contains(&ChangeId { stack, position: own.position }));
         staying.for_each(|object| *users.entry((stack, object.stored().family())).or_default() += 1);
+        inventory.stale_entries.iter().for_each(|entry| *users.entry((stack, entry.family())).or_default() += 1);
     }
     parallel.retain(|ends, count| *count > 1 && ends.iter().all(|end| users.get(end) == Some(count)));
 

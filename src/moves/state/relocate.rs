@@ -45,6 +45,8 @@ pub(super) fn screen(
             Obstacle::TypeChange
         } else if awaiting_conversion.contains(&(pair.to.stack, target.family())) {
             Obstacle::PendingTypeChange
+        } else if inventories[pair.to.stack].is_stale(target) {
+            Obstacle::StaleEntry
         } else if range == Range::WithinStates && pair.crosses_states() {
             Obstacle::OtherState
         } else if occupant.is_some_and(|occupant| is_protected(occupant) && !sources.contains(&occupant)) {

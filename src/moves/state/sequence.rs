@@ -16,11 +16,12 @@ pub(super) fn parking(inventory: &Inventory<'_>, address: &InstanceAddress) -> I
 /// No two of the moves may share a source or a destination.
 pub(super) fn sequence<'a>(
     inventories: &[Inventory<'_>],
-    moves: impl Iterator<Item = &'a Operation>,
+    moves: impl DoubleEndedIterator<Item = &'a Operation>,
 ) -> Vec<Operation> {
     let mut graph = DiGraph::<&Operation, ()>::new();
+    // Independent components come out last first, so this keeps the given order.
     let leaving: FxHashMap<_, NodeIndex> =
-        moves.map(|own| ((own.from_stack, &own.from), graph.add_node(own))).collect();
+        moves.rev().map(|own| ((own.from_stack, &own.from), graph.add_node(own))).collect();
     for node in graph.node_indices() {
         if let Some(&occupant) = leaving.get(&(graph[node].to_stack, &graph[node].to)) {
             graph.add_edge(node, occupant, ());
@@ -29,7 +30,7 @@ pub(super) fn sequence<'a>(
     let mut operations = Vec::with_capacity(graph.node_count());
     // Components come with whatever they wait for first. Each is a single move or a simple cycle.
     for component in kosaraju_scc(&graph) {
-        let Some(&first) = component.iter().min() else { continue };
+        let Some(&first) = component.iter().max() else { continue };
         if component.len() == 1 {
             operations.push(graph[first].clone());
             continue;
