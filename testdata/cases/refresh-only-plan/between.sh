@@ -1,0 +1,2 @@
+set -euo pipefail
+rm out/web.conf

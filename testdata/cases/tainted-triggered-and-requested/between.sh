@@ -1,0 +1,2 @@
+set -euo pipefail
+terraform taint -no-color random_id.tainted >/dev/null

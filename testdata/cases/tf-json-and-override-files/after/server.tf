@@ -1,0 +1,4 @@
+resource "random_pet" "builder" {
+  prefix  = "build"
+  keepers = { image = "image-42" }
+}

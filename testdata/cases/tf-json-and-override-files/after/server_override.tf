@@ -1,0 +1,5 @@
+resource "random_pet" "builder" {
+  lifecycle {
+    ignore_changes = [keepers]
+  }
+}

@@ -1,0 +1,4 @@
+resource "random_pet" "server" {
+  prefix  = "build"
+  keepers = { image = "image-41" }
+}

@@ -1,0 +1,5 @@
+resource "random_pet" "server" {
+  lifecycle {
+    ignore_changes = [keepers]
+  }
+}

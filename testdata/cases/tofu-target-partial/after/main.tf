@@ -1,0 +1,14 @@
+resource "local_file" "api" {
+  filename = "out/api.conf"
+  content  = "service = api"
+}
+
+resource "local_file" "web" {
+  filename = "out/web.conf"
+  content  = "service = web"
+}
+
+resource "local_file" "jobs" {
+  filename = "out/jobs.conf"
+  content  = "service = jobs"
+}
