@@ -6,9 +6,12 @@ mod catalog;
 mod cli;
 mod config;
 mod engine;
+mod matching;
+mod model;
 mod moves;
 mod plan;
 mod render;
+mod settings;
 mod stack;
 #[cfg(test)]
 mod testing;

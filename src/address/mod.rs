@@ -135,7 +135,8 @@ impl InstanceAddress {
 }
 
 /// What a moved block or a user may name. Without a key, it can mean the whole or the keyless instance.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
+#[serde(try_from = "String")]
 pub(crate) enum Endpoint {
     Module(ModuleInstance),
     Resource(InstanceAddress),

@@ -96,6 +96,10 @@ impl Catalog {
         self.providers.iter().find(|provider| resource_type.as_str().starts_with(&provider.prefix))
     }
 
+    pub(crate) fn provider_named(&self, name: &str) -> Option<&Provider> {
+        self.providers.iter().find(|provider| provider.prefix.strip_suffix('_') == name.split('-').next())
+    }
+
     pub(crate) fn overlaps(&self) -> &[Overlap] {
         &self.overlaps
     }

@@ -11,8 +11,12 @@ pub(crate) struct Provider {
     pub(super) prefix: String,
     /// The identity of any type that has no rule but has these attributes.
     pub(crate) identity: Vec<AttributePath>,
+    /// The scope attributes of any type that has no rule.
+    pub(crate) namespace: Vec<AttributePath>,
     /// Attributes whose names end like this ignore case.
     pub(crate) caseless_suffixes: Vec<String>,
+    /// Its objects exist only in the state, so deleting one cannot hit another.
+    pub(crate) logical: bool,
     pub(crate) scope: Vec<ScopeRule>,
 }
 
@@ -32,4 +36,11 @@ pub(crate) struct ScopeRule {
     /// The provider arguments that set it.
     #[serde(default)]
     pub(crate) settings: Vec<AttributePath>,
+}
+
+impl ScopeRule {
+    /// Whether no object shows it, so that only provider configurations can be compared.
+    pub(crate) fn is_invisible(&self) -> bool {
+        self.attribute.is_none() && self.identity.is_none() && self.arn_field.is_none() && self.id_segment.is_none()
+    }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Rule {
     pub(crate) identity: Vec<AttributePath>,
     pub(crate) singleton: bool,
     pub(crate) scope: Vec<AttributePath>,
+    /// Attributes whose mere presence makes another kind of object, as `vpc` makes a zone private.
+    pub(crate) variants: Vec<AttributePath>,
     pub(crate) anchors: Vec<Vec<AttributePath>>,
     forces: Vec<AttributePath>,
     pub(crate) sets: Vec<AttributePath>,
@@ -41,10 +43,6 @@ pub(crate) enum Spelling {
 impl Rule {
     pub(crate) fn type_names(&self) -> impl Iterator<Item = &ResourceType> {
         self.types.iter().chain(self.aliases.keys())
-    }
-
-    pub(crate) fn has_identity(&self) -> bool {
-        self.singleton || !self.identity.is_empty()
     }
 
     pub(crate) fn forces_replacement(&self, path: &AttributePath) -> bool {

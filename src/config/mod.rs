@@ -104,6 +104,14 @@ impl Configuration {
         self.module(&address.module)?.resources.get(&address.resource)
     }
 
+    /// Whether a provider configuration has any of these arguments.
+    pub(crate) fn provider_sets(&self, key: &ProviderKey, paths: &[AttributePath]) -> bool {
+        self.root
+            .providers
+            .get(key)
+            .is_some_and(|arguments| paths.iter().any(|path| arguments.contains_key(path.attribute())))
+    }
+
     pub(crate) fn provider_keys(&self) -> impl Iterator<Item = &ProviderKey> {
         self.root.providers.keys()
     }

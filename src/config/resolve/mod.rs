@@ -124,6 +124,23 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Whether the code gives the attribute a value. Modules pass null for most arguments.
+    pub(crate) fn configures(&mut self, position: usize, attribute: &str) -> bool {
+        let address = &self.plan.changes[position].address;
+        let Some(block) = self.configuration.resource(&address.family()).filter(|block| !block.arguments.is_empty())
+        else {
+            return true;
+        };
+        let Some(argument) = block.arguments.get(attribute) else { return false };
+        let expressions = match argument {
+            Expr::Mentions(references) if !references.is_empty() => references.as_slice(),
+            _ => std::slice::from_ref(argument),
+        };
+        self.fuel = FUEL;
+        let mut scope = Scope::of_instance(address.module.clone(), &block.repetition, address.key.clone());
+        !expressions.iter().all(|expression| self.evaluate(expression, &mut scope).is_null())
+    }
+
     /// All that a module's callers pass into it, and hence what its locals can hold from outside.
     pub(crate) fn inputs(&mut self, module: &ModuleInstance) -> Vec<Source> {
         self.fuel = FUEL;

@@ -1,0 +1,181 @@
+//! Pairs whose comparable attributes and references all agree.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::candidates::{self, BestRanks};
+use super::{Matcher, Pool, Proposal, dependants};
+use crate::model::{Comparison, Evidence, Finding, ModuleId, New, Old, Standing};
+use crate::value::{AttributePath, Step};
+
+/// How many namesakes of two modules are compared to see whether the modules are different things.
+const MAX_NAMESAKES: usize = 64;
+
+/// Which objects fit which instances, with nothing known against them.
+pub(super) struct Fits {
+    /// Only those for which neither side has a better one.
+    pub(super) edges: Vec<Fit>,
+    pub(super) crowds: Vec<Pool>,
+}
+
+pub(super) struct Fit {
+    pub(super) old: Old,
+    pub(super) new: New,
+    pub(super) comparison: Comparison,
+    is_unrivalled: bool,
+}
+
+impl Fits {
+    pub(super) fn new(matcher: &Matcher<'_>, pool: &Pool) -> Self {
+        let mut found = candidates::join(matcher, pool, |new| Some(known_attributes(matcher, new)));
+        // One instance speaks for its crowd, as a rival to those that are not in it.
+        let wanted: FxHashSet<Old> = found.pairs.iter().map(|(old, _)| *old).collect();
+        let speakers: FxHashSet<New> = found.crowds.iter().map(|crowd| crowd.news[0]).collect();
+        for crowd in &found.crowds {
+            found.pairs.extend(crowd.olds.iter().filter(|old| wanted.contains(old)).map(|old| (*old, crowd.news[0])));
+        }
+        let compared = found.pairs.into_iter().map(|(old, new)| Fit {
+            old,
+            new,
+            comparison: matcher.compare(old, new),
+            is_unrivalled: false,
+        });
+        let mut edges: Vec<Fit> = compared
+            .filter(|fit| {
+                fit.comparison.fits() && !dependants::testimony(matcher, fit.old, fit.new).rules_out(&fit.comparison)
+            })
+            .collect();
+        let ranked = |fit: &Fit| (fit.old, fit.new, (fit.comparison.agreements, Reverse(fit.comparison.blemishes)));
+        let best = BestRanks::new(edges.iter().map(ranked));
+        edges.retain(|fit| best.is_unbeaten(ranked(fit)) && !speakers.contains(&fit.new));
+        edges.iter_mut().for_each(|fit| fit.is_unrivalled = best.is_unrivalled(ranked(fit)));
+        Self { edges, crowds: found.crowds }
+    }
+
+    /// Everything that has an exact counterpart with something to show for it, and so needs no weaker one.
+    pub(super) fn claimed(&self) -> (FxHashSet<Old>, FxHashSet<New>) {
+        let telling = self.edges.iter().filter(|fit| fit.comparison.agreements > 0);
+        let (mut olds, mut news): (FxHashSet<Old>, FxHashSet<New>) = telling.map(|fit| (fit.old, fit.new)).unzip();
+        for crowd in &self.crowds {
+            olds.extend(&crowd.olds);
+            news.extend(&crowd.news);
+        }
+        (olds, news)
+    }
+}
+
+fn known_attributes(matcher: &Matcher<'_>, new: New) -> Vec<AttributePath> {
+    let node = &matcher.model.nodes[new.0];
+    let mut paths = Vec::new();
+    for (name, value) in matcher
+        .model
+        .new_value(new)
+        .entries()
+        .iter()
+        .filter(|(name, value)| !value.is_unknown() && !node.defaults.contains(name))
+    {
+        let path = AttributePath::from(&[Step::Key(name.clone())][..]);
+        if node.ignored_paths().iter().any(|ignored| ignored.overlaps(&node.own_path(&path)))
+            && !matcher.model.kind_of(new.0).identifies(&path)
+        {
+            continue;
+        }
+        if value.is_known() {
+            paths.push(path);
+        } else {
+            paths.extend(
+                value
+                    .entries()
+                    .iter()
+                    .filter(|(_, member)| member.is_known())
+                    .map(|(key, _)| path.child(Step::Key(key.clone()))),
+            );
+        }
+    }
+    paths
+}
+
+/// Unrivalled fits whose references are all settled.
+pub(super) fn propose_settled(matcher: &Matcher<'_>, fits: &Fits) -> Vec<Proposal> {
+    propose(matcher, fits, |comparison| !comparison.is_unsettled && !comparison.has(Finding::Pending))
+}
+
+/// Unrivalled fits whose parents are open but could be pairs too: children can identify their parents.
+pub(super) fn propose_with_parents(matcher: &Matcher<'_>, fits: &Fits) -> Vec<Proposal> {
+    propose(matcher, fits, |comparison| {
+        comparison.has(Finding::Pending) && !comparison.has(Finding::Waiting) && !comparison.has(Finding::Doubtful)
+    })
+}
+
+fn propose(matcher: &Matcher<'_>, fits: &Fits, is_ready: impl Fn(&Comparison) -> bool) -> Vec<Proposal> {
+    let mut strangers = Strangers::default();
+    let mut proposals = Vec::new();
+    for Fit { old, new, comparison, .. } in
+        fits.edges.iter().filter(|fit| fit.is_unrivalled && is_ready(&fit.comparison))
+    {
+        let parent = comparison.supporting_parent();
+        let is_telling = comparison.agreements > 0 || parent.is_some();
+        if is_telling && (comparison.has_same_name || !strangers.are(matcher, *old, *new, comparison)) {
+            proposals.push(Proposal {
+                old: *old,
+                new: *new,
+                evidence: parent.map_or(Evidence::Attributes, Evidence::Reference),
+            });
+        }
+    }
+    proposals
+}
+
+/// Spots unnamed look-alikes, such as two passwords of one length, that belong to different things.
+#[derive(Default)]
+pub(super) struct Strangers {
+    modules_differ: FxHashMap<(ModuleId, ModuleId), bool>,
+}
+
+impl Strangers {
+    pub(super) fn are(&mut self, matcher: &Matcher<'_>, old: Old, new: New, comparison: &Comparison) -> bool {
+        let model = matcher.model;
+        let (from, to) = (model.nodes[old.0].module, model.nodes[new.0].module);
+        let is_anchored = comparison.has_same_anchor;
+        let has_namesake_place = matcher.modules_correspond(old, new)
+            && model.address(old.0).resource == model.address(new.0).resource
+            && from != to;
+        if has_namesake_place {
+            return false;
+        }
+        let takes_from_stayer = [old.0, new.0].iter().any(|index| model.nodes[*index].standing == Standing::Contested);
+        let has_only_numbers = || !has_text(matcher, new) && comparison.supporting_parent().is_none();
+        takes_from_stayer
+            && !is_anchored
+            && has_only_numbers()
+            && model.nodes[old.0].family != model.nodes[new.0].family
+            || !is_anchored && dependants::have_nothing_in_common(matcher, old, new)
+            || from != to
+                && !matcher.pairing.connects(from, to)
+                && *self.modules_differ.entry((from, to)).or_insert_with(|| modules_differ(matcher, old, new))
+    }
+}
+
+fn has_text(matcher: &Matcher<'_>, new: New) -> bool {
+    let mut found = false;
+    matcher.model.nodes[new.0]
+        .after
+        .for_each_leaf(&mut |_, leaf| found |= leaf.as_str().is_some_and(|text| !text.is_empty()));
+    found
+}
+
+/// Whether two modules have resources of the same name that are plainly different objects.
+fn modules_differ(matcher: &Matcher<'_>, old: Old, new: New) -> bool {
+    let model = matcher.model;
+    let (module, stack) = (&model.address(new.0).module, model.nodes[new.0].id.stack);
+    let is_named_otherwise = |sibling: usize| {
+        let address = crate::address::InstanceAddress { module: module.clone(), ..model.address(sibling).clone() };
+        let namesake =
+            model.find(stack, &address).map(New).filter(|namesake| matcher.pairing.are_open(Old(sibling), *namesake));
+        namesake
+            .map(|namesake| matcher.compare(Old(sibling), namesake))
+            .is_some_and(|comparison| comparison.veto.is_some() || comparison.has_other_name)
+    };
+    model.module_range(model.nodes[old.0].module).take(MAX_NAMESAKES).any(is_named_otherwise)
+}

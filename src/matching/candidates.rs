@@ -1,0 +1,171 @@
+//! Finds the pairs worth comparing, without looking at all pairs.
+//!
+//! Instances are grouped by which of their attributes are known, and each group is hash-joined with
+//! the old objects on those attributes. A bucket that stays large is kept whole, never as n² edges.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::{Matcher, Pool};
+use crate::model::{KindId, New, Old};
+use crate::value::{AttributePath, Value};
+
+/// An instance with more candidates than this is in a crowd.
+const MAX_CANDIDATES: usize = 64;
+/// A parent with more dependants than this does not narrow anything down.
+const MAX_SIBLINGS: usize = 1024;
+/// Each distinct set of known attributes costs one pass over the old objects of its kind.
+const MAX_SHAPES: usize = 128;
+
+#[derive(Default)]
+pub(super) struct Candidates {
+    pub(super) pairs: Vec<(Old, New)>,
+    /// Large sets that no known value or reference tells apart.
+    pub(super) crowds: Vec<Pool>,
+}
+
+/// `shape` lists the paths on which an instance must equal its candidates, or is `None` to leave it out.
+pub(super) fn join(
+    matcher: &Matcher<'_>,
+    pool: &Pool,
+    shape: impl Fn(New) -> Option<Vec<AttributePath>>,
+) -> Candidates {
+    let model = matcher.model;
+    let mut olds: FxHashMap<KindId, Vec<Old>> = FxHashMap::default();
+    pool.olds.iter().for_each(|old| olds.entry(model.nodes[old.0].kind).or_default().push(*old));
+    let mut shapes: FxHashMap<KindId, FxHashMap<Vec<AttributePath>, Vec<New>>> = FxHashMap::default();
+    for new in &pool.news {
+        let kind = model.nodes[new.0].kind;
+        if let Some(paths) = olds.contains_key(&kind).then(|| shape(*new)).flatten() {
+            shapes.entry(kind).or_default().entry(paths).or_default().push(*new);
+        }
+    }
+    let mut candidates = Candidates::default();
+    for (kind, shapes) in shapes {
+        for (paths, news) in coarsened(shapes) {
+            let mut buckets: FxHashMap<u64, Pool> = FxHashMap::default();
+            for new in news {
+                buckets.entry(fingerprint(model.new_value(new), &paths)).or_default().news.push(new);
+            }
+            for old in &olds[&kind] {
+                if let Some(bucket) = buckets.get_mut(&fingerprint(model.old_value(*old), &paths)) {
+                    bucket.olds.push(*old);
+                }
+            }
+            buckets.into_values().for_each(|bucket| candidates.add(matcher, bucket));
+        }
+    }
+    candidates.pairs.sort_unstable();
+    candidates.crowds.sort_by_key(|crowd| crowd.news.first().copied());
+    candidates
+}
+
+/// Gives up the rarest paths until few shapes are left.
+fn coarsened(mut shapes: FxHashMap<Vec<AttributePath>, Vec<New>>) -> FxHashMap<Vec<AttributePath>, Vec<New>> {
+    while shapes.len() > MAX_SHAPES {
+        let mut uses: FxHashMap<AttributePath, usize> = FxHashMap::default();
+        shapes.iter().for_each(|(paths, news)| {
+            paths.iter().for_each(|path| *uses.entry(path.clone()).or_default() += news.len())
+        });
+        let rarest = uses.values().min().map_or(0, |count| count * 2);
+        for (mut paths, news) in std::mem::take(&mut shapes) {
+            paths.retain(|path| uses[path] >= rarest);
+            shapes.entry(paths).or_default().extend(news);
+        }
+    }
+    shapes.values_mut().for_each(|news| news.sort_unstable());
+    shapes
+}
+
+impl Candidates {
+    fn add(&mut self, matcher: &Matcher<'_>, bucket: Pool) {
+        const FEW: usize = 4;
+        let mut crowded = Vec::new();
+        for new in bucket.news {
+            let narrowed = (bucket.olds.len() > FEW).then(|| sharing_parents(matcher, new, &bucket.olds)).flatten();
+            match narrowed.as_ref().unwrap_or(&bucket.olds) {
+                olds if olds.len() > MAX_CANDIDATES => crowded.push(new),
+                olds => self.pairs.extend(olds.iter().map(|old| (*old, new))),
+            }
+        }
+        if !crowded.is_empty() {
+            self.crowds.push(Pool { olds: bucket.olds, news: crowded });
+        }
+    }
+}
+
+/// Those of the sorted `olds` that mention the instance's paired parents, if any do.
+fn sharing_parents(matcher: &Matcher<'_>, new: New, olds: &[Old]) -> Option<Vec<Old>> {
+    let model = matcher.model;
+    let parents = model.nodes[new.0].links.iter().flat_map(|link| link.parents());
+    let mut families: Vec<&[Old]> = parents
+        .filter_map(|parent| matcher.pairing.new_side(parent).partner())
+        .map(|parent| model.old_dependants(parent))
+        .collect();
+    families.sort_by_key(|family| family.len());
+    let mut shared: Option<Vec<Old>> = None;
+    for family in families {
+        let (few, many) = match &shared {
+            Some(shared) => (shared.as_slice(), family),
+            None if family.len() <= MAX_SIBLINGS => (family, olds),
+            None => break,
+        };
+        let common: Vec<Old> = few.iter().copied().filter(|old| many.binary_search(old).is_ok()).collect();
+        shared = if common.is_empty() { shared } else { Some(common) };
+    }
+    shared
+}
+
+fn fingerprint(object: &Value, paths: &[AttributePath]) -> u64 {
+    let mut hasher = FxHasher::default();
+    paths.iter().for_each(|path| unordered_hash(object.at(path)).hash(&mut hasher));
+    hasher.finish()
+}
+
+/// Blind to the order of lists, since they may be sets.
+fn unordered_hash(value: &Value) -> u64 {
+    let mut hasher = FxHasher::default();
+    match value {
+        Value::List(items) => {
+            items.iter().fold(1_u64, |sum, item| sum.wrapping_add(unordered_hash(item))).hash(&mut hasher)
+        }
+        Value::Map(entries) => entries.iter().for_each(|(key, value)| (key, unordered_hash(value)).hash(&mut hasher)),
+        _ => value.hash(&mut hasher),
+    }
+    hasher.finish()
+}
+
+/// The best rank that each object and each instance reaches, and how many edges reach it.
+pub(super) struct BestRanks<R> {
+    olds: FxHashMap<Old, (R, usize)>,
+    news: FxHashMap<New, (R, usize)>,
+}
+
+impl<R: Ord + Copy> BestRanks<R> {
+    pub(super) fn new(edges: impl Iterator<Item = (Old, New, R)>) -> Self {
+        let mut best = Self { olds: FxHashMap::default(), news: FxHashMap::default() };
+        for (old, new, rank) in edges {
+            for entry in [best.olds.entry(old).or_insert((rank, 0)), best.news.entry(new).or_insert((rank, 0))] {
+                *entry = if rank > entry.0 { (rank, 1) } else { (entry.0, entry.1 + usize::from(rank == entry.0)) };
+            }
+        }
+        best
+    }
+
+    /// Whether neither side has a better edge.
+    pub(super) fn is_unbeaten(&self, (old, new, rank): (Old, New, R)) -> bool {
+        self.olds[&old].0 == rank && self.news[&new].0 == rank
+    }
+
+    /// Whether neither side has another edge that is as good.
+    pub(super) fn is_unrivalled(&self, (old, new, rank): (Old, New, R)) -> bool {
+        self.olds[&old] == (rank, 1) && self.news[&new] == (rank, 1)
+    }
+}
+
+pub(super) fn mutually_best<T, R: Ord + Copy>(mut edges: Vec<T>, describe: impl Fn(&T) -> (Old, New, R)) -> Vec<T> {
+    let best = BestRanks::new(edges.iter().map(&describe));
+    edges.retain(|edge| best.is_unrivalled(describe(edge)));
+    edges
+}

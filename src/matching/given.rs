@@ -1,0 +1,165 @@
+//! The user's word: `--pair`, `--keep-apart` and their counterparts in the settings file.
+
+use std::ops::Range;
+
+use super::Matcher;
+use crate::address::{Endpoint, InstanceAddress};
+use crate::model::{Evidence, Model, New, Old, Standing, Status};
+use crate::plan::{Action, Role};
+use crate::settings::{GivenPair, Origin, Scoped, Settings};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum DirectionError {
+    #[error("cannot pair {0}: no object there is deleted or replaced; copy the address from the report")]
+    NoObject(Endpoint),
+    #[error("cannot pair with {0}: no instance there is created or replaced; copy the address from the report")]
+    NoInstance(Endpoint),
+    #[error("cannot pair {0} with {1}: the engine cannot move an object between these types")]
+    Types(Box<InstanceAddress>, Box<InstanceAddress>),
+    #[error("{0} is in two pairs, or is also kept apart; take one of them back")]
+    Twice(InstanceAddress),
+    #[error(
+        "{0} is in several of the sources; put the pair in the .tfmoved.toml of the one that is meant, or use --interactive"
+    )]
+    SeveralStacks(Endpoint),
+}
+
+/// Something that the user said, which has no bearing on this plan.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum UnusedDirection {
+    #[error("the pair {0} → {1} matches nothing in the plan; remove it once the move is applied")]
+    Pair(Endpoint, Endpoint),
+    #[error("keep-apart {0} matches nothing in the plan")]
+    KeepApart(Endpoint),
+}
+
+pub(super) fn apply(matcher: &mut Matcher<'_>, settings: &Settings) -> Result<Vec<UnusedDirection>, DirectionError> {
+    let model = matcher.model;
+    let mut unused = Vec::new();
+    for address in &settings.keep_apart {
+        let nodes = covered(model, address);
+        nodes.iter().for_each(|index| matcher.pairing.withdraw(model, *index));
+        if nodes.is_empty() {
+            unused.push(UnusedDirection::KeepApart(address.item.clone()));
+        }
+    }
+    for given in &settings.pairs {
+        match instances(model, given) {
+            Ok(pairs) => pairs.into_iter().try_for_each(|(old, new)| make(matcher, old, new, given.origin))?,
+            Err(DirectionError::NoObject(_) | DirectionError::NoInstance(_)) if given.origin != Origin::Command => {
+                unused.push(UnusedDirection::Pair(given.from.item.clone(), given.to.item.clone()));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(unused)
+}
+
+/// The nodes under an endpoint, by the address that the plan shows or else the one that the state holds.
+fn covered(model: &Model<'_>, endpoint: &Scoped<Endpoint>) -> Vec<usize> {
+    let stacks = || (0..model.stacks.len()).filter(|stack| endpoint.applies_to(*stack));
+    let is_current = |index: &usize| model.nodes[*index].change.role != Role::Deposed;
+    let range = |stack: usize| -> Range<usize> {
+        match &endpoint.item {
+            Endpoint::Resource(address) if !address.key.is_none() => {
+                model.find(stack, address).map_or(0..0, |index| index..index + 1)
+            }
+            _ => model.stack_range(stack),
+        }
+    };
+    let shown: Vec<usize> = stacks()
+        .flat_map(range)
+        .filter(|index| is_current(index) && endpoint.item.covers(model.address(*index)))
+        .collect();
+    if !shown.is_empty() {
+        return shown;
+    }
+    stacks()
+        .flat_map(|stack| model.stack_range(stack))
+        .filter(|index| is_current(index) && endpoint.item.covers(model.nodes[*index].change.stored_address()))
+        .collect()
+}
+
+/// One pair for two instances; for two resources or modules, one for each address that both have.
+fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, DirectionError> {
+    let side = |endpoint: &Scoped<Endpoint>,
+                has_side: fn(&crate::plan::Change) -> bool,
+                missing: fn(Endpoint) -> DirectionError| {
+        let mut nodes = covered(model, endpoint);
+        nodes.retain(|index| has_side(model.nodes[*index].change));
+        match (nodes.first(), nodes.last()) {
+            (Some(first), Some(last)) if model.nodes[*first].id.stack != model.nodes[*last].id.stack => {
+                Err(DirectionError::SeveralStacks(endpoint.item.clone()))
+            }
+            (Some(_), _) => Ok(nodes),
+            _ => Err(missing(endpoint.item.clone())),
+        }
+    };
+    let olds = side(
+        &given.from,
+        |change| change.is_stored() && !matches!(change.action, Action::NotPlanned | Action::Unrecognised),
+        DirectionError::NoObject,
+    )?;
+    let in_own_stack =
+        Scoped { stack: given.to.stack.or(Some(model.nodes[olds[0]].id.stack)), item: given.to.item.clone() };
+    let wanted = |endpoint: &Scoped<Endpoint>| {
+        side(endpoint, |change| change.is_desired() && change.action != Action::NotPlanned, DirectionError::NoInstance)
+    };
+    let news = wanted(&in_own_stack).or_else(|_| wanted(&given.to))?;
+    let pairs: Vec<(Old, New)> = match (&given.from.item, &given.to.item, &olds[..], &news[..]) {
+        (Endpoint::Resource(_), Endpoint::Resource(_), [old], [new]) => vec![(Old(*old), New(*new))],
+        (from, to, ..) => {
+            let by_rest: rustc_hash::FxHashMap<_, usize> =
+                news.iter().map(|new| (rest_of(to, model.address(*new)), *new)).collect();
+            olds.iter()
+                .filter_map(|old| Some((Old(*old), New(*by_rest.get(&rest_of(from, model.address(*old)))?))))
+                .collect()
+        }
+    };
+    if pairs.is_empty() { Err(DirectionError::NoInstance(given.to.item.clone())) } else { Ok(pairs) }
+}
+
+/// The part of an address that an endpoint above it leaves open.
+fn rest_of(endpoint: &Endpoint, address: &InstanceAddress) -> (crate::address::InstanceKey, Option<InstanceAddress>) {
+    let Endpoint::Module(module) = endpoint else { return (address.key.clone(), None) };
+    let (outer, inner) = address.module.steps().split_at(module.steps().len().min(address.module.steps().len()));
+    let open_key = outer.last().filter(|_| module.steps().last().is_some_and(|step| step.key.is_none()));
+    let key = open_key.map_or(crate::address::InstanceKey::None, |step| step.key.clone());
+    (key, Some(InstanceAddress { module: inner.iter().cloned().collect(), ..address.clone() }))
+}
+
+fn make(matcher: &mut Matcher<'_>, old: Old, new: New, origin: Origin) -> Result<(), DirectionError> {
+    let model = matcher.model;
+    let (from, to) = (model.address(old.0), model.address(new.0));
+    if matcher.pairing.old(old) == Status::Paired(new) {
+        return Ok(());
+    }
+    if model.nodes[old.0].kind != model.nodes[new.0].kind
+        || matcher.compare(old, new).veto == Some(crate::model::Veto::Type)
+    {
+        return Err(DirectionError::Types(Box::new(from.clone()), Box::new(to.clone())));
+    }
+    for index in [old.0, new.0] {
+        let node = &model.nodes[index];
+        // A pair in a file may be from an earlier refactoring, and must not displace what has settled since.
+        if node.standing == Standing::Fixed && node.change.action == Action::NoOp && origin == Origin::File {
+            return Ok(());
+        }
+        if node.standing == Standing::Fixed && matcher.pairing.old(Old(index)) == Status::Paired(New(index))
+            || node.standing == Standing::Aside
+        {
+            matcher.pairing.reopen(model, index);
+        }
+    }
+    match (matcher.pairing.old(old), matcher.pairing.new_side(new)) {
+        (Status::Open, Status::Open) => matcher.pairing.pair(
+            model,
+            old,
+            new,
+            if origin == Origin::Trial { Evidence::Revealed } else { Evidence::Given },
+        ),
+        (Status::Open, _) => return Err(DirectionError::Twice(to.clone())),
+        _ => return Err(DirectionError::Twice(from.clone())),
+    }
+    Ok(())
+}

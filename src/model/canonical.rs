@@ -1,0 +1,189 @@
+//! One spelling for values that mean the same, so that they can be compared and hashed as they are.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::{Kind, Model, New, Old};
+use crate::catalog::Spelling;
+use crate::settings::Leniency;
+use crate::value::{AttributePath, Decoder, Step, Text, Value};
+
+/// They restate other attributes, or only steer the engine.
+const NOT_COMPARED: [&str; 4] = ["tags_all", "effective_labels", "terraform_labels", "timeouts"];
+/// The AWS provider ends a generated name with a timestamp and a counter.
+const GENERATED_SUFFIX_LENGTH: usize = 26;
+
+impl Model<'_> {
+    pub(crate) fn old_value(&self, old: Old) -> &Value {
+        let node = &self.nodes[old.0];
+        node.canonical_before.get_or_init(|| self.canonical(old.0, &with_name_prefix(&node.before)))
+    }
+
+    pub(crate) fn new_value(&self, new: New) -> &Value {
+        let node = &self.nodes[new.0];
+        node.canonical_after.get_or_init(|| self.canonical(new.0, &node.after))
+    }
+
+    pub(super) fn canonical(&self, node: usize, object: &Value) -> Value {
+        let kind = self.kind_of(node);
+        let object = self.with_full_dns_name(node, &with_base64_decoded(kind, &with_ignore_rules(kind, object)));
+        kind.canonical(&mut Vec::new(), &object)
+    }
+}
+
+impl Kind<'_> {
+    /// Drops empty members, so that null, `""`, `false`, `0`, `[]` and `{}` all read as absent.
+    pub(crate) fn canonical(&self, steps: &mut Vec<Step>, value: &Value) -> Value {
+        let mut child = |step: Step, value: &Value| {
+            steps.push(step);
+            let value = self.canonical(steps, value);
+            steps.pop();
+            value
+        };
+        match value {
+            Value::Number(digits) if !value.is_empty() => self.canonical_text(steps, digits),
+            Value::Text(text) => self.canonical_text(steps, text),
+            Value::List(items) => {
+                let mut items: Vec<Value> =
+                    items.iter().enumerate().map(|(index, item)| child(Step::Index(index), item)).collect();
+                if items.len() > 1 && self.is_set(steps) {
+                    items.sort();
+                    items.dedup_by(|a, b| a == b && a.is_known());
+                }
+                Value::List(items.into())
+            }
+            Value::Map(entries) => {
+                let filled = entries.iter().filter(|(key, value)| !value.is_empty() && !NOT_COMPARED.contains(&&**key));
+                let mut entries: Vec<(Text, Value)> =
+                    filled.map(|(key, value)| (key.clone(), child(Step::Key(key.clone()), value))).collect();
+                let covers_all_ports =
+                    entries.iter().any(|(key, value)| key.ends_with("protocol") && value.as_str() == Some("-1"));
+                entries.retain(|(key, value)| {
+                    !(value.is_empty() || covers_all_ports && matches!(&**key, "from_port" | "to_port"))
+                });
+                Value::Map(entries.into())
+            }
+            _ => value.clone(),
+        }
+    }
+
+    pub(super) fn is_set(&self, steps: &[Step]) -> bool {
+        self.rule.is_some_and(|rule| rule.sets.iter().any(|set| set.names(steps)))
+    }
+
+    fn spelling(&self, steps: &[Step]) -> Option<Spelling> {
+        let listed = self.rule.and_then(|rule| rule.spellings.iter().find(|(path, _)| path.names(steps)));
+        let is_caseless = |key: &Text| {
+            self.provider.is_some_and(|provider| provider.caseless_suffixes.iter().any(|suffix| key.ends_with(suffix)))
+        };
+        listed
+            .map(|(_, spelling)| *spelling)
+            .or(matches!(steps, [Step::Key(key)] if is_caseless(key)).then_some(Spelling::Caseless))
+    }
+
+    fn canonical_text(&self, steps: &[Step], text: &Text) -> Value {
+        let respelled = match self.spelling(steps) {
+            None => return document(text).unwrap_or_else(|| Value::Text(text.clone())),
+            Some(Spelling::Caseless) => text.to_lowercase(),
+            Some(Spelling::Dns) => dns_name(text),
+            Some(Spelling::Leaf) => text.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default().to_owned(),
+            Some(Spelling::Protocol) => protocol(text),
+        };
+        Value::Text(if *respelled == **text { text.clone() } else { respelled.into() })
+    }
+}
+
+pub(super) fn dns_name(name: &str) -> String {
+    let name = name.trim_end_matches('.').to_lowercase();
+    if name.contains('\\') { name.replace("\\052", "*") } else { name }
+}
+
+fn protocol(text: &str) -> String {
+    let text = text.to_lowercase();
+    let named = match text.as_str() {
+        "all" | "*" => "-1",
+        "1" => "icmp",
+        "6" => "tcp",
+        "17" => "udp",
+        "58" => "icmpv6",
+        _ => return text,
+    };
+    named.to_owned()
+}
+
+/// A JSON document by its meaning. The wrapping list makes it differ as a whole, never by its parts.
+fn document(text: &str) -> Option<Value> {
+    text.trim_start().starts_with(['{', '[']).then_some(())?;
+    let parsed = Decoder::default().decode(text).ok()?;
+    let meaning = if parsed.find("Statement").is_some() { policy(&parsed) } else { without_blanks(&parsed) };
+    Some(Value::List([Value::Null, meaning].into()))
+}
+
+fn without_blanks(value: &Value) -> Value {
+    match value {
+        Value::List(items) => Value::List(items.iter().map(without_blanks).collect()),
+        Value::Map(entries) => {
+            let is_blank = |value: &Value| value.is_empty() && value.scalar().is_none();
+            Value::Map(
+                entries
+                    .iter()
+                    .filter(|(_, value)| !is_blank(value))
+                    .map(|(key, value)| (key.clone(), without_blanks(value)))
+                    .collect(),
+            )
+        }
+        _ => value.clone(),
+    }
+}
+
+/// In an IAM policy every list is a set, a lone item is its list, and all scalars are strings.
+fn policy(value: &Value) -> Value {
+    match value {
+        Value::List(items) => {
+            let mut items: Vec<Value> = items.iter().map(policy).collect();
+            items.sort();
+            items.dedup();
+            if items.len() == 1 { items.remove(0) } else { Value::List(items.into()) }
+        }
+        Value::Map(entries) => {
+            let members = entries.iter().map(|(key, value)| (key.clone(), policy(value)));
+            Value::Map(members.filter(|(_, value)| !value.is_empty()).collect())
+        }
+        _ => value.scalar().map_or(Value::Null, Value::text),
+    }
+}
+
+fn with_ignore_rules(kind: &Kind<'_>, object: &Value) -> Value {
+    kind.ignore.iter().fold(object.clone(), |object, rule| {
+        let Some(path) = rule.path_in(&object) else { return object };
+        let replacement = match (&rule.leniency, object.at(&path).as_str()) {
+            (Leniency::Everything, _) => Value::Unknown,
+            (Leniency::Whitespace, Some(text)) => Value::text(&text.split_whitespace().collect::<String>()),
+            (Leniency::Prefix(prefix), Some(text)) => Value::text(text.strip_prefix(prefix).unwrap_or(text)),
+            (_, None) => return object,
+        };
+        object.with(path.steps(), replacement)
+    })
+}
+
+fn with_base64_decoded(kind: &Kind<'_>, object: &Value) -> Value {
+    kind.rule.into_iter().flat_map(|rule| &rule.base64).fold(object.clone(), |object, (encoded, plain)| {
+        let decoded = object.get(encoded).as_str().and_then(|text| String::from_utf8(STANDARD.decode(text).ok()?).ok());
+        match decoded.filter(|text| !text.is_empty()) {
+            Some(text) => object
+                .with(&[Step::Key(plain.clone())], Value::text(&text))
+                .with(&[Step::Key(encoded.clone())], Value::Null),
+            None => object,
+        }
+    })
+}
+
+/// Older providers did not store the prefix of a name that they generated.
+fn with_name_prefix(object: &Value) -> Value {
+    let generated = object.find("name_prefix").filter(|prefix| prefix.is_empty()).and_then(|_| {
+        let name = object.get("name").as_str()?;
+        let (prefix, suffix) = name.split_at_checked(name.len().checked_sub(GENERATED_SUFFIX_LENGTH)?)?;
+        (suffix.starts_with("20") && suffix.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| Value::text(prefix))
+    });
+    generated.map_or_else(|| object.clone(), |prefix| object.with(AttributePath::dotted("name_prefix").steps(), prefix))
+}

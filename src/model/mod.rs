@@ -1,0 +1,311 @@
+//! The existing objects and desired instances of all stacks, made comparable.
+//!
+//! Each change is one node with up to two sides: an [`Old`] object and a [`New`] instance. Deletes and
+//! creates alone are not enough, since a shifted list shows as replaces and updates.
+
+mod canonical;
+mod compare;
+mod difference;
+mod finding;
+mod kind;
+mod links;
+mod mentions;
+mod pairing;
+mod scope;
+mod shifts;
+mod zones;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::address::InstanceAddress;
+use crate::catalog::{Catalog, Conversion};
+use crate::config::{Resolver, ResourceBlock};
+use crate::plan::{Action, Change, Role};
+use crate::settings::IgnoreRule;
+use crate::stack::{ChangeId, Stack};
+use crate::value::{AttributePath, Step, Text, Value};
+pub(crate) use compare::{Comparison, Veto};
+pub(crate) use difference::{Difference, Shape};
+pub(crate) use finding::Finding;
+pub(crate) use kind::{Kind, KindId, NAME_PATHS};
+pub(crate) use links::Link;
+pub(crate) use mentions::{Mention, is_part_of};
+pub(crate) use pairing::{Evidence, Pairing, Position, Status};
+
+/// The existing object of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Old(pub(crate) usize);
+
+/// The desired instance of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct New(pub(crate) usize);
+
+/// One module instance of one stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ModuleId(usize);
+
+/// One resource of one module instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct FamilyId(usize);
+
+/// How a node takes part in matching.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// Its object stays, whatever else is found.
+    Fixed,
+    /// An object without an instance.
+    Leaving,
+    /// An instance without an object.
+    Arriving,
+    /// It has both, and they belong together unless the evidence says otherwise.
+    Contested,
+    /// Deposed or forgotten: nothing is matched to it.
+    Aside,
+}
+
+pub(crate) struct Node<'a> {
+    pub(crate) id: ChangeId,
+    pub(crate) change: &'a Change,
+    pub(crate) kind: KindId,
+    pub(crate) module: ModuleId,
+    pub(crate) family: FamilyId,
+    pub(crate) standing: Standing,
+    pub(crate) block: Option<&'a ResourceBlock>,
+    /// Set where the node's attributes go by the names of the type that it can be converted to.
+    conversion: Option<&'a Conversion>,
+    pub(crate) before: Value,
+    /// The plan's values, less those that only hold as long as nothing moves.
+    pub(crate) after: Value,
+    /// Attributes that only a provider's default fills, and that an older state may lack.
+    pub(crate) defaults: Vec<Text>,
+    pub(crate) links: Vec<Link>,
+    pub(crate) mentions: Vec<Mention>,
+    canonical_before: OnceCell<Value>,
+    canonical_after: OnceCell<Value>,
+}
+
+pub(crate) struct Model<'a> {
+    pub(crate) stacks: &'a [Stack],
+    pub(crate) catalog: &'a Catalog,
+    /// By stack, then by address.
+    pub(crate) nodes: Vec<Node<'a>>,
+    kinds: Vec<Kind<'a>>,
+    /// Where each stack's nodes start.
+    offsets: Vec<usize>,
+    /// For each old object, those whose values mention it.
+    old_dependants: FxHashMap<Old, Vec<Old>>,
+    /// For each new instance, those that refer to it and to no other of its kind.
+    new_dependants: FxHashMap<New, Vec<New>>,
+    scopes: scope::ProviderScopes<'a>,
+    zones: OnceCell<zones::Zones>,
+}
+
+impl<'a> Model<'a> {
+    pub(crate) fn new(stacks: &'a [Stack], catalog: &'a Catalog, ignore: &'a [IgnoreRule]) -> Self {
+        let mut kinds = kind::Kinds::new(stacks, catalog, ignore);
+        let mut nodes: Vec<Node<'a>> = Vec::with_capacity(stacks.iter().map(|stack| stack.plan.changes.len()).sum());
+        let mut offsets = Vec::new();
+        for stack in 0..stacks.len() {
+            offsets.push(nodes.len());
+            for position in 0..stacks[stack].plan.changes.len() {
+                nodes.push(Node::new(ChangeId { stack, position }, stacks, nodes.last(), &mut kinds));
+            }
+        }
+        let mut resolvers: Vec<Resolver<'a>> =
+            stacks.iter().map(|stack| Resolver::new(&stack.plan, &stack.configuration)).collect();
+        let mut model = Self {
+            stacks,
+            catalog,
+            nodes,
+            kinds: kinds.into_list(),
+            offsets,
+            old_dependants: FxHashMap::default(),
+            new_dependants: FxHashMap::default(),
+            scopes: scope::ProviderScopes::default(),
+            zones: OnceCell::new(),
+        };
+        model.scopes = scope::ProviderScopes::new(&model, &mut resolvers);
+        let stale_references = model.loosen_shifted(&mut resolvers);
+        model.link(&mut resolvers, stale_references);
+        model.find_defaults(&mut resolvers);
+        model
+    }
+
+    pub(crate) fn kind_of(&self, node: usize) -> &Kind<'a> {
+        &self.kinds[self.nodes[node].kind.0]
+    }
+
+    pub(crate) fn address(&self, node: usize) -> &'a InstanceAddress {
+        &self.nodes[node].change.address
+    }
+
+    pub(crate) fn index_of(&self, id: ChangeId) -> usize {
+        self.offsets[id.stack] + id.position
+    }
+
+    pub(crate) fn stack_range(&self, stack: usize) -> Range<usize> {
+        self.offsets[stack]..self.offsets[stack] + self.stacks[stack].plan.changes.len()
+    }
+
+    pub(crate) fn module_range(&self, module: ModuleId) -> Range<usize> {
+        self.nodes.partition_point(|node| node.module < module)
+            ..self.nodes.partition_point(|node| node.module <= module)
+    }
+
+    /// The node at an address, unless only a deposed object is there.
+    pub(crate) fn find(&self, stack: usize, address: &InstanceAddress) -> Option<usize> {
+        let changes = &self.stacks[stack].plan.changes;
+        let position = changes.partition_point(|change| change.address < *address);
+        changes
+            .get(position)
+            .filter(|change| change.address == *address && change.role != Role::Deposed)
+            .map(|_| self.offsets[stack] + position)
+    }
+
+    pub(crate) fn old_dependants(&self, old: Old) -> &[Old] {
+        self.old_dependants.get(&old).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn new_dependants(&self, new: New) -> &[New] {
+        self.new_dependants.get(&new).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the engines can carry the object to the instance, whose type may be another name for its own.
+    pub(crate) fn can_move(&self, old: Old, new: New) -> bool {
+        let (from, to) = (&self.nodes[old.0], &self.nodes[new.0]);
+        let converts = from.id.stack == to.id.stack && from.conversion.is_some();
+        converts || self.address(old.0).resource_type() == self.address(new.0).resource_type()
+    }
+
+    fn find_defaults(&mut self, resolvers: &mut [Resolver<'a>]) {
+        let mut lacking: Vec<rustc_hash::FxHashSet<Text>> = vec![Default::default(); self.kinds.len()];
+        let mut sizes: Vec<usize> = vec![usize::MAX; self.kinds.len()];
+        for node in self.nodes.iter().filter(|node| matches!(node.standing, Standing::Leaving | Standing::Contested)) {
+            let nulls = node.before.entries().iter().filter(|(_, value)| value.is_null());
+            lacking[node.kind.0].extend(nulls.map(|(name, _)| name.clone()));
+            sizes[node.kind.0] = sizes[node.kind.0].min(node.before.entries().len());
+        }
+        for node in
+            self.nodes.iter_mut().filter(|node| matches!(node.standing, Standing::Arriving | Standing::Contested))
+        {
+            // A state that was not upgraded has fewer attributes, rather than null ones.
+            let may_lack =
+                |name: &Text| sizes[node.kind.0] < node.after.entries().len() || lacking[node.kind.0].contains(name);
+            let scalars = node
+                .after
+                .entries()
+                .iter()
+                .filter(|(name, value)| value.scalar().is_some() && !value.is_empty() && may_lack(name));
+            let names: Vec<Text> = scalars.map(|(name, _)| name.clone()).collect();
+            node.defaults = names
+                .into_iter()
+                .filter(|name| !resolvers[node.id.stack].configures(node.id.position, node.own_name(name)))
+                .collect();
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    fn new(id: ChangeId, stacks: &'a [Stack], previous: Option<&Node<'a>>, kinds: &mut kind::Kinds<'a>) -> Self {
+        let change = id.of(stacks);
+        let same_module = previous.filter(|previous| {
+            previous.id.stack == id.stack && previous.change.address.module == change.address.module
+        });
+        let sibling = same_module.filter(|previous| previous.change.address.resource == change.address.resource);
+        let (kind, conversion, block) = match sibling {
+            Some(sibling) => (sibling.kind, sibling.conversion, sibling.block),
+            None => {
+                let (kind, conversion) = kinds.classify(id.stack, change);
+                (kind, conversion, stacks[id.stack].configuration.resource(&change.address.family()))
+            }
+        };
+        let converted = |value: &Value| match conversion {
+            Some(conversion) if !value.is_null() => Value::map(
+                value
+                    .entries()
+                    .iter()
+                    .map(|(name, value)| (conversion.renames.get(name).unwrap_or(name).clone(), value.clone()))
+                    .collect(),
+            ),
+            _ => value.clone(),
+        };
+        Self {
+            id,
+            change,
+            kind,
+            module: same_module
+                .map_or(ModuleId(previous.map_or(0, |previous| previous.module.0 + 1)), |previous| previous.module),
+            family: sibling
+                .map_or(FamilyId(previous.map_or(0, |previous| previous.family.0 + 1)), |sibling| sibling.family),
+            standing: standing(change),
+            block,
+            conversion,
+            before: converted(&change.before),
+            after: converted(&change.after),
+            defaults: Vec::new(),
+            links: Vec::new(),
+            mentions: Vec::new(),
+            canonical_before: OnceCell::new(),
+            canonical_after: OnceCell::new(),
+        }
+    }
+
+    /// The name by which the node's own type knows one of the model's attributes.
+    fn own_name<'n>(&'n self, attribute: &'n str) -> &'n str {
+        let renames = self.conversion.into_iter().flat_map(|conversion| &conversion.renames);
+        renames.into_iter().find(|(_, renamed)| &***renamed == attribute).map_or(attribute, |(own, _)| own)
+    }
+
+    /// A path of the model, as the node's own type spells it.
+    pub(crate) fn own_path(&self, path: &AttributePath) -> AttributePath {
+        with_attribute(path, self.own_name(path.attribute()))
+    }
+
+    /// A path of the node's own type, as the model spells it.
+    pub(crate) fn model_path(&self, path: &AttributePath) -> AttributePath {
+        let renamed = self.conversion.and_then(|conversion| conversion.renames.get(path.attribute()));
+        renamed.map_or_else(|| path.clone(), |renamed| with_attribute(path, renamed))
+    }
+
+    /// Whether the plan blames the path for replacing the node. Old plans blame nothing, so anything may be it.
+    pub(crate) fn forces_replacement_in_plan(&self, path: &AttributePath) -> bool {
+        let blamed = &self.change.replace_paths;
+        blamed.is_empty() || blamed.iter().any(|blamed| blamed.overlaps(&self.own_path(path)))
+    }
+
+    pub(crate) fn ignored_paths(&self) -> &'a [AttributePath] {
+        self.block.map_or(&[], |block| block.ignore_changes.paths())
+    }
+
+    /// Whether `ignore_changes` covers the path.
+    pub(crate) fn ignores(&self, path: &AttributePath) -> bool {
+        let covers = |ignored: &AttributePath| {
+            ignored.overlaps(&self.own_path(path)) && ignored.keys().count() <= path.keys().count()
+        };
+        self.ignored_paths().iter().any(covers)
+    }
+}
+
+fn with_attribute(path: &AttributePath, attribute: &str) -> AttributePath {
+    path.steps()
+        .first()
+        .map(|_| Step::Key(attribute.into()))
+        .into_iter()
+        .chain(path.steps().iter().skip(1).cloned())
+        .collect()
+}
+
+fn standing(change: &Change) -> Standing {
+    use crate::plan::ReplaceReason::Requested;
+    match (change.role, change.action) {
+        (Role::Deposed, _) | (_, Action::Forget) => Standing::Aside,
+        (Role::Imported, _) | (_, Action::Replace(_, Requested)) => Standing::Fixed,
+        (_, Action::Delete) => Standing::Leaving,
+        (_, Action::Create) => Standing::Arriving,
+        (_, Action::Replace(..)) => Standing::Contested,
+        _ => Standing::Fixed,
+    }
+}

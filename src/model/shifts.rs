@@ -1,0 +1,148 @@
+//! Finds the updates and unchanged objects that may be part of a shift.
+//!
+//! The plan shows such an instance with the id of the object that is at its address now, and copies
+//! that id into whatever refers to it. Those values are stale if the objects move, so they are turned
+//! back into unknowns and references.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mentions::Tokens;
+use super::{FamilyId, Model, ModuleId, NAME_PATHS, New, Node, Old, Standing};
+use crate::address::InstanceKey;
+use crate::config::{Reference, Resolver, Source};
+use crate::plan::{Action, Role};
+use crate::value::{AttributePath, Text, Value};
+
+/// How many references away from a shifted object others are taken to shift with it.
+const MAX_DISTANCE: usize = 4;
+
+impl<'a> Model<'a> {
+    /// Makes the suspects [`Standing::Contested`], and returns the references behind their stale copies.
+    pub(super) fn loosen_shifted(&mut self, resolvers: &mut [Resolver<'a>]) -> FxHashMap<usize, Vec<Reference>> {
+        let mut references: FxHashMap<usize, Vec<Reference>> = FxHashMap::default();
+        let mut fresh = self.suspects();
+        for _ in 0..MAX_DISTANCE {
+            if fresh.is_empty() {
+                break;
+            }
+            for index in &fresh {
+                let node = &mut self.nodes[*index];
+                node.standing = Standing::Contested;
+                node.after = without_inherited(node, &mut resolvers[node.id.stack]);
+                node.canonical_after.take();
+            }
+            let tokens =
+                Tokens::new(self, fresh.iter().copied().map(Old), |old, name| is_stale(&self.nodes[old.0], name));
+            fresh.clear();
+            for index in 0..self.nodes.len() {
+                let found = self.take_stale_copies(index, &tokens, &mut resolvers[self.nodes[index].id.stack]);
+                if !found.is_empty() {
+                    fresh.extend(can_loosen(&self.nodes[index]).then_some(index));
+                    references.entry(index).or_default().extend(found);
+                }
+            }
+        }
+        references
+    }
+
+    /// Updates that rename their object, and what lies in the same resized list or module as any renamed one.
+    fn suspects(&self) -> Vec<usize> {
+        let mut changing = vec![0_usize; self.kinds.len()];
+        let mut resized: FxHashSet<FamilyId> = FxHashSet::default();
+        for node in self.nodes.iter().filter(|node| !matches!(node.change.action, Action::NoOp | Action::NotPlanned)) {
+            changing[node.kind.0] += 1;
+            if matches!(node.standing, Standing::Leaving | Standing::Arriving)
+                && matches!(node.change.address.key, InstanceKey::Index(_))
+            {
+                resized.insert(node.family);
+            }
+        }
+        let is_renamed = |index: &usize| {
+            let node = &self.nodes[*index];
+            let is_changed =
+                node.standing == Standing::Contested || can_loosen(node) && node.change.action == Action::Update;
+            is_changed && changing[node.kind.0] > 1 && self.is_renamed_in_place(*index, resized.contains(&node.family))
+        };
+        let renamed: FxHashSet<usize> = (0..self.nodes.len()).filter(is_renamed).collect();
+        let modules: FxHashSet<ModuleId> = renamed
+            .iter()
+            .filter(|index| !self.address(**index).module.is_root())
+            .map(|index| self.nodes[*index].module)
+            .collect();
+        let is_suspect = |index: &usize| {
+            let node = &self.nodes[*index];
+            can_loosen(node)
+                && (renamed.contains(index) || resized.contains(&node.family) || modules.contains(&node.module))
+        };
+        if renamed.is_empty() { Vec::new() } else { (0..self.nodes.len()).filter(is_suspect).collect() }
+    }
+
+    fn is_renamed_in_place(&self, index: usize, in_resized_list: bool) -> bool {
+        let (kind, old, new) = (self.kind_of(index), self.old_value(Old(index)), self.new_value(New(index)));
+        let differs =
+            |path: &AttributePath| new.at(path).is_known() && !new.at(path).is_null() && old.at(path) != new.at(path);
+        if kind.identity.iter().chain(kind.anchors().iter().flatten()).chain(&*NAME_PATHS).any(differs) {
+            return true;
+        }
+        in_resized_list
+            && !kind.has_identity()
+            && new.entries().iter().any(|(name, value)| value.is_known() && old.get(name) != value)
+    }
+
+    fn take_stale_copies(&mut self, index: usize, tokens: &Tokens, resolver: &mut Resolver<'a>) -> Vec<Reference> {
+        let node = &self.nodes[index];
+        let mut references = Vec::new();
+        for (name, value) in node.after.entries() {
+            let mut mentions = tokens.mentions(Old(index), name, value, &|_| true);
+            mentions.retain(|mention| self.nodes[mention.parent.0].id.stack == node.id.stack);
+            let is_block = value.items().first().is_some_and(|item| !item.entries().is_empty());
+            if mentions.is_empty() || !(is_block || resolver.configures(node.id.position, node.own_name(name))) {
+                continue;
+            }
+            for at_leaf in mentions.chunk_by(|a, b| a.path == b.path) {
+                let sources =
+                    at_leaf.iter().map(|mention| Source::Instance(self.nodes[mention.parent.0].id.position)).collect();
+                references.push(Reference { path: at_leaf[0].path.clone(), parts: Vec::new(), sources });
+            }
+        }
+        let node = &mut self.nodes[index];
+        for reference in &references {
+            node.after = node.after.with(reference.path.steps(), Value::Unknown);
+            node.canonical_after.take();
+        }
+        references
+    }
+}
+
+fn can_loosen(node: &Node<'_>) -> bool {
+    node.standing == Standing::Fixed
+        && node.change.role == Role::Current
+        && matches!(node.change.action, Action::NoOp | Action::Update)
+}
+
+/// What the code does not set, and the plan does not change, comes from the object at the address.
+fn without_inherited<'a>(node: &Node<'a>, resolver: &mut Resolver<'a>) -> Value {
+    let attribute = |(name, value): &(Text, Value)| {
+        let is_block = value.items().first().is_some_and(|item| !item.entries().is_empty());
+        let is_inherited = node.before.get(name) == value
+            && (&**name == "id"
+                || is_block && value.items()[0].entries().iter().any(|(key, _)| key.ends_with("_id"))
+                || !resolver.configures(node.id.position, node.own_name(name)));
+        (name.clone(), if is_inherited { Value::Unknown } else { value.clone() })
+    };
+    Value::map(node.after.entries().iter().map(attribute).collect())
+}
+
+/// An id that merely repeats a configured name is copied by name, and is not stale.
+fn is_stale(node: &Node<'_>, attribute: &Text) -> bool {
+    let value = node.before.get(attribute);
+    let repeats_configured =
+        || node.before.entries().iter().any(|(name, other)| other == value && !node.after.get(name).is_unknown());
+    let is_telling = value.as_str().is_some_and(|text| {
+        text.len() >= 8 && (attribute.as_ref() == "result" || text.contains(|c: char| c.is_ascii_digit()))
+    });
+    is_telling
+        && node.after.get(attribute).is_unknown()
+        && node.change.after.get(attribute) == value
+        && !repeats_configured()
+}

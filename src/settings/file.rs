@@ -1,0 +1,125 @@
+//! Reads `.tfmoved.toml`, and adds answers to it.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
+
+use super::{Acceptance, GivenPair, IgnoreRule, Origin, Scoped, Settings};
+use crate::address::Endpoint;
+use crate::catalog::Rule;
+use crate::text;
+
+pub(crate) const FILE_NAME: &str = ".tfmoved.toml";
+const VERSION: i64 = 1;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SettingsError {
+    #[error("{path}: {cause}")]
+    Io { path: PathBuf, cause: io::Error },
+    #[error("{path}, line {line}: {message}")]
+    Invalid { path: PathBuf, line: usize, message: String },
+    #[error("{path} has no version; start it with `version = {VERSION}`")]
+    NoVersion { path: PathBuf },
+    #[error("{path} has version {version}, and this tfmoved reads version {VERSION}; upgrade tfmoved")]
+    OtherVersion { path: PathBuf, version: i64 },
+    #[error("{path}: rule {number} is malformed: {fault}")]
+    BadRule { path: PathBuf, number: usize, fault: &'static str },
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: i64,
+    ignore: Vec<IgnoreRule>,
+    keep_apart: Vec<Endpoint>,
+    pair: Vec<FilePair>,
+    rule: Vec<Rule>,
+    accept: Vec<Acceptance>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FilePair {
+    from: Endpoint,
+    to: Endpoint,
+}
+
+fn read_text(path: &Path) -> Result<String, SettingsError> {
+    std::fs::read(path).map(text::decode).map_err(|cause| SettingsError::Io { path: path.to_owned(), cause })
+}
+
+fn invalid(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> SettingsError {
+    let before = &text.as_bytes()[..span.map_or(0, |span| span.start.min(text.len()))];
+    SettingsError::Invalid {
+        path: path.to_owned(),
+        line: before.split(|byte| *byte == b'\n').count(),
+        message: message.to_owned(),
+    }
+}
+
+/// The file's addresses are those of `stack`, if it belongs to one. A pair may still lead into another.
+pub(crate) fn read(path: &Path, stack: Option<usize>) -> Result<Settings, SettingsError> {
+    let text = read_text(path)?;
+    let malformed = |error: toml::de::Error| invalid(path, &text, error.span(), error.message());
+    let table: toml::Table = toml::from_str(&text).map_err(malformed)?;
+    match table.get("version").and_then(toml::Value::as_integer) {
+        Some(VERSION) => {}
+        Some(version) => return Err(SettingsError::OtherVersion { path: path.to_owned(), version }),
+        None if table.is_empty() => {}
+        None => return Err(SettingsError::NoVersion { path: path.to_owned() }),
+    }
+    let file: File = toml::from_str(&text).map_err(malformed)?;
+    if let Some((position, fault)) =
+        file.rule.iter().enumerate().find_map(|(position, rule)| Some((position, rule.fault()?)))
+    {
+        return Err(SettingsError::BadRule { path: path.to_owned(), number: position + 1, fault });
+    }
+    let pair = |pair: FilePair| GivenPair {
+        from: Scoped { stack, item: pair.from },
+        to: Scoped::anywhere(pair.to),
+        origin: Origin::File,
+    };
+    Ok(Settings {
+        pairs: file.pair.into_iter().map(pair).collect(),
+        keep_apart: file.keep_apart.into_iter().map(|item| Scoped { stack, item }).collect(),
+        ignore: file.ignore,
+        rules: file.rule,
+        accepted: file.accept.into_iter().map(|item| Scoped { stack, item }).collect(),
+    })
+}
+
+/// Adds the pairs and `keep_apart` addresses of `answers`, keeping the file's comments and line ends.
+pub(crate) fn append(path: &Path, answers: &Settings) -> Result<(), SettingsError> {
+    let old = if path.exists() { read_text(path)? } else { String::new() };
+    let mut document: DocumentMut =
+        old.parse().map_err(|error: toml_edit::TomlError| invalid(path, &old, error.span(), error.message()))?;
+    document.entry("version").or_insert(value(VERSION));
+    for address in &answers.keep_apart {
+        if let Some(list) = document.entry("keep_apart").or_insert(value(Array::new())).as_array_mut() {
+            list.push(address.item.to_string());
+        }
+    }
+    for pair in &answers.pairs {
+        let ends = [("from", pair.from.item.to_string()), ("to", pair.to.item.to_string())];
+        match document.entry("pair").or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
+            Item::ArrayOfTables(tables) => tables.push(Table::from_iter(ends)),
+            inline => {
+                inline.as_array_mut().into_iter().for_each(|list| list.push(InlineTable::from_iter(ends.clone())))
+            }
+        }
+    }
+    let new = document.to_string().replace("\r\n", "\n");
+    let new = if old.contains("\r\n") { new.replace('\n', "\r\n") } else { new };
+    replace_file(path, &new).map_err(|cause| SettingsError::Io { path: path.to_owned(), cause })
+}
+
+fn replace_file(path: &Path, text: &str) -> io::Result<()> {
+    let Ok(path) = path.canonicalize() else { return std::fs::write(path, text) };
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().set_permissions(path.metadata()?.permissions())?;
+    Ok(file.persist(path).map(drop)?)
+}

@@ -1,0 +1,92 @@
+//! The user's word, from flags and from `.tfmoved.toml`.
+
+mod file;
+mod ignore;
+
+use serde::Deserialize;
+
+use crate::address::{Endpoint, InstanceAddress};
+use crate::catalog::Rule;
+pub(crate) use file::{FILE_NAME, SettingsError, append, read};
+pub(crate) use ignore::{IgnoreRule, Leniency};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settings {
+    pub(crate) pairs: Vec<GivenPair>,
+    pub(crate) keep_apart: Vec<Scoped<Endpoint>>,
+    pub(crate) ignore: Vec<IgnoreRule>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) accepted: Vec<Scoped<Acceptance>>,
+}
+
+/// Something said about one stack, as in its own settings file, or about any.
+#[derive(Clone, Debug)]
+pub(crate) struct Scoped<T> {
+    pub(crate) stack: Option<usize>,
+    pub(crate) item: T,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GivenPair {
+    pub(crate) from: Scoped<Endpoint>,
+    pub(crate) to: Scoped<Endpoint>,
+    pub(crate) origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// A flag or an answer: it must fit this plan.
+    Command,
+    /// A settings file, where a pair outlives the plan that it was for.
+    File,
+    /// A trial plan of `--verify`.
+    Trial,
+}
+
+/// A finding that must not fail `check`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Acceptance {
+    pub(crate) finding: FindingKind,
+    pub(crate) address: Endpoint,
+    pub(crate) reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, serde::Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum FindingKind {
+    /// A move that is not recorded yet
+    Move,
+    /// A delete that hits an object which is still wanted
+    Hazard,
+    /// A delete that may be a rename
+    Undecided,
+    /// Anything that is destroyed or replaced even after the moves
+    Destroy,
+}
+
+impl<T> Scoped<T> {
+    pub(crate) fn anywhere(item: T) -> Self {
+        Self { stack: None, item }
+    }
+
+    pub(crate) fn applies_to(&self, stack: usize) -> bool {
+        self.stack.is_none_or(|own| own == stack)
+    }
+}
+
+impl Scoped<Endpoint> {
+    pub(crate) fn instance(stack: usize, address: &InstanceAddress) -> Self {
+        Self { stack: Some(stack), item: Endpoint::Resource(address.clone()) }
+    }
+}
+
+impl Settings {
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.pairs.extend(other.pairs);
+        self.keep_apart.extend(other.keep_apart);
+        self.ignore.extend(other.ignore);
+        self.rules.extend(other.rules);
+        self.accepted.extend(other.accepted);
+    }
+}
