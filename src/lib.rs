@@ -1,7 +1,11 @@
 //! Finds the renames in a Terraform or OpenTofu plan.
+//!
+//! The engines see a renamed resource as a delete and an unrelated create. [`analyse`] pairs each delete
+//! with the create that is the same object, and [`run`] is the whole `tfmoved` command.
 
 mod address;
 mod analysis;
+mod api;
 mod catalog;
 mod cli;
 mod config;
@@ -18,6 +22,8 @@ mod testing;
 mod text;
 mod value;
 mod verify;
+
+pub use api::{Error, Findings, Hazard, Move, analyse};
 
 /// Runs the command line with these arguments, the program's name first.
 pub fn run(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> std::process::ExitCode {

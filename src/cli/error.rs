@@ -15,6 +15,12 @@ pub(super) enum CliError {
     Blocks(#[from] BlocksError),
     #[error(transparent)]
     Script(#[from] ScriptError),
+    #[error(transparent)]
+    Settings(#[from] crate::settings::SettingsError),
+    #[error(transparent)]
+    Direction(#[from] crate::matching::DirectionError),
+    #[error(transparent)]
+    Interactive(#[from] super::interactive::InteractiveError),
     #[error("cannot write the result: {0}")]
     Output(#[source] std::io::Error),
 }

@@ -2,10 +2,14 @@
 
 mod append;
 mod blocks;
+mod check;
 mod error;
+mod interactive;
 mod listing;
+mod manual;
 mod output;
 mod progress;
+mod report;
 mod script;
 mod session;
 mod sources;
@@ -18,19 +22,47 @@ use clap::{Parser, Subcommand};
 
 use error::CliError;
 
+const EXAMPLES: &str = "\
+Examples:
+  tfmoved                          plan this folder, and report the moves
+  tfmoved blocks --write --verify  prove the moves with a plan, and write them as moved blocks
+  tfmoved script > moves.sh        a script of state moves, for what blocks cannot express
+  tfmoved check plan.json          fail a pipeline on an unrecorded move or a hazard
+  tfmoved script old/ new/         move objects between two states
+  tfmoved -- -var-file=prod.tfvars pass arguments to `plan`
+
+Exit status:
+  0  done
+  1  an error
+  2  `check` found something, or `blocks` or `script` could not express some move";
+
+/// Finds the renames in a Terraform or OpenTofu plan, so that they move objects instead of destroying them
 #[derive(Parser)]
-#[command(name = "tfmoved", version)]
+#[command(name = "tfmoved", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    report: report::ReportArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show moves, open questions, hazards and what is still destroyed, changing nothing [default]
+    Report(report::ReportArgs),
     /// Print moved blocks, or write them into the configuration
     Blocks(blocks::BlocksArgs),
     /// Print a shell script that moves the objects in the state
     Script(script::ScriptArgs),
+    /// The report as a CI gate: exit 2 on an unrecorded move or a hazard
+    Check(check::CheckArgs),
+    /// Print completions for a shell
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
 }
 
 /// How a command that did not fail ended.
@@ -41,9 +73,21 @@ enum Status {
 }
 
 pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let outcome = match Cli::parse_from(arguments).command {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            // Clap would exit with 2, which here means that there are findings.
+            return if usage.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
+        }
+    };
+    let outcome = match cli.command.unwrap_or(Command::Report(cli.report)) {
+        Command::Report(arguments) => report::run(&arguments),
         Command::Blocks(arguments) => blocks::run(&arguments),
         Command::Script(arguments) => script::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man_page(),
     };
     match outcome {
         Ok(Status::Done) => ExitCode::SUCCESS,

@@ -1,7 +1,7 @@
 //! Results go to stdout, and everything else to stderr. Nothing here panics on a closed pipe.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
@@ -15,6 +15,15 @@ pub(super) fn result(text: &str) -> Result<(), CliError> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(CliError::Output(error)),
         _ => Ok(()),
     }
+}
+
+pub(super) fn is_terminal() -> bool {
+    io::stdout().is_terminal()
+}
+
+/// On a terminal only, and not under `NO_COLOR`.
+pub(super) fn wants_colour() -> bool {
+    is_terminal() && anstream::stdout().current_choice() == anstream::ColorChoice::AlwaysAnsi
 }
 
 pub(super) fn note(message: &dyn Display) {

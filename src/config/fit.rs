@@ -47,7 +47,7 @@ fn heads(expression: &Expr) -> BTreeSet<(&str, &str)> {
             use super::expr::Access::{Attribute, Index};
             match accesses.as_slice() {
                 [Attribute(kind), Attribute(name), ..] if &**word == "resource" => {
-                    drop(heads.insert((&**kind, &**name)))
+                    heads.insert((&**kind, &**name));
                 }
                 [Index(name), ..] => heads.extend(name.as_str().map(|name| (&**word, name))),
                 _ => {}

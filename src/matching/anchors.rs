@@ -3,10 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::{Fits, Strangers};
-use super::candidates;
 use super::identity::known_paths;
 use super::{Matcher, Pool, Proposal};
-use crate::model::{Comparison, Evidence, KindId, NAME_PATHS, New, Old, Shape, is_part_of};
+use crate::model::{Comparison, Evidence, KindId, NAME_PATHS, New, Old, Shape, is_part_of, join};
 use crate::value::{AttributePath, Step, Value};
 
 const PREFIX: &str = "name_prefix";
@@ -50,7 +49,7 @@ pub(super) fn propose(matcher: &Matcher<'_>, pool: &Pool, fits: &Fits) -> Vec<Pr
         for anchor in anchors(matcher, pool) {
             let is_set = |new: New| anchor.paths.iter().any(|path| !matcher.model.new_value(new).at(path).is_null());
             let shape = |new: New| known_paths(matcher, new, &anchor.paths).filter(|_| is_set(new));
-            for (old, new) in candidates::join(matcher, pool, shape).pairs {
+            for (old, new) in join(matcher.model, &matcher.pairing, pool, shape).pairs {
                 let comparison = matcher.compare(old, new);
                 if holds(matcher, &anchor, (old, new), &comparison)
                     && (comparison.has_same_name || !strangers.are(matcher, old, new, &comparison))

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::candidates::{self, BestRanks};
+use super::rivalry::BestRanks;
 use super::{Matcher, Pool, Proposal, dependants};
-use crate::model::{Comparison, Evidence, Finding, ModuleId, New, Old, Standing};
+use crate::model::{Comparison, Evidence, Finding, ModuleId, New, Old, Standing, join};
 use crate::value::{AttributePath, Step};
 
 /// How many namesakes of two modules are compared to see whether the modules are different things.
@@ -28,7 +28,7 @@ pub(super) struct Fit {
 
 impl Fits {
     pub(super) fn new(matcher: &Matcher<'_>, pool: &Pool) -> Self {
-        let mut found = candidates::join(matcher, pool, |new| Some(known_attributes(matcher, new)));
+        let mut found = join(matcher.model, &matcher.pairing, pool, |new| Some(known_attributes(matcher, new)));
         // One instance speaks for its crowd, as a rival to those that are not in it.
         let wanted: FxHashSet<Old> = found.pairs.iter().map(|(old, _)| *old).collect();
         let speakers: FxHashSet<New> = found.crowds.iter().map(|crowd| crowd.news[0]).collect();

@@ -1,8 +1,8 @@
 //! Pairs by the attributes by which the provider knows an object. Anything else may differ.
 
-use super::candidates::{self, mutually_best};
+use super::rivalry::mutually_best;
 use super::{Matcher, Pool, Proposal};
-use crate::model::{Evidence, New};
+use crate::model::{Evidence, New, join};
 use crate::value::AttributePath;
 
 pub(super) fn propose(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Proposal> {
@@ -11,7 +11,7 @@ pub(super) fn propose(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Proposal> {
         model.kind_of(new.0).has_identity().then(|| known_paths(matcher, new, model.kind_of(new.0).identity)).flatten()
     };
     let mut edges = Vec::new();
-    for (old, new) in candidates::join(matcher, pool, shape).pairs {
+    for (old, new) in join(matcher.model, &matcher.pairing, pool, shape).pairs {
         let comparison = matcher.compare(old, new);
         // One whose parent is not settled yet may turn out to have the same identity.
         if comparison.has_same_identity || comparison.veto.is_none() && comparison.is_unsettled {

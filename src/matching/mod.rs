@@ -7,18 +7,19 @@
 
 mod anchors;
 mod attributes;
-mod candidates;
+
 mod dependants;
 mod given;
 mod identity;
 mod leftovers;
 mod place;
 mod position;
+mod rivalry;
 mod stayers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Comparison, Evidence, Link, Model, New, Old, Pairing, Standing};
+use crate::model::{Comparison, Evidence, Link, Model, New, Old, Pairing, Pool, Standing};
 use crate::settings::Settings;
 pub(crate) use given::{DirectionError, UnusedDirection};
 pub(crate) use leftovers::{Group, NearMiss};
@@ -67,23 +68,6 @@ struct Proposal {
     old: Old,
     new: New,
     evidence: Evidence,
-}
-
-/// The objects and instances that a stage looks at.
-#[derive(Default)]
-struct Pool {
-    olds: Vec<Old>,
-    news: Vec<New>,
-}
-
-impl Pool {
-    fn sorted(mut self) -> Self {
-        self.olds.sort_unstable();
-        self.olds.dedup();
-        self.news.sort_unstable();
-        self.news.dedup();
-        self
-    }
 }
 
 impl Matcher<'_> {
@@ -166,7 +150,7 @@ impl Matcher<'_> {
         proposals.retain(|proposal| self.pairing.are_open(proposal.old, proposal.new));
         proposals.sort_by_key(|proposal| (proposal.old, proposal.new));
         proposals.dedup_by_key(|proposal| (proposal.old, proposal.new));
-        let proposals = candidates::mutually_best(proposals, |proposal| (proposal.old, proposal.new, ()));
+        let proposals = rivalry::mutually_best(proposals, |proposal| (proposal.old, proposal.new, ()));
         let made = proposals.iter().map(|proposal| (proposal.old, proposal.new)).collect();
         for Proposal { old, new, evidence } in proposals {
             let evidence =

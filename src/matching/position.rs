@@ -137,7 +137,9 @@ fn module_cells(matcher: &Matcher<'_>, group: &Pool) -> Vec<Pool> {
         } else {
             targets.keys().copied().filter(|target| pairing.connects(*source, *target)).collect()
         };
-        linked.iter().filter_map(|target| targets.get(target)).for_each(|target| drop(sets.union(*number, *target)));
+        for target in linked.iter().filter_map(|target| targets.get(target)) {
+            sets.union(*number, *target);
+        }
     }
     let mut cells =
         split(group, |old| Some(sets.find(sources[&module(old.0)])), |new| Some(sets.find(targets[&module(new.0)])));

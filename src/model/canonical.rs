@@ -93,7 +93,7 @@ impl Kind<'_> {
     }
 }
 
-pub(super) fn dns_name(name: &str) -> String {
+pub(crate) fn dns_name(name: &str) -> String {
     let name = name.trim_end_matches('.').to_lowercase();
     if name.contains('\\') { name.replace("\\052", "*") } else { name }
 }

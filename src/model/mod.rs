@@ -3,6 +3,7 @@
 //! Each change is one node with up to two sides: an [`Old`] object and a [`New`] instance. Deletes and
 //! creates alone are not enough, since a shifted list shows as replaces and updates.
 
+mod candidates;
 mod canonical;
 mod compare;
 mod difference;
@@ -27,6 +28,8 @@ use crate::plan::{Action, Change, Role};
 use crate::settings::IgnoreRule;
 use crate::stack::{ChangeId, Stack};
 use crate::value::{AttributePath, Step, Text, Value};
+pub(crate) use candidates::{Pool, join};
+pub(crate) use canonical::dns_name;
 pub(crate) use compare::{Comparison, Veto};
 pub(crate) use difference::{Difference, Shape};
 pub(crate) use finding::Finding;
@@ -142,10 +145,6 @@ impl<'a> Model<'a> {
         &self.nodes[node].change.address
     }
 
-    pub(crate) fn index_of(&self, id: ChangeId) -> usize {
-        self.offsets[id.stack] + id.position
-    }
-
     pub(crate) fn stack_range(&self, stack: usize) -> Range<usize> {
         self.offsets[stack]..self.offsets[stack] + self.stacks[stack].plan.changes.len()
     }
@@ -254,7 +253,7 @@ impl<'a> Node<'a> {
     }
 
     /// The name by which the node's own type knows one of the model's attributes.
-    fn own_name<'n>(&'n self, attribute: &'n str) -> &'n str {
+    pub(crate) fn own_name<'n>(&'n self, attribute: &'n str) -> &'n str {
         let renames = self.conversion.into_iter().flat_map(|conversion| &conversion.renames);
         renames.into_iter().find(|(_, renamed)| &***renamed == attribute).map_or(attribute, |(own, _)| own)
     }

@@ -1,6 +1,7 @@
 //! One file for each output.
 
 pub(crate) mod blocks;
+pub(crate) mod report;
 pub(crate) mod script;
 mod syntax;
 pub(crate) mod tfmigrate;

@@ -39,6 +39,22 @@ pub(super) struct SourceArgs {
     plan_arguments: Vec<OsString>,
 }
 
+impl SourceArgs {
+    /// The arguments as they were given, up to those for `plan`.
+    pub(super) fn words(&self) -> Vec<String> {
+        let is_default = self.sources == [std::path::Path::new(".")];
+        let mut words: Vec<String> =
+            self.sources.iter().filter(|_| !is_default).map(|source| source.display().to_string()).collect();
+        words.extend(self.dir.iter().flat_map(|folder| ["--dir".to_owned(), folder.display().to_string()]));
+        words.extend(self.engine.iter().flat_map(|engine| ["--engine".to_owned(), engine.display().to_string()]));
+        words
+    }
+
+    pub(super) fn has_plan_arguments(&self) -> bool {
+        !self.plan_arguments.is_empty()
+    }
+}
+
 pub(super) struct Sources {
     pub(super) stacks: Vec<Stack>,
     pub(super) jobs: NonZeroUsize,

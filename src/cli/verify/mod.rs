@@ -62,7 +62,7 @@ pub(super) fn verify(session: &mut Session, carrier: &Carrier<'_>) -> Result<(),
         let totals = comparison.totals();
         let known = session.analysis.pairs();
         let settled = [known.as_slice(), &attempt.pairs].concat();
-        let revealed = comparison.revealed(&session.analyse_trial(&planned).pairs(), &settled);
+        let revealed = comparison.revealed(&session.pairs_in_trial(&planned), &settled);
         if !revealed.is_empty() && round == MAX_ROUNDS {
             output::warning(&format_args!(
                 "further moves were still appearing after {MAX_ROUNDS} trial plans; carry these out, then run tfmoved again"

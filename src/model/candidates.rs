@@ -7,8 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::{Matcher, Pool};
-use crate::model::{KindId, New, Old};
+use super::{KindId, Model, New, Old, Pairing};
 use crate::value::{AttributePath, Value};
 
 /// An instance with more candidates than this is in a crowd.
@@ -18,20 +17,37 @@ const MAX_SIBLINGS: usize = 1024;
 /// Each distinct set of known attributes costs one pass over the old objects of its kind.
 const MAX_SHAPES: usize = 128;
 
+/// The objects and instances to be paired among.
 #[derive(Default)]
-pub(super) struct Candidates {
-    pub(super) pairs: Vec<(Old, New)>,
+pub(crate) struct Pool {
+    pub(crate) olds: Vec<Old>,
+    pub(crate) news: Vec<New>,
+}
+
+impl Pool {
+    pub(crate) fn sorted(mut self) -> Self {
+        self.olds.sort_unstable();
+        self.olds.dedup();
+        self.news.sort_unstable();
+        self.news.dedup();
+        self
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Candidates {
+    pub(crate) pairs: Vec<(Old, New)>,
     /// Large sets that no known value or reference tells apart.
-    pub(super) crowds: Vec<Pool>,
+    pub(crate) crowds: Vec<Pool>,
 }
 
 /// `shape` lists the paths on which an instance must equal its candidates, or is `None` to leave it out.
-pub(super) fn join(
-    matcher: &Matcher<'_>,
+pub(crate) fn join(
+    model: &Model<'_>,
+    pairing: &Pairing,
     pool: &Pool,
     shape: impl Fn(New) -> Option<Vec<AttributePath>>,
 ) -> Candidates {
-    let model = matcher.model;
     let mut olds: FxHashMap<KindId, Vec<Old>> = FxHashMap::default();
     pool.olds.iter().for_each(|old| olds.entry(model.nodes[old.0].kind).or_default().push(*old));
     let mut shapes: FxHashMap<KindId, FxHashMap<Vec<AttributePath>, Vec<New>>> = FxHashMap::default();
@@ -53,7 +69,7 @@ pub(super) fn join(
                     bucket.olds.push(*old);
                 }
             }
-            buckets.into_values().for_each(|bucket| candidates.add(matcher, bucket));
+            buckets.into_values().for_each(|bucket| candidates.add(model, pairing, bucket));
         }
     }
     candidates.pairs.sort_unstable();
@@ -79,11 +95,12 @@ fn coarsened(mut shapes: FxHashMap<Vec<AttributePath>, Vec<New>>) -> FxHashMap<V
 }
 
 impl Candidates {
-    fn add(&mut self, matcher: &Matcher<'_>, bucket: Pool) {
+    fn add(&mut self, model: &Model<'_>, pairing: &Pairing, bucket: Pool) {
         const FEW: usize = 4;
         let mut crowded = Vec::new();
         for new in bucket.news {
-            let narrowed = (bucket.olds.len() > FEW).then(|| sharing_parents(matcher, new, &bucket.olds)).flatten();
+            let narrowed =
+                (bucket.olds.len() > FEW).then(|| sharing_parents(model, pairing, new, &bucket.olds)).flatten();
             match narrowed.as_ref().unwrap_or(&bucket.olds) {
                 olds if olds.len() > MAX_CANDIDATES => crowded.push(new),
                 olds => self.pairs.extend(olds.iter().map(|old| (*old, new))),
@@ -96,11 +113,10 @@ impl Candidates {
 }
 
 /// Those of the sorted `olds` that mention the instance's paired parents, if any do.
-fn sharing_parents(matcher: &Matcher<'_>, new: New, olds: &[Old]) -> Option<Vec<Old>> {
-    let model = matcher.model;
+fn sharing_parents(model: &Model<'_>, pairing: &Pairing, new: New, olds: &[Old]) -> Option<Vec<Old>> {
     let parents = model.nodes[new.0].links.iter().flat_map(|link| link.parents());
     let mut families: Vec<&[Old]> = parents
-        .filter_map(|parent| matcher.pairing.new_side(parent).partner())
+        .filter_map(|parent| pairing.new_side(parent).partner())
         .map(|parent| model.old_dependants(parent))
         .collect();
     families.sort_by_key(|family| family.len());
@@ -134,38 +150,4 @@ fn unordered_hash(value: &Value) -> u64 {
         _ => value.hash(&mut hasher),
     }
     hasher.finish()
-}
-
-/// The best rank that each object and each instance reaches, and how many edges reach it.
-pub(super) struct BestRanks<R> {
-    olds: FxHashMap<Old, (R, usize)>,
-    news: FxHashMap<New, (R, usize)>,
-}
-
-impl<R: Ord + Copy> BestRanks<R> {
-    pub(super) fn new(edges: impl Iterator<Item = (Old, New, R)>) -> Self {
-        let mut best = Self { olds: FxHashMap::default(), news: FxHashMap::default() };
-        for (old, new, rank) in edges {
-            for entry in [best.olds.entry(old).or_insert((rank, 0)), best.news.entry(new).or_insert((rank, 0))] {
-                *entry = if rank > entry.0 { (rank, 1) } else { (entry.0, entry.1 + usize::from(rank == entry.0)) };
-            }
-        }
-        best
-    }
-
-    /// Whether neither side has a better edge.
-    pub(super) fn is_unbeaten(&self, (old, new, rank): (Old, New, R)) -> bool {
-        self.olds[&old].0 == rank && self.news[&new].0 == rank
-    }
-
-    /// Whether neither side has another edge that is as good.
-    pub(super) fn is_unrivalled(&self, (old, new, rank): (Old, New, R)) -> bool {
-        self.olds[&old] == (rank, 1) && self.news[&new] == (rank, 1)
-    }
-}
-
-pub(super) fn mutually_best<T, R: Ord + Copy>(mut edges: Vec<T>, describe: impl Fn(&T) -> (Old, New, R)) -> Vec<T> {
-    let best = BestRanks::new(edges.iter().map(&describe));
-    edges.retain(|edge| best.is_unrivalled(describe(edge)));
-    edges
 }

@@ -1,0 +1,249 @@
+//! What the plan will still do once the moves are made.
+
+use super::{Context, ValueChange};
+use crate::catalog::Spelling;
+use crate::model::{Comparison, Difference, Evidence, Finding, Link, New, Old, Shape, dns_name};
+use crate::plan::{Action, Order, ReplaceReason, Role, Totals};
+use crate::value::{AttributePath, Step, Text, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Effect {
+    Unchanged,
+    Updated,
+    Replaced,
+}
+
+/// What the plan will still do to an object once it has moved.
+pub(crate) struct Prediction {
+    pub(crate) effect: Effect,
+    pub(crate) changes: Vec<ValueChange>,
+    /// Top-level attributes that are not known to stay as they are.
+    unsure: Vec<Text>,
+    pub(super) tolerates_replacement: bool,
+}
+
+impl Prediction {
+    /// Whether a change to this top-level attribute is predicted, or cannot be ruled out before apply.
+    pub(crate) fn allows_change_to(&self, attribute: &str) -> bool {
+        self.unsure.iter().any(|name| &**name == attribute)
+            || self.changes.iter().any(|change| change.path.attribute() == attribute)
+    }
+}
+
+/// The effect on each instance that has an object. The others are created.
+pub(super) struct Forecast {
+    effects: Vec<Option<Effect>>,
+}
+
+impl Forecast {
+    /// Starts from no change at all, and follows each replacement to the instances that refer to it.
+    pub(super) fn new(context: &Context<'_>) -> Self {
+        let size = context.model.nodes.len();
+        let mut forecast = Self {
+            effects: (0..size).map(|index| object_of(context, New(index)).map(|_| Effect::Unchanged)).collect(),
+        };
+        let mut pending: Vec<New> = (0..size).map(New).collect();
+        while let Some(new) = pending.pop() {
+            let Some(old) = object_of(context, new).filter(|_| forecast.effect(new) != Some(Effect::Replaced)) else {
+                continue;
+            };
+            let effect = forecast.assess(context, old, new);
+            forecast.effects[new.0] = Some(effect);
+            if effect == Effect::Replaced {
+                pending.extend(context.model.new_dependants(new));
+            }
+        }
+        forecast
+    }
+
+    pub(super) fn effect(&self, new: New) -> Option<Effect> {
+        self.effects[new.0]
+    }
+
+    /// Whether the object is gone after apply.
+    pub(super) fn destroys(&self, context: &Context<'_>, old: Old) -> bool {
+        let change = context.model.nodes[old.0].change;
+        match instance_of(context, old) {
+            _ if !change.is_stored() || matches!(change.action, Action::Forget | Action::ForgetAndCreate) => false,
+            Some(new) => self.effect(new) == Some(Effect::Replaced),
+            None => true,
+        }
+    }
+
+    fn renews_parent(&self, link: &Link) -> bool {
+        link.parents().any(|parent| self.effect(parent).is_none_or(|effect| effect == Effect::Replaced))
+    }
+
+    /// The comparison's differences, and those that matching sees through but the engine does not.
+    pub(super) fn differences(
+        &self,
+        context: &Context<'_>,
+        old: Old,
+        new: New,
+        comparison: &Comparison,
+    ) -> Vec<Difference> {
+        let (from, to) = (&context.model.nodes[old.0], &context.model.nodes[new.0]);
+        let mut differences = comparison.differences.clone();
+        let mut add = |path: &AttributePath, shape: Shape| {
+            if !to.ignores(path) && !differences.iter().any(|known| known.path.overlaps(path)) {
+                differences.push(Difference { path: path.clone(), shape });
+            }
+        };
+        for (link, finding) in to.links.iter().zip(&comparison.findings) {
+            if self.renews_parent(link)
+                && (link.is_exact() || *finding != Finding::Silent || !from.before.at(&link.path).is_empty())
+                || matches!(finding, Finding::Pending | Finding::Waiting)
+            {
+                add(&link.path, Shape::Repointed);
+            }
+        }
+        for (path, _) in context
+            .model
+            .kind_of(new.0)
+            .rule
+            .into_iter()
+            .flat_map(|rule| &rule.spellings)
+            .filter(|(_, spelling)| **spelling == Spelling::Dns)
+        {
+            if from
+                .before
+                .at(path)
+                .as_str()
+                .zip(to.after.at(path).as_str())
+                .is_some_and(|(before, after)| before != after && dns_name(before) != dns_name(after))
+            {
+                add(path, Shape::Changed);
+            }
+        }
+        let (before, after) = (from.before.get("tags_all"), to.after.get("tags_all"));
+        if after.is_known()
+            && !before.is_null()
+            && before.entries() != after.entries()
+            && from.before.get("tags").entries() == to.after.get("tags").entries()
+            && to.ignored_paths().is_empty()
+        {
+            add(&AttributePath::dotted("tags_all"), Shape::Changed);
+        }
+        differences
+    }
+
+    fn assess(&self, context: &Context<'_>, old: Old, new: New) -> Effect {
+        let (node, stays) = (&context.model.nodes[new.0], old.0 == new.0);
+        let planned = match node.change.action {
+            Action::Replace(..) | Action::ForgetAndCreate => Effect::Replaced,
+            Action::Update => Effect::Updated,
+            _ => Effect::Unchanged,
+        };
+        let is_forced = matches!(node.change.action, Action::Update | Action::Replace(_, ReplaceReason::Forced));
+        let is_moved = |parent: New| context.pairing.new_side(parent).partner().is_some_and(|old| old.0 != parent.0);
+        // The plan is right about an object that stays, unless it refers to one that moves.
+        if stays && (node.links.is_empty() || !is_forced) {
+            return planned;
+        }
+        let comparison = context.compare(old, new);
+        let follows_a_move = node.links.iter().flat_map(Link::parents).any(is_moved)
+            || comparison
+                .findings
+                .iter()
+                .filter_map(|finding| finding.supporting_parent())
+                .any(|parent| context.pairing.old(parent).partner().is_some_and(is_moved));
+        if stays && !follows_a_move {
+            return planned;
+        }
+        let differences = self.differences(context, old, new, &comparison);
+        let forces = |difference: &Difference| match stays {
+            true => planned == Effect::Replaced && node.forces_replacement_in_plan(&difference.path),
+            false => context.model.kind_of(new.0).forces_replacement(&difference.path),
+        };
+        let is_unexplained =
+            |blamed: &AttributePath| !node.links.iter().any(|link| link.path.overlaps(&node.model_path(blamed)));
+        if context.model.nodes[old.0].change.tainted
+            || differences.iter().any(forces)
+            || stays && node.change.replace_paths.iter().any(is_unexplained)
+        {
+            Effect::Replaced
+        } else if differences.is_empty() {
+            Effect::Unchanged
+        } else {
+            Effect::Updated
+        }
+    }
+
+    pub(super) fn prediction(&self, context: &Context<'_>, old: Old, new: New) -> Prediction {
+        let (from, to, kind) = (&context.model.nodes[old.0], &context.model.nodes[new.0], context.model.kind_of(new.0));
+        let comparison = context.compare(old, new);
+        let differences = self.differences(context, old, new, &comparison);
+        let mut changes: Vec<ValueChange> = differences
+            .iter()
+            .map(|difference| context.change_at(old, new, &difference.path, difference.shape))
+            .collect();
+        changes.dedup_by(|a, b| a.path == b.path);
+        let is_proven = |name: &Text| {
+            let mut links = to
+                .links
+                .iter()
+                .zip(&comparison.findings)
+                .filter(|(link, _)| link.path.attribute() == &**name)
+                .peekable();
+            links.peek().is_some()
+                && links.all(|(link, finding)| {
+                    link.is_exact() && link.path.steps().len() == 1 && matches!(finding, Finding::Proven(_))
+                })
+        };
+        let unsure: Vec<&(Text, Value)> = to
+            .after
+            .entries()
+            .iter()
+            .filter(|(name, value)| from.before.get(name) != value && !is_proven(name))
+            .collect();
+        let path = |name: &Text| AttributePath::from(&[Step::Key(name.clone())][..]);
+        // Matching sees through spellings that a provider may not.
+        let is_respelled = |(name, value): &&(Text, Value)| {
+            value.is_known()
+                && !(value.is_empty() && from.before.get(name).is_empty())
+                && kind.forces_replacement(&path(name))
+        };
+        let effect = self.effect(new).unwrap_or(Effect::Unchanged);
+        let is_given = context.pairing.evidence(new) == Some(&Evidence::Given);
+        let is_explained =
+            effect == Effect::Replaced || kind.rule.is_none() && !changes.is_empty() || unsure.iter().any(is_respelled);
+        Prediction {
+            effect,
+            tolerates_replacement: from.change.tainted
+                || comparison.has_same_identity && kind.rule.is_some()
+                || is_explained && !is_given,
+            unsure: unsure
+                .iter()
+                .map(|(name, _)| if to.own_name(name) == &**name { name.clone() } else { to.own_name(name).into() })
+                .collect(),
+            changes,
+        }
+    }
+
+    pub(super) fn totals(&self, context: &Context<'_>) -> Totals {
+        let actions = context.model.nodes.iter().enumerate().flat_map(|(index, node)| {
+            let instance = match self.effect(New(index)) {
+                _ if !node.change.is_desired() => Action::NoOp,
+                None => Action::Create,
+                Some(Effect::Replaced) if node.change.action == Action::ForgetAndCreate => Action::Create,
+                Some(Effect::Replaced) => Action::Replace(Order::DeleteFirst, ReplaceReason::Forced),
+                Some(Effect::Updated) => Action::Update,
+                Some(Effect::Unchanged) => Action::NoOp,
+            };
+            let is_deleted = instance_of(context, Old(index)).is_none() && self.destroys(context, Old(index));
+            [instance, if is_deleted { Action::Delete } else { Action::NoOp }]
+        });
+        actions.collect()
+    }
+}
+
+/// The object that an instance has after the moves. A handover is no move, so it gives none.
+pub(super) fn object_of(context: &Context<'_>, new: New) -> Option<Old> {
+    context.pairing.new_side(new).partner().filter(|old| context.model.can_move(*old, new))
+}
+
+pub(super) fn instance_of(context: &Context<'_>, old: Old) -> Option<New> {
+    let is_current = context.model.nodes[old.0].change.role != Role::Deposed;
+    context.pairing.old(old).partner().filter(|new| is_current && context.model.can_move(old, *new))
+}

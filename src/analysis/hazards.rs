@@ -1,0 +1,135 @@
+//! Deletes that hit an object which another address creates, imports or keeps.
+//!
+//! A false alarm kills a gate, so each needs a complete identity, or an id that the rest bears out.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::forecast::{Forecast, instance_of, object_of};
+use super::{Context, overlaps};
+use crate::model::{KindId, New, Old, Pool, join};
+use crate::plan::{Action, Order, Role};
+use crate::stack::ChangeId;
+use crate::value::{AttributePath, Value};
+
+/// Assigned by the server, so a difference means two objects even where the names are the same.
+const SERIALS: [&str; 5] = ["arn", "self_link", "unique_id", "uid", "metadata.0.uid"];
+
+pub(crate) struct Hazard {
+    pub(crate) kind: HazardKind,
+    /// The object that is destroyed.
+    pub(crate) address: ChangeId,
+    pub(crate) other: ChangeId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum HazardKind {
+    /// One object under two resource types.
+    TwoTypes,
+    /// The two cannot exist together.
+    Conflict,
+    /// The other address already manages the object.
+    ManagedTwice,
+    Imported,
+    /// The other address creates the same object, and the two are not paired.
+    Recreated,
+    /// An authoritative resource goes, and takes the other's member with it.
+    Exclusive,
+    /// The replacement is created first, under the identity of the object that is then deleted.
+    CreateBeforeDestroy,
+}
+
+pub(super) fn find(context: &Context<'_>, forecast: &Forecast) -> Vec<Hazard> {
+    let model = context.model;
+    let doomed: Vec<Old> = (0..model.nodes.len()).map(Old).filter(|old| forecast.destroys(context, *old)).collect();
+    if doomed.is_empty() {
+        return Vec::new();
+    }
+    let wanted = (0..model.nodes.len()).map(New).filter(|new| model.nodes[new.0].change.is_desired()).collect();
+    let pool = Pool { olds: doomed, news: wanted };
+    let same_object = same_identity(context, &pool).into_iter().chain(same_id(context, &pool));
+    let same_object = same_object.filter_map(|(old, new)| Some((old, new, classify(context, old, new)?)));
+    let mut seen = FxHashSet::default();
+    let mut found: Vec<_> =
+        same_object.chain(overlaps::find(context, &pool)).filter(|(old, new, _)| seen.insert((*old, *new))).collect();
+    found.sort_by_key(|(old, new, _)| (*old, *new));
+    found
+        .into_iter()
+        .map(|(old, new, kind)| Hazard { kind, address: context.id(old.0), other: context.id(new.0) })
+        .collect()
+}
+
+fn classify(context: &Context<'_>, old: Old, new: New) -> Option<HazardKind> {
+    let change = context.model.nodes[new.0].change;
+    Some(if instance_of(context, old) == Some(new) {
+        matches!(change.action, Action::Replace(Order::CreateFirst, _)).then_some(HazardKind::CreateBeforeDestroy)?
+    } else if !context.model.can_move(old, new) {
+        HazardKind::TwoTypes
+    } else if change.role == Role::Imported {
+        HazardKind::Imported
+    } else if change.action.creates() && context.pairing.new_side(new).partner().is_none_or(|own| own.0 == new.0) {
+        HazardKind::Recreated
+    } else {
+        HazardKind::ManagedTwice
+    })
+}
+
+fn same_identity(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
+    let model = context.model;
+    let shape = |new: New| {
+        let (kind, values) = (model.kind_of(new.0), model.new_value(new));
+        kind.has_identity().then(|| kind.identity.iter().filter(|path| values.at(path).is_known()).cloned().collect())
+    };
+    let mut pairs = join(model, context.pairing, pool, shape).pairs;
+    pairs.retain(|(old, new)| context.compare(*old, *new).has_same_identity && !are_known_apart(context, *old, *new));
+    pairs
+}
+
+/// Whether the instance keeps an object of its own that is demonstrably another one.
+fn are_known_apart(context: &Context<'_>, old: Old, new: New) -> bool {
+    let nodes = &context.model.nodes;
+    let Some(kept) = object_of(context, new)
+        .filter(|kept| *kept != old && (kept.0 != new.0 || !nodes[new.0].change.action.creates()))
+    else {
+        return false;
+    };
+    let differs = |name: &str| {
+        let [own, other] = [old, kept].map(|object| nodes[object.0].before.at(&AttributePath::dotted(name)));
+        !own.is_empty() && !other.is_empty() && own != other
+    };
+    SERIALS.iter().any(|name| differs(name)) || nodes[old.0].id.stack != nodes[kept.0].id.stack && differs("id")
+}
+
+/// For objects that the server names: another address holds, or imports, the very same one.
+fn same_id(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
+    const MAX_SHARING: usize = 16;
+    let nodes = &context.model.nodes;
+    let mut by_id: FxHashMap<(KindId, &Value), Vec<Old>> = FxHashMap::default();
+    for old in pool.olds.iter().filter(|old| !nodes[old.0].before.get("id").is_empty()) {
+        by_id.entry((nodes[old.0].kind, nodes[old.0].before.get("id"))).or_default().push(*old);
+    }
+    let mut pairs = Vec::new();
+    for new in &pool.news {
+        let Some(kept) = object_of(context, *new).filter(|kept| pool.olds.binary_search(kept).is_err()) else {
+            continue;
+        };
+        let (kind, held) = (context.model.kind_of(new.0), &nodes[kept.0]);
+        // Two random integers may both be 42, and every password's id is `none`.
+        if kind.is_logical() && held.change.role != Role::Imported {
+            continue;
+        }
+        let is_same = |old: &&Old| {
+            let arn = nodes[old.0].before.get("arn");
+            !arn.is_empty() && arn == held.before.get("arn")
+                || context.model.old_value(**old) == context.model.old_value(kept)
+        };
+        let sharing = by_id.get(&(held.kind, held.before.get("id"))).into_iter().flatten().take(MAX_SHARING);
+        pairs.extend(
+            sharing
+                .filter(is_same)
+                .filter(|old| context.model.scope_conflict(**old, *new).is_none())
+                .map(|old| (*old, *new)),
+        );
+    }
+    pairs
+}

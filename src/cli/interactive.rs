@@ -1,0 +1,104 @@
+//! `--interactive`: asks about each undecided object, and lets each answer propagate before the next question.
+
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use dialoguer::{Confirm, Input};
+use rustc_hash::FxHashSet;
+
+use super::session::Session;
+use super::{CliError, output};
+use crate::render::report::Report;
+use crate::settings::{self, Origin, Scoped, Settings};
+use crate::stack::{ChangeId, Pair};
+
+const MAX_CHOICES: usize = 20;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum InteractiveError {
+    #[error("--interactive needs a terminal; answer with --pair and --keep-apart, or in .tfmoved.toml")]
+    NoTerminal,
+    #[error("the question was not answered, so nothing was saved: {0}")]
+    Prompt(#[from] dialoguer::Error),
+}
+
+enum Answer {
+    Is(ChangeId),
+    NoneOfThem,
+    Skip,
+    Stop,
+}
+
+pub(super) fn require_terminal() -> Result<(), InteractiveError> {
+    if io::stdin().is_terminal() && io::stderr().is_terminal() { Ok(()) } else { Err(InteractiveError::NoTerminal) }
+}
+
+pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result<(), CliError> {
+    let mut asked = FxHashSet::default();
+    let mut answers: BTreeMap<PathBuf, Settings> = BTreeMap::new();
+    while let Some((object, choices)) = next_question(session, &asked) {
+        asked.insert(object);
+        let table = Report::new(session.stacks(), &session.analysis).side_by_side(object, &choices);
+        let _ = writeln!(io::stderr(), "\n{table}");
+        let answer = match prompt(&choices)? {
+            Answer::Is(to) => Settings {
+                pairs: vec![session.given_pair(Pair { from: object, to }, Origin::Command)],
+                ..Settings::default()
+            },
+            Answer::NoneOfThem => Settings {
+                keep_apart: vec![Scoped::instance(object.stack, &object.of(session.stacks()).address)],
+                ..Settings::default()
+            },
+            Answer::Skip => continue,
+            Answer::Stop => break,
+        };
+        let file = settings_file
+            .map_or_else(|| session.stacks()[object.stack].folder.join(settings::FILE_NAME), Path::to_owned);
+        answers.entry(file).or_default().extend(answer.clone());
+        session.amend(answer)?;
+    }
+    if asked.is_empty() {
+        output::note(&"nothing is undecided");
+    }
+    for (file, answers) in answers {
+        let question = format!("Save the answers in {}?", crate::text::printable(&file.display().to_string()));
+        if Confirm::new()
+            .with_prompt(question)
+            .default(true)
+            .wait_for_newline(true)
+            .interact()
+            .map_err(InteractiveError::from)?
+        {
+            settings::append(&file, &answers)?;
+        }
+    }
+    Ok(())
+}
+
+fn next_question(session: &Session, asked: &FxHashSet<ChangeId>) -> Option<(ChangeId, Vec<ChangeId>)> {
+    let analysis = &session.analysis;
+    let in_group = analysis.undecided.iter().find_map(|group| {
+        let object = group.from.iter().find(|object| !asked.contains(object))?;
+        Some((*object, group.to.iter().copied().take(MAX_CHOICES).collect()))
+    });
+    let mut unasked = analysis.deletions.iter().filter(|deletion| !asked.contains(&deletion.id));
+    in_group.or_else(|| unasked.find_map(|deletion| Some((deletion.id, vec![deletion.suggestion()?.id]))))
+}
+
+fn prompt(choices: &[ChangeId]) -> Result<Answer, InteractiveError> {
+    let numbers = if choices.len() == 1 { "1".to_owned() } else { format!("1-{}", choices.len()) };
+    let question = format!("Which is it? [{numbers}, n = none, s = skip, q = stop]");
+    loop {
+        let typed: String = Input::new().with_prompt(&question).allow_empty(true).interact()?;
+        let chosen = typed.trim().parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
+        match (chosen, typed.trim().to_lowercase().as_str()) {
+            (Some(choice), _) => return Ok(Answer::Is(*choice)),
+            (None, "n") => return Ok(Answer::NoneOfThem),
+            // The end of input reads as an empty line, so that must not ask again.
+            (None, "s" | "") => return Ok(Answer::Skip),
+            (None, "q") => return Ok(Answer::Stop),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Shell completions and the man page, both made from the argument definitions.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use clap_mangen::Man;
+
+use super::{Cli, CliError, Status, output};
+
+pub(super) fn completions(shell: Shell) -> Result<Status, CliError> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tfmoved", &mut script);
+    output::result(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Done)
+}
+
+/// One page for all commands, so that there is one file to install.
+pub(super) fn man_page() -> Result<Status, CliError> {
+    let mut page = Vec::new();
+    let command = Cli::command().disable_help_subcommand(true);
+    let main = Man::new(command.clone());
+    let sections =
+        [Man::render_title, Man::render_name_section, Man::render_synopsis_section, Man::render_options_section];
+    sections.iter().try_for_each(|render| render(&main, &mut page)).map_err(CliError::Output)?;
+    for subcommand in command.get_subcommands() {
+        let about = subcommand.get_about().map(ToString::to_string).unwrap_or_default();
+        page.extend(format!(".SH \"TFMOVED {}\"\n{about}\n", subcommand.get_name().to_uppercase()).bytes());
+        let is_shared = |argument: &clap::Arg| {
+            command
+                .get_arguments()
+                .any(|shared| shared.get_id() == argument.get_id() && shared.get_help() == argument.get_help())
+        };
+        let own = subcommand.get_arguments().filter(|argument| !is_shared(argument)).cloned();
+        let mut options = Vec::new();
+        Man::new(clap::Command::new("tfmoved").disable_help_flag(true).args(own))
+            .render_options_section(&mut options)
+            .map_err(CliError::Output)?;
+        page.extend(String::from_utf8_lossy(&options).replace(".SH OPTIONS\n", "").bytes());
+    }
+    let examples = super::EXAMPLES
+        .replace('-', "\\-")
+        .replace("Examples:\n", ".SH EXAMPLES\n.nf\n")
+        .replace("\nExit status:\n", ".SH \"EXIT STATUS\"\n.nf\n");
+    output::result(&format!("{}{examples}\n", String::from_utf8_lossy(&page)))?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,60 @@
+//! `tfmoved report`, the default command.
+
+use clap::{Args, ValueEnum};
+
+use super::session::{CommonArgs, Session};
+use super::verify::{self, Carrier};
+use super::{CliError, Status, output};
+use crate::analysis::Verdict;
+use crate::render::report::Report;
+
+#[derive(Args)]
+pub(super) struct ReportArgs {
+    #[command(flatten)]
+    common: CommonArgs,
+    /// The report's format
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// For a terminal
+    Text,
+    /// For programs
+    Json,
+    /// For a pull request comment
+    Markdown,
+}
+
+pub(super) fn run(arguments: &ReportArgs) -> Result<Status, CliError> {
+    arguments.print(&arguments.open()?, None)?;
+    Ok(Status::Done)
+}
+
+impl ReportArgs {
+    pub(super) fn open(&self) -> Result<Session, CliError> {
+        let mut session = Session::open_quietly(&self.common)?;
+        // On a terminal the text report's own notes are enough. A pipeline's log needs them too.
+        if !matches!(self.format, Format::Text) || !output::is_terminal() {
+            session.warn_of_notices();
+        }
+        if self.common.verify {
+            verify::verify(&mut session, &Carrier::Either)?;
+        }
+        Ok(session)
+    }
+
+    pub(super) fn print(&self, session: &Session, verdict: Option<&Verdict>) -> Result<(), CliError> {
+        let mut report = Report::new(session.stacks(), &session.analysis);
+        report.verification = session.verification.as_ref();
+        report.verdict = verdict;
+        report.arguments = session.repeatable_arguments(&self.common);
+        report.detail = self.common.detail();
+        output::result(&match self.format {
+            Format::Text => report.text(output::wants_colour()),
+            Format::Markdown => report.markdown(),
+            Format::Json => report.json().map_err(|error| CliError::Output(error.into()))?,
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! The report for programs. `docs/report.schema.json` describes it, and its keys are a contract.
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::Report;
+use super::destroys::objection_text;
+use super::moves::evidence_kind;
+use crate::analysis::{Cause, Deletion, Effect, Hazard, Move, Replacement, ValueChange};
+use crate::plan::Totals;
+use crate::stack::ChangeId;
+use crate::text::is_printable;
+
+const FORMAT_VERSION: &str = "1.0";
+
+#[derive(Serialize)]
+struct Document<'a> {
+    format_version: &'static str,
+    sources: Vec<Value>,
+    moves: Vec<MoveEntry<'a>>,
+    hazards: Vec<Value>,
+    undecided: Vec<Value>,
+    destroyed: Vec<DeletionEntry>,
+    replaced: Vec<Value>,
+    totals: BeforeAndAfter,
+    notices: Vec<String>,
+    verification: Option<Value>,
+    check: Option<Value>,
+}
+
+#[derive(Serialize)]
+struct BeforeAndAfter {
+    before: Totals,
+    after: Totals,
+}
+
+#[derive(Serialize)]
+struct MoveEntry<'a> {
+    from: String,
+    to: String,
+    from_source: usize,
+    to_source: usize,
+    evidence: &'static str,
+    explanation: String,
+    effect: Effect,
+    changes: &'a [ValueChange],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unconfirmed_scope: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct DeletionEntry {
+    address: String,
+    source: usize,
+    reason: crate::analysis::DeletionReason,
+    nearest: Option<Value>,
+}
+
+impl Serialize for crate::value::AttributePath {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl Report<'_> {
+    pub(crate) fn json(&self) -> Result<String, serde_json::Error> {
+        let analysis = self.analysis;
+        let located = |ids: &[ChangeId]| ids.iter().map(|id| self.located(*id)).collect::<Vec<Value>>();
+        let source = |stack: &crate::stack::Stack| {
+            json!({
+                "name": stack.label,
+                "engine": stack.plan.dialect,
+                "engine_version": stack.plan.version.map(|version| version.to_string()),
+                "plan_kind": stack.plan.kind,
+                "configuration_used": stack.configuration.root.folder.is_some(),
+            })
+        };
+        let finding = |kind, id: ChangeId| json!({ "finding": kind, "address": self.address(id), "source": id.stack });
+        let document = Document {
+            format_version: FORMAT_VERSION,
+            sources: self.stacks.iter().map(source).collect(),
+            moves: analysis.moves.iter().map(|found| self.move_json(found)).collect(),
+            hazards: analysis.hazards.iter().map(|hazard| self.hazard_json(hazard)).collect(),
+            undecided: analysis.undecided.iter().map(|group| json!({ "from": located(&group.from), "to": located(&group.to) })).collect(),
+            destroyed: analysis.deletions.iter().map(|deletion| self.deletion_json(deletion)).collect(),
+            replaced: analysis.replacements.iter().map(|replacement| self.replacement_json(replacement)).collect(),
+            totals: BeforeAndAfter { before: analysis.totals_before, after: analysis.totals_after },
+            notices: analysis.notices.iter().map(ToString::to_string).collect(),
+            verification: self.verification.map(|verification| {
+                let replaced: Vec<ChangeId> = verification.replaced.iter().map(|pair| pair.to).collect();
+                json!({ "rounds": verification.rounds, "replaced": located(&replaced), "totals": verification.totals })
+            }),
+            check: self.verdict.map(|verdict| {
+                json!({
+                    "passed": verdict.failures.is_empty(),
+                    "failures": verdict.failures.iter().map(|(kind, id)| finding(*kind, *id)).collect::<Vec<Value>>(),
+                    "accepted": verdict.accepted.iter().map(|(kind, id, _)| finding(*kind, *id)).collect::<Vec<Value>>(),
+                })
+            }),
+        };
+        Ok(with_controls_escaped(serde_json::to_string_pretty(&document)?) + "\n")
+    }
+
+    fn located(&self, id: ChangeId) -> Value {
+        json!({ "address": self.address(id), "source": id.stack })
+    }
+
+    fn move_json<'m>(&self, found: &'m Move) -> MoveEntry<'m> {
+        MoveEntry {
+            from: self.address(found.pair.from),
+            to: self.address(found.pair.to),
+            from_source: found.pair.from.stack,
+            to_source: found.pair.to.stack,
+            evidence: evidence_kind(&found.reason),
+            explanation: self.evidence(&found.reason),
+            effect: found.prediction.effect,
+            changes: &found.prediction.changes,
+            unconfirmed_scope: found.unconfirmed_scope.as_deref(),
+        }
+    }
+
+    fn hazard_json(&self, hazard: &Hazard) -> Value {
+        let remedy = self.remedy(hazard);
+        json!({
+            "address": self.address(hazard.address),
+            "other": self.address(hazard.other),
+            "source": hazard.address.stack,
+            "other_source": hazard.other.stack,
+            "kind": hazard.kind,
+            "consequence": self.consequence(hazard),
+            "remedy": remedy.text,
+            "hcl": remedy.hcl,
+        })
+    }
+
+    fn deletion_json(&self, deletion: &Deletion) -> DeletionEntry {
+        let nearest = deletion.nearest.as_ref().map(|nearest| {
+            json!({
+                "address": self.address(nearest.id),
+                "source": nearest.id.stack,
+                "suggested": deletion.suggestion().is_some(),
+                "explanation": objection_text(&nearest.objection),
+                "differences": nearest.differences,
+            })
+        });
+        DeletionEntry {
+            address: self.address(deletion.id),
+            source: deletion.id.stack,
+            reason: deletion.reason,
+            nearest,
+        }
+    }
+
+    fn replacement_json(&self, replacement: &Replacement) -> Value {
+        let (cause, forced_by) = match &replacement.cause {
+            Cause::Requested => ("requested", &[][..]),
+            Cause::Tainted => ("tainted", &[][..]),
+            Cause::Triggered => ("triggered", &[][..]),
+            Cause::Forced(forcing) => ("forced", &forcing[..]),
+        };
+        let cascade = replacement
+            .cascade
+            .iter()
+            .map(|(id, path)| json!({ "address": self.address(*id), "source": id.stack, "attribute": path }));
+        json!({ "address": self.address(replacement.id), "source": replacement.id.stack, "cause": cause, "forced_by": forced_by, "cascade": cascade.collect::<Vec<Value>>() })
+    }
+}
+
+/// JSON may hold C1 controls and direction marks as they are, but a terminal would obey them.
+fn with_controls_escaped(json: String) -> String {
+    let is_safe = |c: char| c == '\n' || is_printable(c);
+    if json.chars().all(is_safe) {
+        return json;
+    }
+    json.chars().fold(String::new(), |mut escaped, c| {
+        match is_safe(c) {
+            true => escaped.push(c),
+            false => escaped.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+        }
+        escaped
+    })
+}

@@ -1,0 +1,150 @@
+//! The report's wording and order, shared by text and Markdown: what is dangerous comes first.
+
+use super::{Detail, Report};
+use crate::analysis::{ValueChange, Verdict};
+use crate::plan::Totals;
+use crate::settings::FindingKind;
+use crate::text::{counted, printable};
+
+const MAX_ENTRIES: usize = 40;
+const MAX_DIFFERENCES: usize = 4;
+const MAX_NAMES: usize = 4;
+
+pub(super) struct Section {
+    pub(super) title: String,
+    pub(super) tone: Tone,
+    pub(super) entries: Vec<Entry>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tone {
+    Danger,
+    Doubt,
+    Good,
+}
+
+/// Each string is one printable line.
+pub(super) struct Entry {
+    pub(super) headline: String,
+    pub(super) details: Vec<String>,
+}
+
+impl Section {
+    pub(super) fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.entries.iter().flat_map(|entry| {
+            [(0, ""), (1, entry.headline.as_str())]
+                .into_iter()
+                .chain(entry.details.iter().map(|line| (2, line.as_str())))
+        })
+    }
+}
+
+impl Report<'_> {
+    pub(super) fn sections(&self) -> Vec<Section> {
+        let sections = [
+            self.hazard_section(),
+            self.move_section(),
+            self.undecided_section(),
+            self.deletion_section(),
+            self.replacement_section(),
+            self.accepted_section(),
+        ];
+        sections.into_iter().filter(|section| !section.entries.is_empty()).collect()
+    }
+
+    /// Words only the entries that are shown, and says how many are not.
+    pub(super) fn capped<T>(&self, items: impl IntoIterator<Item = T>, entry: impl FnMut(T) -> Entry) -> Vec<Entry> {
+        let mut items = items.into_iter();
+        let limit = if self.detail == Detail::Folded { MAX_ENTRIES } else { usize::MAX };
+        let mut entries: Vec<Entry> = items.by_ref().take(limit).map(entry).collect();
+        let left = items.count();
+        entries.extend(
+            (left > 0)
+                .then(|| Entry { headline: format!("… and {left} more; -v lists them all"), details: Vec::new() }),
+        );
+        entries
+    }
+
+    pub(super) fn change_lines<'c>(&self, changes: impl ExactSizeIterator<Item = &'c ValueChange>) -> Vec<String> {
+        let limit = if self.detail >= Detail::EveryDifference { usize::MAX } else { MAX_DIFFERENCES };
+        let left = changes.len().saturating_sub(limit);
+        let lines = changes.take(limit).map(|change| match change.before == change.after {
+            true => format!("{} {}", change.path, change.before),
+            false => format!("{} {} → {}", change.path, change.before, change.after),
+        });
+        lines.chain((left > 0).then(|| format!("… and {left} more; -vv shows them"))).collect()
+    }
+
+    /// `label: only line`, or the label with the lines beneath it.
+    pub(super) fn labelled(label: &str, lines: Vec<String>) -> Vec<String> {
+        match lines.as_slice() {
+            [] => vec![label.to_owned()],
+            [only] => vec![format!("{label}: {only}")],
+            _ => [format!("{label}:")].into_iter().chain(lines.iter().map(|line| format!("  {line}"))).collect(),
+        }
+    }
+
+    pub(super) fn names(&self, ids: &[crate::stack::ChangeId]) -> String {
+        let limit = if self.detail == Detail::Folded && ids.len() > MAX_NAMES { MAX_NAMES - 1 } else { ids.len() };
+        let mut names: Vec<String> = ids.iter().take(limit).map(|id| self.name(*id)).collect();
+        names.extend((ids.len() > limit).then(|| format!("{} more", ids.len() - limit)));
+        match names.split_last() {
+            Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+            _ => names.concat(),
+        }
+    }
+
+    fn accepted_section(&self) -> Section {
+        let accepted = self.verdict.map_or(&[][..], |verdict| &verdict.accepted);
+        let entries = self.capped(accepted, |(kind, id, reason)| Entry {
+            headline: format!("{} ({})", self.name(*id), noun(*kind)),
+            details: reason.iter().map(|reason| printable(reason).into_owned()).collect(),
+        });
+        Section { title: format!("{} accepted in the settings", accepted.len()), tone: Tone::Doubt, entries }
+    }
+
+    /// Labels with their totals: as planned, as predicted, and as a trial plan showed.
+    pub(super) fn totals(&self) -> Vec<(&'static str, Totals)> {
+        let mut totals = vec![("Plan as it stands", self.analysis.totals_before)];
+        totals.extend((!self.analysis.moves.is_empty()).then_some(("With these moves", self.analysis.totals_after)));
+        totals.extend(
+            self.verification
+                .filter(|_| !self.analysis.moves.is_empty())
+                .map(|verification| ("Verified by a plan", verification.totals)),
+        );
+        totals
+    }
+
+    pub(super) fn next_step(&self) -> Option<String> {
+        let command = |words: &str| Some(format!("tfmoved {words}{}", self.arguments));
+        if !self.analysis.moves.is_empty() {
+            if self.blocks().unexpressed.is_empty() {
+                command("blocks --write")
+            } else {
+                command("script").map(|command| command + " > moves.sh")
+            }
+        } else if self.analysis.open_questions().next().is_some() {
+            command("--interactive")
+        } else {
+            None
+        }
+    }
+}
+
+fn noun(kind: FindingKind) -> &'static str {
+    match kind {
+        FindingKind::Move => "unrecorded move",
+        FindingKind::Hazard => "hazard",
+        FindingKind::Undecided => "undecided object",
+        FindingKind::Destroy => "destroyed object",
+    }
+}
+
+pub(super) fn verdict_line(verdict: &Verdict) -> String {
+    let kinds = verdict.failures.chunk_by(|a, b| a.0 == b.0).map(|same| counted(same.len(), noun(same[0].0)));
+    if verdict.failures.is_empty() {
+        "Check passed".to_owned()
+    } else {
+        format!("Check failed: {}", kinds.collect::<Vec<String>>().join(", "))
+    }
+}
