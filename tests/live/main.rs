@@ -1,9 +1,14 @@
 //! Tests against the real engines, providers and an AWS emulator: `.ci/lab cargo test --test live -- --ignored`.
 #![cfg(unix)]
 
+mod blocks;
 mod catalog;
+mod dns;
 mod engines;
 mod interrupt;
 mod lab;
+mod moving;
+mod script;
+mod split;
 mod trials;
 mod verify;

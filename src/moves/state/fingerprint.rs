@@ -6,9 +6,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Relocation;
+use crate::address::InstanceAddress;
+use crate::moves::inventory::Inventory;
 use crate::moves::secrecy::may_reveal;
-use crate::plan::Role;
-use crate::stack::Stack;
+use crate::plan::{Action, Change, Role};
+use crate::stack::{ChangeId, Stack};
 use crate::value::{Secrets, Text, Value};
 
 /// Small, so that a checksum over a secret gives away under ten bits. The script has the same number.
@@ -41,16 +43,33 @@ pub(super) fn fingerprints(stacks: &[Stack], relocations: &[Relocation], secrets
         let may_be_mistaken = net.crosses_states()
             || destinations.contains(&(net.from_stack, &net.from))
             || sources.contains(&(net.to_stack, &net.to));
-        match id {
+        match public_id(change, secrets) {
+            Some(id) if is_unique => Fingerprint::Id(id.clone()),
             _ if change.role == Role::Deposed => Fingerprint::Any,
-            Value::Text(id) if is_unique && !PLACEHOLDER_IDS.contains(&&**id) && !may_reveal(id, change, secrets) => {
-                Fingerprint::Id(id.clone())
-            }
             _ if may_be_mistaken => Fingerprint::Checksum(checksum(&change.before)),
             _ => Fingerprint::Any,
         }
     };
     relocations.iter().map(fingerprint).collect()
+}
+
+/// An object that the moves and the plan leave alone. It tells a receiving state from another workspace's.
+pub(super) fn landmark(
+    stack: usize,
+    inventory: &Inventory<'_>,
+    relocations: &[Relocation],
+    secrets: &Secrets,
+) -> Option<(InstanceAddress, Text)> {
+    let moving: FxHashSet<ChangeId> = relocations.iter().map(|own| own.change).collect();
+    let staying = inventory.objects.iter().filter(|own| !moving.contains(&ChangeId { stack, position: own.position }));
+    let mut settled = staying.filter(|own| own.change.action == Action::NoOp && own.change.previous_address.is_none());
+    settled.find_map(|own| Some((own.stored().clone(), public_id(own.change, secrets)?.clone())))
+}
+
+fn public_id<'a>(change: &'a Change, secrets: &Secrets) -> Option<&'a Text> {
+    let Value::Text(id) = change.before.get("id") else { return None };
+    (change.role == Role::Current && !PLACEHOLDER_IDS.contains(&&**id) && !may_reveal(id, change, secrets))
+        .then_some(id)
 }
 
 /// Only letters and digits count, as JSON never escapes those.

@@ -83,7 +83,12 @@ impl StatePlan {
     pub(crate) fn pushes(&self, stacks: &[Stack], secrets: &Secrets) -> Vec<Push> {
         let inventories: Vec<_> = stacks.iter().map(Inventory::new).collect();
         let fingerprints = fingerprint::fingerprints(stacks, &self.relocations, secrets);
-        pushes::pushes(&inventories, &self.relocations, fingerprints)
+        let mut pushes = pushes::pushes(&inventories, &self.relocations, fingerprints);
+        let identifies = |own: &Whereabouts| own.before.is_some() && matches!(own.fingerprint, Fingerprint::Id(_));
+        for push in pushes.iter_mut().filter(|push| !push.objects.iter().any(identifies)) {
+            push.landmark = fingerprint::landmark(push.stack, &inventories[push.stack], &self.relocations, secrets);
+        }
+        pushes
     }
 
     /// The plan that takes every object back to where it is stored today.

@@ -11,6 +11,7 @@ use super::sequence::{parking, sequence};
 use super::{Fingerprint, Operation, Relocation, merge};
 use crate::address::InstanceAddress;
 use crate::moves::inventory::Inventory;
+use crate::value::Text;
 
 /// The work on a private copy of one state.
 pub(crate) struct Push {
@@ -19,6 +20,8 @@ pub(crate) struct Push {
     /// What the second push drops, once every other state has been pushed.
     pub(crate) kept: Vec<InstanceAddress>,
     pub(crate) objects: Vec<Whereabouts>,
+    /// An object that stays, with its id, for a state that the moving objects do not identify.
+    pub(crate) landmark: Option<(InstanceAddress, Text)>,
 }
 
 pub(crate) enum Step {
@@ -68,7 +71,7 @@ pub(super) fn pushes(
             || if is_in_the_way() { parking(&inventories[own.from_stack], &own.from) } else { own.from.clone() };
         (turns[own.from_stack] < turns[own.to_stack]).then(address)
     };
-    let new = |stack| Push { stack, steps: Vec::new(), kept: Vec::new(), objects: Vec::new() };
+    let new = |stack| Push { stack, steps: Vec::new(), kept: Vec::new(), objects: Vec::new(), landmark: None };
     let mut pushes: Vec<Push> = (0..inventories.len()).map(new).collect();
 
     let crossings = || moves.iter().filter(|own| own.crosses_states());

@@ -21,18 +21,23 @@ pub(crate) fn guarded(plan: &StatePlan, pushes: &[Push], stacks: &[Stack], targe
             pushes.iter().filter(|push| chosen(push)).map(|push| number(push.stack).to_string()).collect();
         numbers.join(" ")
     };
-    let function = |name: &str, body: &dyn Fn(&Push, &Target<'_>) -> Vec<String>| dispatch(name, pushes, targets, body);
+    let function =
+        |name: &str, body: &dyn Fn(&Push, &Target<'_>) -> Vec<String>| dispatch(name, "$state", pushes, targets, body);
     let moves = function("moves", &|push, target| push.steps.iter().map(|step| line(step, target)).collect());
     let releases = function("releases", &|push, target| {
         push.kept.iter().map(|kept| format!("drop {}", target.word(kept))).collect()
     });
-    let name = function("name", &|_, target| vec![format!("printf %s {}", quoted(&printable(&target.stack.label)))]);
+    let name = dispatch("name", "$1", pushes, targets, &|_, target| {
+        vec![format!("printf %s {}", quoted(&printable(&target.stack.label)))]
+    });
     let engine = function("engine", &|_, target| {
         let folders: Vec<_> = target.folders.iter().map(|folder| folder_word(folder)).collect();
         vec![format!("(enter {} && {} \"$@\")", folders.join(" "), target.command())]
     });
     let objects = function("objects", &|push, _| {
-        let rows: String = push.objects.iter().map(row).collect();
+        let landmark =
+            push.landmark.iter().map(|(address, id)| format!("{}\t?\tid {}\n", as_in_state(address), in_json(id)));
+        let rows: String = push.objects.iter().map(row).chain(landmark).collect();
         vec![format!("cat <<'OBJECTS'\n{rows}OBJECTS")]
     });
     let (count, evictions) = (counted(plan.objects(), "object"), eviction_comment(plan, stacks));
@@ -61,6 +66,7 @@ keepers='{keepers}'
 
 {releases}
 # Each object's address before and after, as the state file spells it, and how to recognise the object.
+# A dash is for not in this state. A question mark is for an object that only shows that the state is the right one.
 {objects}
 {machinery}"
     )
@@ -70,9 +76,10 @@ fn number(stack: usize) -> usize {
     stack + 1
 }
 
-/// A shell function that runs the lines for the current state.
+/// A shell function that runs the lines for the state whose number is in `state`.
 fn dispatch(
     name: &str,
+    state: &str,
     pushes: &[Push],
     targets: &[Target<'_>],
     body: &dyn Fn(&Push, &Target<'_>) -> Vec<String>,
@@ -85,10 +92,10 @@ fn dispatch(
         [] => format!("{name}() {{ :; }}\n"),
         [(_, lines)] if pushes.len() == 1 => format!("{name}() {{\n{}}}\n", indented(lines, "  ")),
         _ => {
-            let arm = |(state, lines): &(usize, Vec<String>)| {
-                format!("    {state})\n{}      ;;\n", indented(lines, "      "))
+            let arm = |(number, lines): &(usize, Vec<String>)| {
+                format!("    {number})\n{}      ;;\n", indented(lines, "      "))
             };
-            format!("{name}() {{\n  case $state in\n{}  esac\n}}\n", bodies.iter().map(arm).collect::<String>())
+            format!("{name}() {{\n  case {state} in\n{}  esac\n}}\n", bodies.iter().map(arm).collect::<String>())
         }
     }
 }

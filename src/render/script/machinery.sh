@@ -26,7 +26,7 @@ edit() {
     engine state mv -state="$1" -backup="$work/unused" "$3" "$4"
   else
     engine state mv -state="$1" -state-out="$2" -backup="$work/unused" -backup-out="$work/unused" "$3" "$4"
-  fi </dev/null >/dev/null || fail "$(name): cannot move $3"
+  fi </dev/null >/dev/null || fail "$(name "$state"): cannot move $3"
 }
 
 # move FROM TO
@@ -37,7 +37,7 @@ move() {
 
 # take STATE FROM TO [PARKED]: from a copy of another state, which is never pushed.
 take() {
-  say "  $2 in $(state=$1 && name) -> $3"
+  say "  $2 in $(name "$1") -> $3"
   if is_at "$1" halfway; then set -- "$1" "${4:-$2}" "$3"; fi
   edit "$work/$1.donor" "$work/$state.next" "$2" "$3"
 }
@@ -51,7 +51,7 @@ drop() {
 is_at() { [ "$(cat "$work/$1.stage")" = "$2" ]; }
 
 pull() {
-  engine state pull </dev/null >"$work/$state.pulled" || fail "$(name): cannot read the state"
+  engine state pull </dev/null >"$work/$state.pulled" || fail "$(name "$state"): cannot read the state"
   cp "$work/$state.pulled" "$work/$state.next"
 }
 
@@ -62,9 +62,9 @@ push() {
   LC_ALL=C sed "1,/\"serial\"/s/\"serial\": *[0-9]*/\"serial\": $((${serial:-0} + 1))/" "$work/$state.next" >"$work/$state.push"
   case " $touched " in *" $state "*) ;; *) touched="$state $touched" ;; esac
   engine state push "$work/$state.push" </dev/null >&2 ||
-    fail "$(name): the push failed. The state may be locked, or someone may have written to it since it was read."
+    fail "$(name "$state"): the push failed. The state may be locked, or someone may have written to it since it was read."
   : >"$work/$state.pushed"
-  say "$(name): pushed"
+  say "$(name "$state"): pushed"
 }
 
 # Prints the stage that the state in the file $1 is at (before, halfway or after), or else what does not fit.
@@ -79,7 +79,8 @@ stage_of() {
     }
     function misfit(stage,    row, address, used) {
       for (row = 1; row <= rows; row++) {
-        if ((address = place[stage, row]) == "-") continue
+        if ((address = place[stage, row]) == "?") used[place["before", row]]
+        if (address == "-" || address == "?") continue
         used[address]
         if (!(address in stored)) return address " is missing"
         if (mark[row] != "any" && mark[row] != ids[address] && mark[row] != sums[address]) return address " is another object"
@@ -166,13 +167,13 @@ explain_failure() {
       *" $state "*) if [ -f "$work/$state.pushed" ]; then result='pushed'; else result='its push did not succeed'; fi ;;
       *) result='not changed by this run' ;;
     esac
-    say "  $(name): $result"
+    say "  $(name "$state"): $result"
   done
   say 'To go on, run this script again: it does only what is left.'
   say 'To go back, run the script from "tfmoved script --undo". As a last resort, "state push -force" the'
   say 'backups in this order, which also discards whatever others have written since:'
   for state in $touched; do
-    say "  $(name): $backups/$state.tfstate"
+    say "  $(name "$state"): $backups/$state.tfstate"
   done
 }
 
@@ -191,12 +192,18 @@ main() {
   for state in $states; do
     objects >"$work/$state.objects"
     pull
+    # A state that stood in for both ends of a move would drop what it seems to have received.
+    for other in "$backups"/*.tfstate; do
+      if [ -s "$other" ] && grep -q '"instances"' "$other" && cmp -s "$other" "$work/$state.pulled"; then
+        fail "$(name "$state"): two of the folders lead to this one state. Run the script from where tfmoved ran."
+      fi
+    done
     cp "$work/$state.pulled" "$backups/$state.tfstate"
     cp "$work/$state.pulled" "$work/$state.donor"
     stage=$(stage_of "$work/$state.pulled" before)
     case $stage in
       before | halfway | after) echo "$stage" >"$work/$state.stage" ;;
-      *) fail "$(name): this is not the state that was planned: $stage.
+      *) fail "$(name "$state"): this is not the state that was planned: $stage.
 Check the workspace and the backend, then plan and run tfmoved again. If the object has only drifted,
 save that first with \"apply -refresh-only\"." ;;
     esac
@@ -204,12 +211,12 @@ save that first with \"apply -refresh-only\"." ;;
 
   for state in $states; do
     if is_at "$state" before; then
-      say "$(name): in a private copy,"
+      say "$(name "$state"): in a private copy,"
       moves
       stage=$(stage_of "$work/$state.next" after)
-      case $stage in halfway | after) ;; *) fail "$(name): the moves went wrong: $stage" ;; esac
+      case $stage in halfway | after) ;; *) fail "$(name "$state"): the moves went wrong: $stage" ;; esac
     elif is_at "$state" after; then
-      say "$(name): already moved"
+      say "$(name "$state"): already moved"
     fi
   done
 
@@ -221,8 +228,8 @@ save that first with \"apply -refresh-only\"." ;;
     if is_at "$state" after; then continue; fi
     pull
     stage=$(stage_of "$work/$state.pulled" halfway)
-    [ "$stage" = halfway ] || fail "$(name): someone has changed the state: $stage"
-    say "$(name): in a private copy,"
+    [ "$stage" = halfway ] || fail "$(name "$state"): someone has changed the state: $stage"
+    say "$(name "$state"): in a private copy,"
     releases
     push
   done
