@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::config::Configuration;
-use crate::plan::{Change, Plan};
+use crate::plan::{Change, Dialect, Plan, PlanKind};
 
 #[derive(Clone)]
 pub(crate) struct Stack {
@@ -20,8 +20,12 @@ pub(crate) struct Stack {
 
 impl Stack {
     /// Reads the code in `folder`, whose `init` files are in `data_folder`.
-    pub(crate) fn new(label: String, plan: Plan, folder: PathBuf, data_folder: &Path) -> Self {
+    pub(crate) fn new(label: String, mut plan: Plan, folder: PathBuf, data_folder: &Path) -> Self {
         let configuration = Configuration::load(&plan, &folder, data_folder);
+        // Unlike Terraform, OpenTofu does not mark a partial plan.
+        if plan.dialect == Dialect::OpenTofu && plan.kind == PlanKind::Full && configuration.is_only_partly_in(&plan) {
+            plan.kind = PlanKind::Partial;
+        }
         Self { label, folder, plan, configuration, engine: None }
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Rule {
     pub(crate) variants: Vec<AttributePath>,
     pub(crate) anchors: Vec<Vec<AttributePath>>,
     forces: Vec<AttributePath>,
+    /// Attributes that the provider fills in, and then leaves alone, when the code omits them.
+    pub(crate) filled: Vec<AttributePath>,
     pub(crate) sets: Vec<AttributePath>,
     pub(crate) spellings: BTreeMap<AttributePath, Spelling>,
     pub(crate) zone: Option<AttributePath>,

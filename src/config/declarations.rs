@@ -62,6 +62,8 @@ impl Module {
         let block = self.resources.entry(resource).or_default();
         take_repetition(&mut body, &mut block.repetition);
         for lifecycle in body.take_blocks("lifecycle") {
+            // OpenTofu's `enabled` can leave a resource without instances, as `count` can.
+            block.may_be_disabled |= lifecycle.body.attributes.contains_key("enabled");
             let paths = lifecycle.body.attributes.get("ignore_changes").map(ignored_paths).unwrap_or_default();
             if !paths.is_empty() {
                 block.ignore_changes = IgnoreChanges(paths);

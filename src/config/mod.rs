@@ -14,7 +14,10 @@ mod syntax;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use crate::address::{Endpoint, ModuleInstance, Name, Resource, ResourceAddress};
+use rustc_hash::FxHashSet;
+
+use crate::address::{Endpoint, Mode, ModuleInstance, Name, Resource, ResourceAddress};
+use crate::plan::Plan;
 use crate::value::{AttributePath, Text};
 use expr::{Arguments, Expr};
 pub(crate) use load::ConfigWarning;
@@ -51,6 +54,7 @@ pub(crate) struct ResourceBlock {
     pub(crate) repetition: Repetition,
     pub(crate) ignore_changes: IgnoreChanges,
     pub(crate) provider: Option<ProviderKey>,
+    may_be_disabled: bool,
     arguments: Arguments,
 }
 
@@ -102,6 +106,30 @@ impl Configuration {
 
     pub(crate) fn resource(&self, address: &ResourceAddress) -> Option<&ResourceBlock> {
         self.module(&address.module)?.resources.get(&address.resource)
+    }
+
+    /// Whether the plan says nothing of a resource that must have an instance, as after `-exclude`.
+    pub(crate) fn is_only_partly_in(&self, plan: &Plan) -> bool {
+        let planned: FxHashSet<(&ModuleInstance, &Resource)> =
+            plan.changes.iter().map(|change| (&change.address.module, &change.address.resource)).collect();
+        let root = ModuleInstance::root();
+        let modules: FxHashSet<&ModuleInstance> = plan
+            .changes
+            .iter()
+            .filter(|change| change.is_desired())
+            .map(|change| &change.address.module)
+            .chain([&root])
+            .collect();
+        modules.into_iter().any(|instance| {
+            // The outline omits a `for_each` without references, which in a shared module may well be empty.
+            let module = self.module(instance).filter(|module| module.folder.is_some() || instance.is_root());
+            let mut single = module.into_iter().flat_map(|module| &module.resources).filter(|(resource, block)| {
+                resource.mode == Mode::Managed
+                    && matches!(block.repetition, Repetition::Single)
+                    && !block.may_be_disabled
+            });
+            single.any(|(resource, _)| !planned.contains(&(instance, resource)))
+        })
     }
 
     /// Whether a provider configuration has any of these arguments.

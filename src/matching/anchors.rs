@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::attributes::{Fits, Strangers};
 use super::identity::known_paths;
 use super::{Matcher, Pool, Proposal};
-use crate::model::{Comparison, Evidence, KindId, NAME_PATHS, New, Old, Shape, is_part_of, join};
+use crate::model::{Comparison, Evidence, Finding, KindId, NAME_PATHS, New, Old, Shape, is_part_of, join};
 use crate::value::{AttributePath, Step, Value};
 
 const PREFIX: &str = "name_prefix";
@@ -108,15 +108,16 @@ fn derived_anchors(object: &Value, identity: &Value) -> Vec<Vec<AttributePath>> 
 
 fn holds(matcher: &Matcher<'_>, anchor: &Anchor, (old, new): (Old, New), comparison: &Comparison) -> bool {
     let (model, kind) = (matcher.model, matcher.model.kind_of(new.0));
-    if comparison.veto.is_some()
-        || comparison.differs_deeply
-        || comparison.is_unsettled
-        || !model.agree_on(&anchor.paths, old, new, comparison)
-    {
+    if comparison.veto.is_some() || comparison.differs_deeply || !model.agree_on(&anchor.paths, old, new, comparison) {
         return false;
     }
     let same_design = matcher.modules_correspond(old, new);
     let is_by_parent = anchor.paths.iter().all(|path| model.new_value(new).at(path).is_unknown());
+    // Its own parent names it, so it may go ahead of another parent that only it can identify.
+    let awaits_plausible_parents = !comparison.has(Finding::Waiting) && !comparison.has(Finding::Doubtful);
+    if comparison.is_unsettled && !(is_by_parent && awaits_plausible_parents) {
+        return false;
+    }
     if comparison.has_other_name
         && !(kind.is_plumbing() && anchor.strength == Strength::Listed && (is_by_parent || same_design))
     {

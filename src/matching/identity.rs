@@ -2,27 +2,59 @@
 
 use super::rivalry::mutually_best;
 use super::{Matcher, Pool, Proposal};
-use crate::model::{Evidence, New, join};
+use crate::model::{Evidence, New, Old, join};
 use crate::value::AttributePath;
 
 pub(super) fn propose(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Proposal> {
+    let best = mutually_best(edges(matcher, pool), |edge| {
+        // Equal identities are in scopes that the plan does not show, such as two environments.
+        let same_stack = matcher.model.nodes[edge.old.0].id.stack == matcher.model.nodes[edge.new.0].id.stack;
+        (edge.old, edge.new, (edge.is_same, same_stack, edge.fits))
+    });
+    best.into_iter()
+        .filter(|edge| edge.is_same)
+        .map(|edge| Proposal { old: edge.old, new: edge.new, evidence: Evidence::Identity })
+        .collect()
+}
+
+/// Where the plan does not show which of several paired parents is meant, and only one pair is possible.
+pub(super) fn propose_consistent(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Proposal> {
+    let only = mutually_best(edges(matcher, pool), |edge| (edge.old, edge.new, ()));
+    only.into_iter()
+        .filter_map(|edge| {
+            Some(Proposal { old: edge.old, new: edge.new, evidence: Evidence::Reference(edge.consistent_parent?) })
+        })
+        .collect()
+}
+
+struct Edge {
+    old: Old,
+    new: New,
+    is_same: bool,
+    fits: bool,
+    consistent_parent: Option<Old>,
+}
+
+/// Every pair whose identities are the same, or may yet turn out to be.
+fn edges(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Edge> {
     let model = matcher.model;
     let shape = |new: New| {
         model.kind_of(new.0).has_identity().then(|| known_paths(matcher, new, model.kind_of(new.0).identity)).flatten()
     };
-    let mut edges = Vec::new();
-    for (old, new) in join(matcher.model, &matcher.pairing, pool, shape).pairs {
+    let edge = |(old, new): (Old, New)| {
         let comparison = matcher.compare(old, new);
-        // One whose parent is not settled yet may turn out to have the same identity.
-        if comparison.has_same_identity || comparison.veto.is_none() && comparison.is_unsettled {
-            // Equal identities are in scopes that the plan does not show, such as two environments.
-            let same_stack = model.nodes[old.0].id.stack == model.nodes[new.0].id.stack;
-            edges.push((old, new, (comparison.has_same_identity, same_stack, comparison.fits())));
-        }
-    }
-    let best =
-        mutually_best(edges, |edge| *edge).into_iter().filter(|(_, _, (has_same_identity, ..))| *has_same_identity);
-    best.map(|(old, new, _)| Proposal { old, new, evidence: Evidence::Identity }).collect()
+        let is_possible = comparison.has_consistent_identity || comparison.veto.is_none() && comparison.is_unsettled;
+        let is_consistent = comparison.has_consistent_identity && !comparison.differs_deeply;
+        let consistent_parent = comparison.supporting_parent().filter(|_| is_consistent);
+        is_possible.then(|| Edge {
+            old,
+            new,
+            is_same: comparison.has_same_identity,
+            fits: comparison.fits(),
+            consistent_parent,
+        })
+    };
+    join(model, &matcher.pairing, pool, shape).pairs.into_iter().filter_map(edge).collect()
 }
 
 /// Those of `paths` that have known values, unless one of the others waits for a parent.

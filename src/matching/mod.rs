@@ -87,12 +87,13 @@ impl Matcher<'_> {
                 continue;
             }
             let fits = attributes::Fits::new(self, &pool);
-            let stages: [&dyn Fn(&Self) -> Vec<Proposal>; 8] = [
+            let stages: [&dyn Fn(&Self) -> Vec<Proposal>; 9] = [
                 &|matcher| attributes::propose_settled(matcher, &fits),
                 &|matcher| dependants::propose(matcher, &dependants::all_witnesses(matcher)),
                 &|matcher| attributes::propose_with_parents(matcher, &fits),
                 &|matcher| anchors::propose(matcher, &pool, &fits),
                 &|matcher| position::propose(matcher, &fits),
+                &|matcher| identity::propose_consistent(matcher, &pool),
                 &|matcher| place::propose(matcher, &fits),
                 &|matcher| stayers::fall_back(matcher, stayers::Fallback::Settled),
                 &|matcher| stayers::fall_back(matcher, stayers::Fallback::All),
@@ -186,12 +187,8 @@ impl Matcher<'_> {
         self.model.compare(&self.pairing, old, new)
     }
 
-    /// Whether the two lie in one module, or in two that other moves connect. The root holds anything.
     fn modules_correspond(&self, old: Old, new: New) -> bool {
-        let (from, to) = (self.model.nodes[old.0].module, self.model.nodes[new.0].module);
-        !self.model.address(old.0).module.is_root()
-            && !self.model.address(new.0).module.is_root()
-            && (from == to || self.pairing.connects(from, to))
+        self.model.modules_correspond(&self.pairing, old, new)
     }
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct Comparison {
     pub(crate) veto: Option<Veto>,
     /// Every part of the type's identity is known and agrees.
     pub(crate) has_same_identity: bool,
+    /// The same, if each reference that could mean several paired parents means the old one.
+    pub(crate) has_consistent_identity: bool,
     /// Without those that `ignore_changes` covers.
     pub(crate) differences: Vec<Difference>,
     /// Some difference forces replacement, or in a type without a rule looks as if it could.
@@ -92,6 +94,10 @@ impl Difference {
     }
 }
 
+fn is_proven(finding: Finding) -> bool {
+    matches!(finding, Finding::Proven(_))
+}
+
 fn is_label(path: &AttributePath) -> bool {
     path.keys().any(|key| LABEL_MAPS.contains(&key))
 }
@@ -127,7 +133,10 @@ impl Model<'_> {
             comparison.findings.push(finding);
         }
         differences.into_iter().for_each(|difference| self.weigh(difference, old, new, &mut comparison));
-        comparison.has_same_identity = comparison.veto.is_none() && self.identity_agrees(old, new, &comparison);
+        comparison.has_same_identity = self.identity_agrees(old, new, &comparison, is_proven);
+        comparison.has_consistent_identity = comparison.has_same_identity
+            || !node.links.is_empty()
+                && self.identity_agrees(old, new, &comparison, |finding| finding.supporting_parent().is_some());
         let (before, after) = (self.old_value(old), self.new_value(new));
         comparison.has_same_name =
             NAME_PATHS.iter().any(|path| after.at(path).as_str().is_some() && after.at(path) == before.at(path));
@@ -198,7 +207,9 @@ impl Model<'_> {
         // Lists that force replacement are in the catalog as sets if they are sets.
         let may_be_set = shape == Shape::Reordered
             && (!forces || kind.identifies(path) || path.steps().len() > 1 && !kind.is_logical());
-        if may_be_set || node.ignores(path) && comparison.veto.is_none() {
+        if may_be_set
+            || comparison.veto.is_none() && (node.ignores(path) || self.is_providers_doing(&difference, old, new))
+        {
             comparison.blemishes += 1;
             comparison.has_other_name |= is_other_name && node.ignores(&AttributePath::default());
             return;
@@ -207,6 +218,27 @@ impl Model<'_> {
         comparison.differs_deeply |=
             forces || kind.identifies(path) || kind.rule.is_none() && self.looks_defining(&difference, old);
         comparison.differences.push(difference);
+    }
+
+    /// Providers read back blocks of defaults that the code never had, and plan blocks that hold nothing.
+    fn is_providers_doing(&self, Difference { path, shape }: &Difference, old: Old, new: New) -> bool {
+        let is_plain_block = |value: &Value, is_plain: fn(&Value) -> bool| {
+            let mut all_plain = path.steps().len() == 1 && matches!(value.items(), [Value::Map(_)]);
+            value.for_each_leaf(&mut |_, leaf| all_plain &= is_plain(leaf));
+            all_plain
+        };
+        let is_filled =
+            || self.kind_of(new.0).rule.is_some_and(|rule| rule.filled.iter().any(|own| path.starts_with(own)));
+        let is_keyword =
+            |leaf: &Value| leaf.as_str().is_none_or(|text| text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'));
+        match shape {
+            Shape::Removed => {
+                is_filled()
+                    || !self.kind_of(new.0).is_logical() && is_plain_block(self.old_value(old).at(path), is_keyword)
+            }
+            Shape::Added => is_plain_block(self.new_value(new).at(path), Value::is_unknown),
+            Shape::Changed | Shape::Reordered | Shape::Repointed => false,
+        }
     }
 
     fn looks_defining(&self, difference: &Difference, old: Old) -> bool {
@@ -224,20 +256,31 @@ impl Model<'_> {
                 || difference.shape == Shape::Repointed)
     }
 
-    fn identity_agrees(&self, old: Old, new: New, comparison: &Comparison) -> bool {
+    fn identity_agrees(&self, old: Old, new: New, comparison: &Comparison, suffices: fn(Finding) -> bool) -> bool {
         let kind = self.kind_of(new.0);
         let scope_is_settled = self.nodes[new.0].links.iter().zip(&comparison.findings).all(|(link, finding)| {
             !kind.scope.iter().any(|path| path.overlaps(&link.path))
                 || *finding == Finding::Silent
                 || finding.supporting_parent().is_some()
         });
-        kind.has_identity()
+        comparison.veto.is_none()
+            && kind.has_identity()
             && scope_is_settled
-            && (kind.identity.is_empty() || self.agree_on(kind.identity, old, new, comparison))
+            && (kind.identity.is_empty() || self.agree_as_far_as(suffices, kind.identity, (old, new), comparison))
     }
 
     /// Whether all the paths are known to agree, and not all are empty.
     pub(crate) fn agree_on(&self, paths: &[AttributePath], old: Old, new: New, comparison: &Comparison) -> bool {
+        self.agree_as_far_as(is_proven, paths, (old, new), comparison)
+    }
+
+    fn agree_as_far_as(
+        &self,
+        suffices: fn(Finding) -> bool,
+        paths: &[AttributePath],
+        (old, new): (Old, New),
+        comparison: &Comparison,
+    ) -> bool {
         let (before, after) = (self.old_value(old), self.new_value(new));
         let agrees = |path: &AttributePath| {
             let links = self.nodes[new.0].links.iter().zip(&comparison.findings);
@@ -250,7 +293,7 @@ impl Model<'_> {
                     known == after.at(path) || !known.items().is_empty() && !self.nodes[new.0].ignores(path)
                 }
                 Value::Null => findings.all(|finding| *finding == Finding::Silent),
-                _ => findings.peek().is_some() && findings.all(|finding| matches!(finding, Finding::Proven(_))),
+                _ => findings.peek().is_some() && findings.all(|finding| suffices(*finding)),
             }
         };
         paths.iter().all(agrees) && paths.iter().any(|path| !before.at(path).is_null())

@@ -162,7 +162,7 @@ impl Model<'_> {
                     pairing.new_side(member).is_open()
                         && (member.0 == parent.0
                             || ancestry == 0
-                            || self.compare_within(pairing, *parent, member, ancestry - 1).is_plausible())
+                            || self.could_be(pairing, *parent, member, ancestry - 1))
                 };
                 match open_members().any(could_be) {
                     true => Finding::Pending,
@@ -182,6 +182,13 @@ impl Model<'_> {
             }
             found => found.unwrap_or(Finding::Silent),
         }
+    }
+
+    fn could_be(&self, pairing: &Pairing, old: Old, new: New, ancestry: usize) -> bool {
+        let comparison = self.compare_within(pairing, old, new, ancestry);
+        // Another vendor's module labels the same network in its own way.
+        let may_be_renamed = self.kind_of(new.0).is_plumbing() && self.modules_correspond(pairing, old, new);
+        comparison.is_plausible() || may_be_renamed && comparison.veto.is_none() && !comparison.differs_deeply
     }
 
     /// The pairs of parents that follow if `old` is the instance that has this link.

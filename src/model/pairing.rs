@@ -145,3 +145,13 @@ impl Pairing {
         self.destinations.get(&from).is_some_and(|destinations| destinations.contains(&to))
     }
 }
+
+impl Model<'_> {
+    /// Whether the two lie in one module, or in two that other moves connect. The root holds anything.
+    pub(crate) fn modules_correspond(&self, pairing: &Pairing, old: Old, new: New) -> bool {
+        let (from, to) = (self.nodes[old.0].module, self.nodes[new.0].module);
+        !self.address(old.0).module.is_root()
+            && !self.address(new.0).module.is_root()
+            && (from == to || pairing.connects(from, to))
+    }
+}

@@ -263,7 +263,15 @@ impl<'a> Resolver<'a> {
             symbols.push(symbol);
         }
         keys.dedup();
-        let [Some(key)] = keys.as_slice() else { return self.derived(&symbols) };
+        let key = match keys.as_slice() {
+            [Some(key)] => key,
+            [] => return self.derived(&symbols),
+            _ => {
+                return Symbol::Derived(
+                    self.sources(&symbols).iter().map(|source| self.narrowed_by_prefix(source, &scope.key)).collect(),
+                );
+            }
+        };
         for symbol in &mut symbols {
             if let (Symbol::List(_) | Symbol::Map(_), module @ Symbol::Module(_)) =
                 (&*symbol, self.index(symbol, &Symbol::key(key)))
@@ -278,6 +286,14 @@ impl<'a> Resolver<'a> {
         let Source::Family(family) = source else { return source.clone() };
         self.member(family, key)
             .map_or_else(|| source.clone(), |instance| Source::SameKey { instance, family: family.clone() })
+    }
+
+    /// Flattened collections are keyed `"${parent_key}/${own_key}"`.
+    fn narrowed_by_prefix(&self, source: &Source, key: &InstanceKey) -> Source {
+        let InstanceKey::Text(key) = key else { return source.clone() };
+        let prefixes = key.match_indices(['/', ':', '.', '|', '#']).map(|(end, _)| InstanceKey::text(&key[..end]));
+        let mut found = prefixes.map(|prefix| self.narrowed(source, &prefix)).filter(|narrowed| narrowed != source);
+        found.next().filter(|_| found.next().is_none()).unwrap_or_else(|| source.clone())
     }
 
     pub(super) fn condensed(&self, mut sources: Vec<Source>) -> Vec<Source> {

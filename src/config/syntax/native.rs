@@ -9,26 +9,44 @@ use crate::config::expr::{Access, Binding, Expr, For};
 use crate::value::Value;
 
 /// Each repair parses the file again.
-const MAX_REPEATED_KEYS: usize = 200;
+const MAX_REPAIRS: usize = 200;
 
+/// `hcl-edit` rejects a few things that the engines accept. Those are spelled another way, and parsed again.
 pub(super) fn parse(text: &str) -> Result<Body, SyntaxError> {
     let mut text = text.replace("\r\n", "\n");
-    let mut repairs = 0;
+    let (mut repairs, mut joined_lines) = (0, 0);
     loop {
         let error = match parser::parse_body(&text) {
             Ok(parsed) => return Ok(body(&parsed)),
             Err(error) => error,
         };
         let location = error.location();
+        let repaired = if error.message().contains("redefined object key") {
+            respell_key(&mut text, location.offset())
+        } else {
+            join_continued_line(&mut text, location.offset()).map(|()| joined_lines += 1)
+        };
         repairs += 1;
-        let is_repeated_key = error.message().contains("redefined object key") && repairs <= MAX_REPEATED_KEYS;
-        if !is_repeated_key || respell_key(&mut text, location.offset()).is_none() {
-            return Err(SyntaxError::Invalid { line: location.line(), column: location.column() });
+        if repaired.is_none() || repairs > MAX_REPAIRS {
+            return Err(SyntaxError::Invalid { line: location.line() + joined_lines, column: location.column() });
         }
     }
 }
 
-/// The engines accept a repeated object key and `hcl-edit` does not, so spell it differently: `a` as `("a")`.
+/// Inside `{ for ... }` the engines let a line break before or after an operator.
+fn join_continued_line(text: &mut String, offset: usize) -> Option<()> {
+    const OPERATORS: [char; 11] = ['?', ':', '&', '|', '=', '<', '>', '+', '-', '*', '%'];
+    let (before, after) = text.split_at_checked(offset)?;
+    let (before, mut after) = (before.trim_end(), after.trim_start());
+    while after.starts_with('#') || after.starts_with("//") {
+        after = after.split_once('\n')?.1.trim_start();
+    }
+    let gap = before.len()..text.len() - after.len();
+    let continues = before.ends_with(OPERATORS) && !before.ends_with(" =") || after.starts_with(OPERATORS);
+    (continues && text[gap.clone()].contains('\n')).then(|| text.replace_range(gap, " "))
+}
+
+/// Makes a repeated object key look different: `a` becomes `("a")`.
 fn respell_key(text: &mut String, start: usize) -> Option<()> {
     let rest = text.get(start..)?;
     let mut ends = rest.match_indices(['=', ':']).map(|(end, _)| end).take(16);

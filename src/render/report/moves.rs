@@ -37,7 +37,7 @@ impl Report<'_> {
             Reason::Identity(paths) => format!("same identity: {}", listed(paths)),
             Reason::Attributes => "same attributes, and nothing else has them".to_owned(),
             Reason::RefersTo(parent) => {
-                format!("same attributes, and both refer to the object at {}", self.name(*parent))
+                format!("both refer to the object at {}, and nothing else fits", self.name(*parent))
             }
             Reason::UsedBy(child) => format!("{} uses it, before and after", self.name(*child)),
             Reason::Anchor(paths) => format!("same {}, and nothing else has that", listed(paths)),
