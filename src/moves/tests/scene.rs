@@ -60,7 +60,7 @@ fn module<'a>(root: &'a mut Module, instance: &ModuleInstance) -> &'a mut Module
         let call = caller.calls.entry(step.name.clone()).or_default();
         if call.module.folder.is_none() {
             call.repetition = repetition(&step.key);
-            call.module.folder = Some(step.name.as_str().into());
+            call.module.folder = Some(step.name.to_string().into());
         }
         &mut call.module
     })
