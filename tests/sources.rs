@@ -140,7 +140,7 @@ fn a_mistaken_source_is_named_before_any_engine_starts() {
     bench.run(&["plan.json", "--dir", "app", "--dir", "other"]).fails_with("2 --dir options for 1");
     bench.run(&["app", "--", "-out=mine"]).fails_with("`-out` cannot be passed");
     bench.run(&["app", "--engine", "tofu"]).fails_with("cannot find the program `tofu`");
-    Run::of(bench.command(&["app"]).env("PATH", "")).fails_with("neither terraform nor tofu");
+    Run::of(bench.command(&["app"]).env("PATH", bench.path("tmp"))).fails_with("neither terraform nor tofu");
     Run::of(bench.command(&["app", "other"]).env("TF_DATA_DIR", bench.path("data"))).fails_with("TF_DATA_DIR");
     assert_eq!(bench.read("calls"), "");
 }

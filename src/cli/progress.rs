@@ -37,12 +37,22 @@ impl Progress<'_> {
     }
 
     pub(super) fn note(&self, message: &dyn Display) {
-        self.lines.suspend(|| output::note(&format_args!("{}: {message}", self.label)));
+        self.lines.suspend(|| output::note(&self.labelled(message)));
     }
 
     pub(super) fn warn(&self, message: &dyn Display) {
-        self.lines.suspend(|| output::warning(&format_args!("{}: {message}", self.label)));
+        self.lines.suspend(|| output::warning(&self.labelled(message)));
     }
+
+    fn labelled(&self, message: &dyn Display) -> String {
+        if self.label == "." { message.to_string() } else { format!("{}: {message}", self.label) }
+    }
+}
+
+/// A source's label for an error message, where a lone dot would be missed.
+pub(super) fn spelled_out(label: &str) -> String {
+    let current = (label == ".").then(|| std::env::current_dir().ok()).flatten();
+    current.map_or_else(|| label.to_owned(), |folder| folder.display().to_string())
 }
 
 /// Does the work for each labelled item, `jobs` at a time, and returns the outcomes in order.

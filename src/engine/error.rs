@@ -7,6 +7,10 @@ use std::process::ExitStatus;
 use crate::plan::PlanError;
 use crate::value::Secrets;
 
+/// Most errors that `init` cures name the command. Those about missing providers do not always.
+const INIT_PHRASES: [&str; 4] =
+    ["terraform init", "tofu init", "Required plugins are not installed", "Failed to load plugin schemas"];
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum EngineError {
     #[error("found neither terraform nor tofu on PATH.\nInstall one, pass --engine PATH, or pass a plan JSON file.")]
@@ -52,10 +56,9 @@ impl EngineError {
         self
     }
 
-    /// Both engines end every such error by naming the command.
     pub(super) fn asks_for_init(&self) -> bool {
         let Self::Failed { words, .. } = self else { return false };
         let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
-        words.contains("terraform init") || words.contains("tofu init")
+        INIT_PHRASES.iter().any(|phrase| words.contains(phrase))
     }
 }

@@ -28,10 +28,6 @@ impl Scratch {
         Ok(Self { path, _folder: folder, _shield: shield })
     }
 
-    pub(super) fn path(&self) -> &Path {
-        &self.path
-    }
-
     pub(super) fn join(&self, name: impl AsRef<Path>) -> PathBuf {
         self.path.join(name)
     }

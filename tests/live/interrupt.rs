@@ -19,7 +19,9 @@ fn catch_plan(pipe: &Path, tfmoved: &mut Child) -> File {
     let path = pipe.to_owned();
     let opening = std::thread::spawn(move || File::options().write(true).open(path).unwrap());
     while !opening.is_finished() {
-        assert!(tfmoved.try_wait().unwrap().is_none(), "tfmoved ended before it planned");
+        if tfmoved.try_wait().unwrap().is_some() {
+            panic!("tfmoved ended early:\n{}", std::io::read_to_string(tfmoved.stderr.take().unwrap()).unwrap());
+        }
         std::thread::sleep(Duration::from_millis(20));
     }
     // The next plan gets a pipe of its own.

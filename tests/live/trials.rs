@@ -85,12 +85,14 @@ fn moves_across_states_are_tried_without_touching_either() {
 }
 
 #[test]
-#[ignore = "needs terraform and the emulator: run .ci/lab cargo test --test live -- --ignored"]
+#[ignore = "needs terraform: run .ci/lab cargo test --test live -- --ignored"]
 fn removed_and_import_blocks_are_tried_in_both_states() {
-    let code = "resource \"aws_cloudwatch_log_group\" \"app\" {\nname = \"verified-across-states\"\n}\n";
+    let code = "resource \"time_static\" \"launch\" {\nrfc3339 = \"2020-01-02T03:04:05Z\"\n}\n";
     let lab = Lab::new();
     let source = applied(&lab, Engine::Terraform, code);
     source.write("main.tf", "# Moved out.\n");
+    source
+        .write(".tfmoved.toml", "[[rule]]\ntypes = ['time_static']\nidentity = ['rfc3339']\nimport_id = '{rfc3339}'\n");
     let destination = lab.project("destination", Engine::Terraform, Backend::Local);
     destination.write("main.tf", code);
     let outcome = source.tfmoved(&["blocks", "--verify", ".", "../destination"]).exits(0);

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::progress::{Progress, in_parallel};
+use super::progress::{Progress, in_parallel, spelled_out};
 use crate::engine::{self, Engine, EngineError, EngineKind, FolderKind, Hosted, Layout, PlanArguments, RootModule};
 use crate::plan::{Input, Plan};
 use crate::stack::Stack;
@@ -139,7 +139,10 @@ pub(super) fn load(arguments: &SourceArgs) -> Result<Sources, SourceError> {
     if let Some((position, cause)) = first_failure {
         let mut secrets = Secrets::default();
         stacks.iter().for_each(|stack| secrets.extend(&stack.plan.secrets));
-        return Err(SourceError::Engine { label: sources[position].label.clone(), cause: cause.hiding(&secrets) });
+        return Err(SourceError::Engine {
+            label: spelled_out(&sources[position].label),
+            cause: cause.hiding(&secrets),
+        });
     }
     Ok(Sources { stacks, jobs: arguments.jobs, runs, plan_arguments: loader.plan_arguments })
 }

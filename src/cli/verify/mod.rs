@@ -34,7 +34,7 @@ pub(super) enum VerifyError {
         "--verify plans the configuration behind {label}, and {folder} does not hold it.\nPass --dir with the folder that the plan was made in."
     )]
     NoConfiguration { label: String, folder: PathBuf },
-    #[error("verification failed, so nothing was written. In the trial for {label}, {cause}")]
+    #[error("verification failed, so nothing was written. The trial for {label} ended early: {cause}")]
     Engine { label: String, cause: EngineError },
     #[error("verification failed, so nothing was written. A trial plan with the moves shows:\n{faults}\n{remedy}")]
     Refuted { faults: String, remedy: &'static str },

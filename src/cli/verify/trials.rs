@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::VerifyError;
 use super::attempt::Attempt;
 use crate::cli::output;
-use crate::cli::progress::{Progress, in_parallel};
+use crate::cli::progress::{Progress, in_parallel, spelled_out};
 use crate::cli::session::Session;
 use crate::engine::{EngineError, FolderKind, RootModule, StateCopy, Step, Trial, TrialPlan};
 use crate::stack::Stack;
@@ -98,5 +98,8 @@ fn for_each<T: Send>(
 }
 
 fn failure(session: &Session, stack: usize, cause: EngineError) -> VerifyError {
-    VerifyError::Engine { label: session.stacks()[stack].label.clone(), cause: cause.hiding(&session.analysis.secrets) }
+    VerifyError::Engine {
+        label: spelled_out(&session.stacks()[stack].label),
+        cause: cause.hiding(&session.analysis.secrets),
+    }
 }
