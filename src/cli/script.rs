@@ -43,7 +43,7 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
     }
     let (stacks, pairs) = (session.stacks(), session.analysis.pairs());
     let plan = if arguments.plain { StatePlan::within_states(stacks, &pairs) } else { StatePlan::new(stacks, &pairs) };
-    let plan = if arguments.undo { plan.undone(stacks) } else { plan };
+    let plan = if arguments.undo { plan.undone() } else { plan };
     let mut targets: Vec<_> = (0..stacks.len()).map(|stack| target(&session, stack)).collect();
     let commands = plan.commands(stacks);
 

@@ -36,8 +36,6 @@ struct Relocation {
 }
 
 pub(crate) struct StatePlan {
-    /// Each of one instance, in an order in which each finds its source filled and its destination free.
-    pub(crate) operations: Vec<Operation>,
     pub(crate) evictions: Vec<Eviction>,
     pub(crate) unexpressed: Vec<Unexpressed>,
     relocations: Vec<Relocation>,
@@ -64,8 +62,7 @@ impl StatePlan {
         let inventories: Vec<_> = stacks.iter().map(Inventory::new).collect();
         let (pairs, unexpressed) = relocate::screen(stacks, &inventories, pairs, range);
         let (relocations, evictions) = relocate::relocations(stacks, &inventories, &pairs);
-        let operations = sequence::sequence(&inventories, relocations.iter().map(|own| &own.net));
-        Self { operations, evictions, unexpressed, relocations }
+        Self { evictions, unexpressed, relocations }
     }
 
     /// How many objects change address.
@@ -73,7 +70,7 @@ impl StatePlan {
         self.relocations.len()
     }
 
-    /// The same as `operations` in fewer calls, as one `state mv` can take a whole resource.
+    /// Each moves an instance or a whole resource, and finds its source filled and its destination free.
     pub(crate) fn commands(&self, stacks: &[Stack]) -> Vec<Operation> {
         let inventories: Vec<_> = stacks.iter().map(Inventory::new).collect();
         sequence::sequence(&inventories, merge::whole_resources(&inventories, &self.relocations).iter())
@@ -92,11 +89,9 @@ impl StatePlan {
     }
 
     /// The plan that takes every object back to where it is stored today.
-    pub(crate) fn undone(mut self, stacks: &[Stack]) -> Self {
+    pub(crate) fn undone(mut self) -> Self {
         self.relocations.iter_mut().for_each(|relocation| relocation.net.reverse());
-        let inventories: Vec<_> = stacks.iter().map(Inventory::new).collect();
-        let operations = sequence::sequence(&inventories, self.relocations.iter().map(|own| &own.net));
-        Self { operations, evictions: Vec::new(), ..self }
+        Self { evictions: Vec::new(), ..self }
     }
 }
 

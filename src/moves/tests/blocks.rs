@@ -182,5 +182,5 @@ fn many_module_instances_and_a_long_shift_stay_cheap() {
     let shift =
         (1..5_000).fold(Scene::new(&changes), |scene, n| scene.pair(&format!("t.a[{n}]"), &format!("t.a[{}]", n - 1)));
     assert_eq!(shift.plan().unexpressed.len(), 4_999);
-    assert_eq!(crate::moves::StatePlan::new(&shift.stacks, &shift.pairs).operations.len(), 5_000);
+    assert_eq!(crate::moves::StatePlan::new(&shift.stacks, &shift.pairs).commands(&shift.stacks).len(), 5_000);
 }

@@ -133,11 +133,10 @@ proptest! {
             prop_assert!(scene.pairs.iter().all(|pair| pair.from != eviction.change));
         }
 
-        prop_assert_eq!(&run(stored(&scene), &plan.operations), &wanted);
         prop_assert_eq!(&run(stored(&scene), &plan.commands(&scene.stacks)), &wanted);
         prop_assert_eq!(&push(&scene, &plan, stored(&scene)), &wanted);
-        let undo = plan.undone(&scene.stacks);
-        prop_assert_eq!(run(wanted.clone(), &undo.operations), stored(&scene));
+        let undo = plan.undone();
+        prop_assert_eq!(run(wanted.clone(), &undo.commands(&scene.stacks)), stored(&scene));
         prop_assert_eq!(push(&scene, &undo, wanted), stored(&scene));
     }
 
@@ -170,7 +169,7 @@ fn pending_moves_are_made_only_where_an_arrival_would_block_them() {
         ["no-op module.b.t.x module.a.t.x", "no-op t.q t.p", "delete module.b.t.y module.a.t.y", "create module.b.t.z"];
     let scene = Scene::new(&pending).pair("module.b.t.y", "module.b.t.z");
     let plan = StatePlan::new(&scene.stacks, &scene.pairs);
-    assert_eq!(brief(&plan.operations), ["module.a.t.x > module.b.t.x", "module.a.t.y > module.b.t.z"]);
+    assert_eq!(brief(&plan.commands(&scene.stacks)), ["module.a.t.x > module.b.t.x", "module.a.t.y > module.b.t.z"]);
 }
 
 #[test]
@@ -178,7 +177,7 @@ fn an_object_that_cannot_move_is_not_evicted() {
     let scene =
         Scene::new(&["delete t.x", "delete,create t.a", "create other.b"]).pair("t.x", "t.a").pair("t.a", "other.b");
     let plan = StatePlan::new(&scene.stacks, &scene.pairs);
-    assert_eq!(brief(&plan.operations), [""; 0]);
+    assert_eq!(brief(&plan.commands(&scene.stacks)), [""; 0]);
     let obstacles: Vec<_> = plan.unexpressed.iter().map(|own| own.obstacle).collect();
     assert_eq!(obstacles, [Obstacle::TypeChange, Obstacle::ProtectedOccupant]);
 }
