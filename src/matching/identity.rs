@@ -21,9 +21,8 @@ pub(super) fn propose(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Proposal> {
 pub(super) fn propose_consistent(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Proposal> {
     let only = mutually_best(edges(matcher, pool), |edge| (edge.old, edge.new, ()));
     only.into_iter()
-        .filter_map(|edge| {
-            Some(Proposal { old: edge.old, new: edge.new, evidence: Evidence::Reference(edge.consistent_parent?) })
-        })
+        .filter(|edge| edge.is_consistent)
+        .map(|edge| Proposal { old: edge.old, new: edge.new, evidence: Evidence::ConsistentIdentity })
         .collect()
 }
 
@@ -32,7 +31,7 @@ struct Edge {
     new: New,
     is_same: bool,
     fits: bool,
-    consistent_parent: Option<Old>,
+    is_consistent: bool,
 }
 
 /// Every pair whose identities are the same, or may yet turn out to be.
@@ -45,13 +44,13 @@ fn edges(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Edge> {
         let comparison = matcher.compare(old, new);
         let is_possible = comparison.has_consistent_identity || comparison.veto.is_none() && comparison.is_unsettled;
         let is_consistent = comparison.has_consistent_identity && !comparison.differs_deeply;
-        let consistent_parent = comparison.supporting_parent().filter(|_| is_consistent);
+
         is_possible.then(|| Edge {
             old,
             new,
             is_same: comparison.has_same_identity,
             fits: comparison.fits(),
-            consistent_parent,
+            is_consistent,
         })
     };
     join(model, &matcher.pairing, pool, shape).pairs.into_iter().filter_map(edge).collect()

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mentions::Tokens;
-use super::{KindId, Model, New, Node, Old, Standing};
-use crate::address::ModuleInstance;
+use super::{KindId, Model, New};
+use crate::address::{InstanceKey, ModuleInstance};
 use crate::config::{Part, Reference, Resolver, Source};
-use crate::value::{AttributePath, Step, Text, Value};
+use crate::value::{AttributePath, Text};
 
 pub(crate) struct Link {
     pub(crate) path: AttributePath,
@@ -52,7 +51,7 @@ impl Target {
 }
 
 /// An attribute of a kind, in all its instances.
-type Column = (KindId, Text);
+pub(super) type Column = (KindId, Text);
 
 /// What the old code's references looked like, which bounds what may be guessed about the new ones.
 #[derive(Default)]
@@ -64,124 +63,7 @@ struct Habits {
     leaves_module: bool,
 }
 
-impl<'a> Model<'a> {
-    pub(super) fn link(&mut self, resolvers: &mut [Resolver<'a>], mut references: FxHashMap<usize, Vec<Reference>>) {
-        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.change.is_desired()) {
-            let found = self.references_of(node, &mut resolvers[node.id.stack]);
-            if !found.is_empty() {
-                references.entry(index).or_default().extend(found);
-            }
-        }
-        if references.is_empty() {
-            return;
-        }
-        self.find_mentions(&references);
-        let habits = self.habits();
-        let mut unsettled: Vec<Vec<usize>> = vec![Vec::new(); self.kinds.len()];
-        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.has_unsettled_values()) {
-            unsettled[node.kind.0].push(index);
-        }
-        let mut linker = Linker { resolvers, habits, unsettled, reaches: FxHashMap::default() };
-        for index in 0..self.nodes.len() {
-            let Some(references) = references.remove(&index) else { continue };
-            let links: Vec<Link> =
-                references.into_iter().map(|reference| linker.link(self, index, reference)).collect();
-            for parent in links.iter().flat_map(Link::parents) {
-                let dependants = self.new_dependants.entry(parent).or_default();
-                if dependants.last() != Some(&New(index)) {
-                    dependants.push(New(index));
-                }
-            }
-            self.nodes[index].links = links;
-            self.nodes[index].canonical_after.take();
-        }
-    }
-
-    fn references_of(&self, node: &Node<'a>, resolver: &mut Resolver<'a>) -> Vec<Reference> {
-        let mut references = resolver.references(node.id.position);
-        let has_files = self.stacks[node.id.stack]
-            .configuration
-            .module(&node.change.address.module)
-            .is_some_and(|module| module.folder.is_some());
-        for (name, value) in node.change.after.entries().iter().filter(|(_, value)| !has_files && !value.is_known()) {
-            // The outline hides dynamic blocks, and some plans have no outline at all.
-            let is_hidden = match node.block {
-                Some(block) => !value.is_unknown() && block.sets(name) != Some(true),
-                None => {
-                    name.ends_with("_id")
-                        || name.ends_with("_arn")
-                        || self.kinds[node.kind.0].identity.iter().any(|path| path.attribute() == &**name)
-                }
-            };
-            if is_hidden {
-                let path = [Step::Key(name.clone())].into_iter().collect();
-                references.push(Reference {
-                    path,
-                    parts: Vec::new(),
-                    sources: vec![Source::Local(node.change.address.module.clone()), Source::Opaque],
-                });
-            }
-        }
-        for reference in &mut references {
-            reference.path = narrowed_to_only_unknown(&node.after, node.model_path(&reference.path));
-        }
-        references
-    }
-
-    fn find_mentions(&mut self, references: &FxHashMap<usize, Vec<Reference>>) {
-        // For each linked column, the kinds that it refers to; `None` stands for any.
-        let mut columns: FxHashMap<Column, FxHashSet<Option<KindId>>> = FxHashMap::default();
-        let mut outputs: FxHashSet<Column> = FxHashSet::default();
-        for (index, references) in references {
-            let (node, offset) = (&self.nodes[*index], self.offsets[self.nodes[*index].id.stack]);
-            for reference in references {
-                let kinds = reference
-                    .sources
-                    .iter()
-                    .map(|source| explicit_range(source).map(|range| self.nodes[offset + range.start].kind));
-                columns.entry((node.kind, reference.path.attribute().into())).or_default().extend(kinds);
-                for part in &reference.parts {
-                    if let Part::Attribute(position, path) = part {
-                        outputs.insert((self.nodes[offset + position].kind, path.attribute().into()));
-                    }
-                }
-            }
-        }
-        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.has_unsettled_values()) {
-            let is_copied = |name: &Text| {
-                references.get(&index).is_some_and(|own| own.iter().any(|own| own.path.attribute() == &**name))
-            };
-            let computed = node.after.entries().iter().filter(|(name, value)| value.is_unknown() && !is_copied(name));
-            outputs.extend(computed.map(|(name, _)| (node.kind, name.clone())));
-        }
-        let wanted: FxHashSet<Option<KindId>> = columns.values().flatten().copied().collect();
-        let is_parent = |node: &Node<'_>| {
-            node.standing != Standing::Aside && (wanted.contains(&None) || wanted.contains(&Some(node.kind)))
-        };
-        let parents = (0..self.nodes.len()).filter(|index| is_parent(&self.nodes[*index])).map(Old);
-        let tokens = Tokens::new(self, parents, |old, name| {
-            matches!(&**name, "id" | "arn") || outputs.contains(&(self.nodes[old.0].kind, name.clone()))
-        });
-        for (index, node) in self.nodes.iter_mut().enumerate() {
-            if node.standing == Standing::Fixed && !references.contains_key(&index) {
-                continue;
-            }
-            for (name, value) in node.before.entries() {
-                if let Some(kinds) = columns.get(&(node.kind, name.clone())) {
-                    node.mentions.extend(tokens.mentions(Old(index), name, value, &|kind| {
-                        kinds.contains(&None) || kinds.contains(&Some(kind))
-                    }));
-                }
-            }
-            for mention in &node.mentions {
-                let dependants = self.old_dependants.entry(mention.parent).or_default();
-                if dependants.last() != Some(&Old(index)) {
-                    dependants.push(Old(index));
-                }
-            }
-        }
-    }
-
+impl Model<'_> {
     fn habits(&self) -> FxHashMap<Column, Habits> {
         let mut habits: FxHashMap<Column, Habits> = FxHashMap::default();
         for node in &self.nodes {
@@ -201,34 +83,15 @@ impl<'a> Model<'a> {
     }
 }
 
-impl Node<'_> {
-    /// Whether others can get an unknown value from it.
-    fn has_unsettled_values(&self) -> bool {
-        self.change.is_desired() && (self.standing != Standing::Fixed || !self.after.is_known())
-    }
-}
-
-fn explicit_range(source: &Source) -> Option<Range<usize>> {
+pub(super) fn explicit_range(source: &Source) -> Option<Range<usize>> {
     match source {
         Source::Instance(position) | Source::SameKey { instance: position, .. } => Some(*position..position + 1),
         Source::Family(range) => Some(range.clone()),
-        Source::Local(_) | Source::Opaque => None,
+        Source::Local { .. } | Source::Opaque => None,
     }
 }
 
-fn narrowed_to_only_unknown(after: &Value, mut path: AttributePath) -> AttributePath {
-    loop {
-        let value = after.at(&path);
-        let mut unknown = value.entries().iter().filter(|(_, member)| !member.is_known());
-        path = match (unknown.next(), unknown.next(), value.items()) {
-            (Some((key, _)), None, _) => path.child(Step::Key(key.clone())),
-            (None, _, [_]) => path.child(Step::Index(0)),
-            _ => return path,
-        };
-    }
-}
-
-struct Linker<'r, 'a> {
+pub(super) struct Linker<'r, 'a> {
     resolvers: &'r mut [Resolver<'a>],
     habits: FxHashMap<Column, Habits>,
     /// For each kind, the sorted nodes that others can get an unknown value from.
@@ -236,8 +99,16 @@ struct Linker<'r, 'a> {
     reaches: FxHashMap<(usize, ModuleInstance), Vec<Range<usize>>>,
 }
 
-impl<'a> Linker<'_, 'a> {
-    fn link(&mut self, model: &Model<'a>, index: usize, reference: Reference) -> Link {
+impl<'r, 'a> Linker<'r, 'a> {
+    pub(super) fn new(model: &Model<'a>, resolvers: &'r mut [Resolver<'a>]) -> Self {
+        let mut unsettled: Vec<Vec<usize>> = vec![Vec::new(); model.kinds.len()];
+        for (index, node) in model.nodes.iter().enumerate().filter(|(_, node)| node.has_unsettled_values()) {
+            unsettled[node.kind.0].push(index);
+        }
+        Self { resolvers, habits: model.habits(), unsettled, reaches: FxHashMap::default() }
+    }
+
+    pub(super) fn link(&mut self, model: &Model<'a>, index: usize, reference: Reference) -> Link {
         let node = &model.nodes[index];
         let (stack, offset) = (node.id.stack, model.offsets[node.id.stack]);
         let no_habits = Habits::default();
@@ -254,20 +125,28 @@ impl<'a> Linker<'_, 'a> {
                 (Some(range), _) => {
                     ranges.push((model.nodes[offset + range.start].kind, offset + range.start..offset + range.end))
                 }
-                (None, Source::Local(module)) => reach.extend(self.reach(model, stack, module)),
+                (None, Source::Local { module, .. }) => reach.extend(self.reach(model, stack, module)),
                 (None, _) => reach.push(model.stack_range(stack)),
             }
         }
         let habits = self.habits.get(&column).unwrap_or(&no_habits);
-        for kind in &habits.parent_kinds {
+        let is_by_key = |kind: KindId| {
+            let mut keyed = reference.sources.iter().filter_map(|source| {
+                if let Source::SameKey { instance, .. } = source { Some(offset + instance) } else { None }
+            });
+            keyed.any(|instance| model.nodes[instance].kind == kind)
+        };
+        let has_explicit_sources = !ranges.is_empty();
+        for kind in habits.parent_kinds.iter().filter(|kind| !is_by_key(**kind)) {
             // A module's locals nearly always route its own resources, unless the old ones did not.
             let own = match reference.sources.as_slice() {
-                [Source::Local(module), ..] if !habits.leaves_module && ranges.is_empty() => {
-                    Some(subtree(model, stack, module))
+                [Source::Local { module, key }, ..] if !habits.leaves_module && !has_explicit_sources => {
+                    let key = if habits.crosses_keys { &InstanceKey::None } else { key };
+                    self.own_parents(model, index, *kind, subtree(model, stack, module), key)
                 }
                 _ => None,
             };
-            match own.filter(|own| self.members(*kind, own).iter().any(|member| *member != index)) {
+            match own {
                 Some(own) => ranges.push((*kind, own)),
                 None => ranges.extend(reach.iter().map(|range| (*kind, range.clone()))),
             }
@@ -281,6 +160,22 @@ impl<'a> Linker<'_, 'a> {
             targets: self.targets(ranges, index),
             is_blind: !reach.is_empty(),
         }
+    }
+
+    /// The module's own instances of a kind, or the one with the key if they are all of one resource.
+    fn own_parents(
+        &self,
+        model: &Model<'a>,
+        holder: usize,
+        kind: KindId,
+        module: Range<usize>,
+        key: &InstanceKey,
+    ) -> Option<Range<usize>> {
+        let members = self.members(kind, &module);
+        let (first, last) = (*members.iter().find(|member| **member != holder)?, *members.last()?);
+        let is_one_resource = !key.is_none() && model.nodes[first].family == model.nodes[last].family;
+        let keyed = model.find(model.nodes[holder].id.stack, &model.address(first).family().instance(key.clone()));
+        Some(keyed.filter(|keyed| is_one_resource && *keyed != holder).map_or(module, |keyed| keyed..keyed + 1))
     }
 
     fn members(&self, kind: KindId, range: &Range<usize>) -> &[usize] {
@@ -324,10 +219,10 @@ impl<'a> Linker<'_, 'a> {
         for source in self.resolvers[stack].inputs(module) {
             match (explicit_range(&source), source) {
                 (Some(range), _) => reach.push(offset + range.start..offset + range.end),
-                (None, Source::Local(other)) if other.steps().len() >= module.steps().len() => {
+                (None, Source::Local { module: other, .. }) if other.steps().len() >= module.steps().len() => {
                     reach.push(subtree(model, stack, &other))
                 }
-                (None, Source::Local(caller)) => reach.extend(self.reach(model, stack, &caller)),
+                (None, Source::Local { module: caller, .. }) => reach.extend(self.reach(model, stack, &caller)),
                 (None, _) => reach.push(model.stack_range(stack)),
             }
         }

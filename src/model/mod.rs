@@ -8,6 +8,7 @@ mod canonical;
 mod compare;
 mod difference;
 mod finding;
+mod graph;
 mod kind;
 mod links;
 mod mentions;

@@ -23,6 +23,8 @@ pub(crate) enum Evidence {
     /// Found in a trial plan, once other moves had made its values known.
     Revealed,
     Identity,
+    /// The same identity, if each reference that could mean several parents means the old one.
+    ConsistentIdentity,
     Attributes,
     /// It refers to this paired object.
     Reference(Old),

@@ -86,7 +86,7 @@ impl<'a> Resolver<'a> {
     fn local(&mut self, module: ModuleInstance, name: &str) -> Symbol {
         match self.configuration.module(&module).and_then(|declared| declared.locals.get(name)) {
             Some(definition) => self.evaluate(definition, &mut Scope::of_module(module)),
-            None => Symbol::Derived([Source::Local(module)].into()),
+            None => Symbol::Derived([Source::Local { module, key: InstanceKey::None }].into()),
         }
     }
 
@@ -101,7 +101,11 @@ impl<'a> Resolver<'a> {
         match self.evaluate(collection, &mut Scope::of_module(scope.module.clone())) {
             Symbol::Set(_) | Symbol::List(_) => key,
             Symbol::Derived(sources) => {
-                Symbol::Derived(sources.iter().map(|source| self.narrowed(source, &scope.key)).collect())
+                // What a local is made of may be keyed in any way.
+                let narrowed = |source: &Source| {
+                    if matches!(source, Source::Family(_)) { self.narrowed(source, &scope.key) } else { source.clone() }
+                };
+                Symbol::Derived(sources.iter().map(narrowed).collect())
             }
             collection => {
                 Some(self.index(&collection, &key)).filter(|value| !value.is_invalid()).unwrap_or_else(Symbol::opaque)
@@ -283,16 +287,24 @@ impl<'a> Resolver<'a> {
     }
 
     fn narrowed(&self, source: &Source, key: &InstanceKey) -> Source {
-        let Source::Family(family) = source else { return source.clone() };
-        self.member(family, key)
-            .map_or_else(|| source.clone(), |instance| Source::SameKey { instance, family: family.clone() })
+        match source {
+            Source::Family(family) => self
+                .member(family, key)
+                .map_or_else(|| source.clone(), |instance| Source::SameKey { instance, family: family.clone() }),
+            Source::Local { module, key: InstanceKey::None } => {
+                Source::Local { module: module.clone(), key: key.clone() }
+            }
+            _ => source.clone(),
+        }
     }
 
     /// Flattened collections are keyed `"${parent_key}/${own_key}"`.
     fn narrowed_by_prefix(&self, source: &Source, key: &InstanceKey) -> Source {
         let InstanceKey::Text(key) = key else { return source.clone() };
         let prefixes = key.match_indices(['/', ':', '.', '|', '#']).map(|(end, _)| InstanceKey::text(&key[..end]));
-        let mut found = prefixes.map(|prefix| self.narrowed(source, &prefix)).filter(|narrowed| narrowed != source);
+        let mut found = prefixes
+            .map(|prefix| self.narrowed(source, &prefix))
+            .filter(|narrowed| matches!(narrowed, Source::SameKey { .. }) && narrowed != source);
         found.next().filter(|_| found.next().is_none()).unwrap_or_else(|| source.clone())
     }
 

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::expr::Expr;
 use super::{Configuration, ProviderKey};
-use crate::address::ModuleInstance;
+use crate::address::{InstanceKey, ModuleInstance};
 use crate::plan::Plan;
 use crate::value::{AttributePath, Step, Text, Value};
 use evaluate::Scope;
@@ -48,7 +48,11 @@ pub(crate) enum Source {
         family: Range<usize>,
     },
     /// A local whose definition is not at hand: anything that this module can see.
-    Local(ModuleInstance),
+    Local {
+        module: ModuleInstance,
+        /// The key by which it seems to be indexed.
+        key: InstanceKey,
+    },
     Opaque,
 }
 

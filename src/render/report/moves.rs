@@ -20,7 +20,7 @@ pub(super) fn evidence_kind(reason: &Reason) -> &'static str {
         Reason::Revealed => "trial",
         Reason::Identity(_) => "identity",
         Reason::Attributes => "attributes",
-        Reason::RefersTo(_) | Reason::UsedBy(_) => "references",
+        Reason::ConsistentIdentity(_) | Reason::RefersTo(_) | Reason::UsedBy(_) => "references",
         Reason::Anchor(_) => "anchor",
         Reason::Position(_) => "position",
     }
@@ -35,9 +35,12 @@ impl Report<'_> {
             Reason::Revealed => "found by planning again with the other moves".to_owned(),
             Reason::Identity(paths) if paths.is_empty() => "same identity: there is only one in its scope".to_owned(),
             Reason::Identity(paths) => format!("same identity: {}", listed(paths)),
+            Reason::ConsistentIdentity(paths) => {
+                format!("same identity as far as the plan shows, and no rival: {}", listed(paths))
+            }
             Reason::Attributes => "same attributes, and nothing else has them".to_owned(),
             Reason::RefersTo(parent) => {
-                format!("both refer to the object at {}, and nothing else fits", self.name(*parent))
+                format!("same attributes and references, such as to {}", self.name(*parent))
             }
             Reason::UsedBy(child) => format!("{} uses it, before and after", self.name(*child)),
             Reason::Anchor(paths) => format!("same {}, and nothing else has that", listed(paths)),
