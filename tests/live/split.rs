@@ -112,6 +112,20 @@ fn a_state_in_s3_splits_in_two() {
 }
 
 #[test]
+#[ignore = "needs Terraform, shellcheck and the emulator: run through .ci/lab"]
+fn a_first_write_to_an_empty_destination_is_not_overwritten() {
+    let (before, after) = ([thing("a", "x"), String::new()], [thing("new", "y"), thing("b", "x")]);
+    let split = Split::new(Engine::Terraform, Backend::S3, before, after);
+    let original = split.states();
+    let (outcome, calls) = split.run_with(5, r#""$ENGINE" apply -auto-approve && "$ENGINE" "$@""#);
+    outcome.exits(1).says("the push failed");
+    assert_eq!(calls, ["pull", "pull", "mv", "mv", "push"]);
+    let [source, destination] = split.states();
+    assert_eq!(source, original[0]);
+    assert!(destination.len() == 1 && destination.keys().ne(source.keys()), "{destination:?}");
+}
+
+#[test]
 #[ignore = "needs Terraform and shellcheck: run through .ci/lab"]
 fn an_object_goes_only_to_the_planned_state() {
     let before = [thing("a", "x"), thing("stays", "s")];

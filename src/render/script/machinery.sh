@@ -52,7 +52,14 @@ is_at() { [ "$(cat "$work/$1.stage")" = "$2" ]; }
 
 pull() {
   engine state pull </dev/null >"$work/$state.pulled" || fail "$(name "$state"): cannot read the state"
-  cp "$work/$state.pulled" "$work/$state.next"
+  # A push without a lineage overwrites anything. A new state has none, but gets one if it starts as an empty file.
+  if grep -q '"lineage": *"[^"]' "$work/$state.pulled"; then
+    cp "$work/$state.pulled" "$work/$state.next"
+  elif grep -q '"instances"' "$work/$state.pulled"; then
+    fail "$(name "$state"): the state has no lineage, so a push could overwrite a newer one. Use \"tfmoved script --plain\"."
+  else
+    : >"$work/$state.next"
+  fi
 }
 
 # Every edit raises the serial. Set back to one above the pulled one, it makes the engine refuse the
