@@ -95,10 +95,12 @@ impl Comparison<'_> {
         // An import loses the values that only the state knew, and setting them again is no change.
         let is_unforeseen =
             |name: &Text| !(claim.may_change)(name) && differ(object.before.get(name), arrived.after.get(name));
+        let may_be_replaced =
+            is_replaced_by_order(arrived) || (claim.may_be_replaced && !is_replaced_by_import(object, arrived));
         let (fate, changed): (Fate, Vec<Text>) = match arrived.action {
             Action::NoOp => return Ok(Fate::Kept),
             Action::Update => (Fate::Kept, changed_attributes(&arrived.before, &arrived.after).cloned().collect()),
-            Action::Replace(..) | Action::ForgetAndCreate if claim.may_be_replaced || is_replaced_by_order(arrived) => {
+            Action::Replace(..) | Action::ForgetAndCreate if may_be_replaced => {
                 (Fate::Replaced, forcing_attributes(arrived))
             }
             Action::Replace(..) | Action::ForgetAndCreate => {
@@ -137,6 +139,13 @@ fn is_replaced_by_order(change: &Change) -> bool {
         && matches!(change.action, Action::Replace(_, ReplaceReason::Requested | ReplaceReason::Triggered))
 }
 
+/// Whether the object as it is stored has the wanted values, so that only the import's losses replace it.
+fn is_replaced_by_import(object: &Change, arrived: &Change) -> bool {
+    let was_as_wanted =
+        |path| arrived.after.at(path).is_known() && !differ(object.before.at(path), arrived.after.at(path));
+    arrived.role == Role::Imported && arrived.replace_paths.iter().all(was_as_wanted)
+}
+
 /// Whether it is replaced only because something that it depends on is.
 fn is_cascade(change: &Change) -> bool {
     matches!(change.action, Action::Replace(_, ReplaceReason::Forced | ReplaceReason::Triggered))
@@ -153,13 +162,20 @@ fn forcing_attributes(change: &Change) -> Vec<Text> {
 impl Fault {
     /// One line, with the addresses of the original `stacks`.
     pub(crate) fn describe(&self, stacks: &[Stack]) -> String {
-        let name = |id: &ChangeId| match stacks {
-            [_] => id.of(stacks).address.to_string(),
-            _ => format!("{} in {}", id.of(stacks).address, stacks[id.stack].label),
-        };
         match self {
-            Self::Refuted(Pair { from, to }, refutation) => format!("{} → {}: {refutation}", name(from), name(to)),
-            Self::BystanderLost(id) => format!("{} is kept without the moves, and lost with them", name(id)),
+            Self::Refuted(pair, refutation) => format!("{}: {refutation}", describe_pair(*pair, stacks)),
+            Self::BystanderLost(id) => format!("{} is kept without the moves, and lost with them", locate(*id, stacks)),
         }
+    }
+}
+
+pub(crate) fn describe_pair(pair: Pair, stacks: &[Stack]) -> String {
+    format!("{} → {}", locate(pair.from, stacks), locate(pair.to, stacks))
+}
+
+fn locate(id: ChangeId, stacks: &[Stack]) -> String {
+    match stacks {
+        [_] => id.of(stacks).address.to_string(),
+        _ => format!("{} in {}", id.of(stacks).address, stacks[id.stack].label),
     }
 }

@@ -153,6 +153,8 @@ impl Project {
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.folder).env("TMPDIR", &self.temporary).stdin(Stdio::null());
+        // Terragrunt's provider cache would otherwise be shared with the user, and with tests that rewrite it.
+        command.env("XDG_CACHE_HOME", self.temporary.with_file_name("cache"));
         command
     }
 

@@ -86,18 +86,30 @@ fn moves_across_states_are_tried_without_touching_either() {
 
 #[test]
 #[ignore = "needs terraform: run .ci/lab cargo test --test live -- --ignored"]
-fn removed_and_import_blocks_are_tried_in_both_states() {
-    let code = "resource \"time_static\" \"launch\" {\nrfc3339 = \"2020-01-02T03:04:05Z\"\n}\n";
+fn removed_and_import_blocks_are_tried_and_an_import_that_loses_values_fails() {
+    let code = r#"
+        resource "random_integer" "plain" {
+          min = 1
+          max = 1000
+        }
+        resource "random_integer" "with_keepers" {
+          min     = 2000
+          max     = 3000
+          keepers = { only = "in the state" }
+        }
+    "#;
+    let rule = "types = ['random_integer']\nidentity = ['min', 'max']\nimport_id = '{result},{min},{max}'";
     let lab = Lab::new();
     let source = applied(&lab, Engine::Terraform, code);
     source.write("main.tf", "# Moved out.\n");
-    source
-        .write(".tfmoved.toml", "[[rule]]\ntypes = ['time_static']\nidentity = ['rfc3339']\nimport_id = '{rfc3339}'\n");
-    let destination = lab.project("destination", Engine::Terraform, Backend::Local);
-    destination.write("main.tf", code);
-    let outcome = source.tfmoved(&["blocks", "--verify", ".", "../destination"]).exits(0);
+    source.write(".tfmoved.toml", &format!("version = 1\n[[rule]]\n{rule}\n"));
+    lab.project("destination", Engine::Terraform, Backend::Local).write("main.tf", code);
+
+    let both = ["blocks", "--verify", ".", "../destination"];
+    source.tfmoved(&both).exits(1).says("because of keepers").says("`tfmoved script --verify` moves the objects whole");
+    let outcome = source.tfmoved(&[&both[..], &["--keep-apart", "random_integer.with_keepers"]].concat()).exits(0);
     assert!(outcome.stdout.contains("removed {") && outcome.stdout.contains("import {"), "{}", outcome.stdout);
-    outcome.says("verified 1 move as blocks").says(CLEAN);
+    outcome.says("verified 1 move as blocks; what remains is 1 to add, 0 to change, 1 to destroy");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::moves::BlockOptions;
 pub(super) use crate::render::Verification;
 use crate::stack::{Pair, Stack};
 use crate::text::counted;
-use crate::verify::{Comparison, Fault, Means};
+use crate::verify::{Comparison, Fault, Means, describe_pair};
 use attempt::Attempt;
 use trials::Trials;
 
@@ -110,8 +110,7 @@ fn announce(verification: &Verification, attempt: &Attempt, revealed: usize, sta
         totals.destroy,
     ));
     let list = |pairs: &[Pair]| -> String {
-        let line = |pair: &Pair| format!("\n  {} → {}", pair.from.of(stacks).address, pair.to.of(stacks).address);
-        pairs.iter().map(line).collect()
+        pairs.iter().map(|pair| format!("\n  {}", describe_pair(*pair, stacks))).collect()
     };
     if !replaced.is_empty() {
         output::warning(&format_args!("replaced even after the move:{}", list(replaced)));
