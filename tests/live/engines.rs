@@ -98,3 +98,38 @@ fn a_units_blocks_neither_hide_those_of_its_source_nor_land_in_the_cache() {
     std::fs::remove_dir_all(unit.folder.join(".terragrunt-cache")).unwrap();
     assert_eq!(unit.pending(), Vec::<String>::new());
 }
+
+#[test]
+#[ignore = "needs terragrunt and the emulator: run .ci/lab cargo test --test live -- --ignored"]
+fn trials_keep_a_units_backend_settings_dependencies_and_downloaded_modules() {
+    let lab = Lab::new();
+    let base = lab.project("base", Engine::Terragrunt, Backend::Local);
+    base.write("main.tf", "output \"name\" {\nvalue = \"from-base\"\n}\n");
+    base.apply();
+    lab.write("library/main.tf", &format!("variable \"name\" {{}}\n{}", CODE.replace("\"web\"", "var.name")));
+
+    // Terragrunt hands these settings to `init` as arguments, which a local backend would reject.
+    let unit = lab.project("app", Engine::Terragrunt, Backend::S3);
+    let backend = unit.read("backend.tf");
+    let settings = backend.lines().filter(|line| line.contains('=')).collect::<Vec<_>>().join("\n");
+    unit.write("backend.tf", "terraform {\nbackend \"s3\" {}\n}\n");
+    let remote_state =
+        format!("remote_state {{\nbackend = \"s3\"\nconfig = {{\nregion = \"us-east-1\"\n{settings}\n}}\n}}");
+    let inputs =
+        "dependency \"base\" {\nconfig_path = \"../base\"\n}\ninputs = { name = dependency.base.outputs.name }";
+    unit.write("terragrunt.hcl", &format!("{remote_state}\n{inputs}\n"));
+    let source = lab.root().join("library");
+    let code = format!("variable \"name\" {{}}\nmodule \"first\" {{\nsource = {source:?}\nname = var.name\n}}\n");
+    unit.write("main.tf", &code);
+    unit.apply();
+    unit.write("main.tf", &code.replace("first", "second"));
+
+    let untouched = (lab.files(), unit.bucket_objects());
+    for command in ["blocks", "script"] {
+        unit.tfmoved(&[command, "--verify"])
+            .exits(0)
+            .says("verified 1 move")
+            .says("0 to add, 0 to change, 0 to destroy");
+    }
+    assert!((lab.files(), unit.bucket_objects()) == untouched);
+}
