@@ -191,6 +191,3 @@ impl Matcher<'_> {
         self.model.modules_correspond(&self.pairing, old, new)
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,0 +1,14 @@
+//! Runs the binary on recorded plans. No engine is needed.
+
+#[path = "../case/mod.rs"]
+mod case;
+mod corpus;
+mod gate;
+mod inputs;
+#[cfg(unix)]
+mod interactive;
+mod manual;
+mod properties;
+mod recorded;
+mod reports;
+mod settings;
