@@ -131,6 +131,17 @@ impl InstanceAddress {
         &self.resource.resource_type
     }
 
+    /// The keys of its modules, then its own.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &InstanceKey> {
+        self.module.steps().iter().map(|step| &step.key).chain([&self.key])
+    }
+
+    /// Whether the two differ at most in their keys.
+    pub(crate) fn is_same_block(&self, other: &Self) -> bool {
+        self.resource == other.resource
+            && self.module.steps().iter().map(|step| &step.name).eq(other.module.steps().iter().map(|step| &step.name))
+    }
+
     pub(crate) fn family(&self) -> ResourceAddress {
         ResourceAddress { module: self.module.clone(), resource: self.resource.clone() }
     }

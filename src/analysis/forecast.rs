@@ -2,7 +2,7 @@
 
 use super::{Context, ValueChange};
 use crate::catalog::Spelling;
-use crate::model::{Comparison, Difference, Evidence, Finding, Link, New, Old, Shape, dns_name};
+use crate::model::{Comparison, Difference, Evidence, Finding, Link, New, Node, Old, Shape, dns_name};
 use crate::plan::{Action, Order, ReplaceReason, Role, Totals};
 use crate::value::{AttributePath, Step, Text, Value};
 
@@ -141,6 +141,10 @@ impl Forecast {
         if stays && (node.links.is_empty() || !is_forced) {
             return planned;
         }
+        // Most moves change nothing, and need no second comparison to show it.
+        if node.links.is_empty() && is_untouched(&context.model.nodes[old.0], node) {
+            return Effect::Unchanged;
+        }
         let comparison = context.compare(old, new);
         let follows_a_move = node.links.iter().flat_map(Link::parents).any(is_moved)
             || comparison
@@ -246,4 +250,11 @@ pub(super) fn object_of(context: &Context<'_>, new: New) -> Option<Old> {
 pub(super) fn instance_of(context: &Context<'_>, old: Old) -> Option<New> {
     let is_current = context.model.nodes[old.0].change.role != Role::Deposed;
     context.pairing.old(old).partner().filter(|new| is_current && context.model.can_move(old, *new))
+}
+
+fn is_untouched(from: &Node<'_>, to: &Node<'_>) -> bool {
+    let (before, after) = (from.before.entries(), to.after.entries());
+    !from.change.tainted
+        && before.len() == after.len()
+        && before.iter().zip(after).all(|(old, new)| old.0 == new.0 && (new.1.is_unknown() || old.1 == new.1))
 }

@@ -26,6 +26,8 @@ pub(crate) struct Hazard {
 pub(crate) enum HazardKind {
     /// One object under two resource types.
     TwoTypes,
+    /// Part of what it manages, such as one address range of a rule, is the other's too.
+    Overlapping,
     /// The two cannot exist together.
     Conflict,
     /// The other address already manages the object.
@@ -50,8 +52,16 @@ pub(super) fn find(context: &Context<'_>, forecast: &Forecast) -> Vec<Hazard> {
     let same_object = same_identity(context, &pool).into_iter().chain(same_id(context, &pool));
     let same_object = same_object.filter_map(|(old, new)| Some((old, new, classify(context, old, new)?)));
     let mut seen = FxHashSet::default();
-    let mut found: Vec<_> =
-        same_object.chain(overlaps::find(context, &pool)).filter(|(old, new, _)| seen.insert((*old, *new))).collect();
+    // An object that outlives its delete can still be in the way of a create.
+    let does_harm = |old: Old, new: New| {
+        let (deleted, is_created) = (model.nodes[old.0].change, object_of(context, new).is_none());
+        let is_adopted = model.catalog.survives_delete(model.address(new.0).resource_type(), &Value::Null);
+        !model.catalog.survives_delete(deleted.address.resource_type(), &deleted.before) || is_created && !is_adopted
+    };
+    let mut found: Vec<_> = same_object
+        .chain(overlaps::find(context, &pool))
+        .filter(|(old, new, _)| seen.insert((*old, *new)) && does_harm(*old, *new))
+        .collect();
     found.sort_by_key(|(old, new, _)| (*old, *new));
     found
         .into_iter()

@@ -55,6 +55,7 @@ fn joined(
 ) -> Vec<(Old, New, HazardKind)> {
     let model = context.model;
     let kind = match overlap.kind {
+        OverlapKind::Same if overlap.types(deleted) == overlap.types(hit) => HazardKind::Overlapping,
         OverlapKind::Same => HazardKind::TwoTypes,
         OverlapKind::Conflict => HazardKind::Conflict,
         OverlapKind::Exclusive => HazardKind::Exclusive,

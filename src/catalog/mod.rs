@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::address::ResourceType;
 use crate::plan::{Dialect, EngineVersion};
-use crate::value::Text;
+use crate::value::{Text, Value};
 pub(crate) use overlap::{Overlap, OverlapKind, Side};
 pub(crate) use provider::{Provider, ScopeRule};
 pub(crate) use rule::{Rule, Spelling};
@@ -33,6 +33,7 @@ const FILES: [&str; 9] = [
 struct File {
     rule: Vec<Rule>,
     overlap: Vec<Overlap>,
+    inert: Vec<overlap::Inert>,
     provider: Vec<Provider>,
     conversion: Vec<Conversion>,
 }
@@ -53,6 +54,7 @@ pub(crate) struct Conversion {
 pub(crate) struct Catalog {
     rules: FxHashMap<ResourceType, Arc<Rule>>,
     overlaps: Vec<Overlap>,
+    inert: Vec<overlap::Inert>,
     providers: Vec<Provider>,
     conversions: Vec<Conversion>,
 }
@@ -63,6 +65,7 @@ static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
         let file: File = toml::from_str(text).expect("the catalog is compiled in, and its tests parse it");
         catalog.add_rules(file.rule);
         catalog.overlaps.extend(file.overlap);
+        catalog.inert.extend(file.inert);
         catalog.providers.extend(file.provider);
         catalog.conversions.extend(file.conversion);
     }
@@ -98,6 +101,10 @@ impl Catalog {
 
     pub(crate) fn provider_named(&self, name: &str) -> Option<&Provider> {
         self.providers.iter().find(|provider| provider.prefix.strip_suffix('_') == name.split('-').next())
+    }
+
+    pub(crate) fn survives_delete(&self, resource_type: &ResourceType, object: &Value) -> bool {
+        self.inert.iter().any(|inert| inert.covers(resource_type, object))
     }
 
     pub(crate) fn overlaps(&self) -> &[Overlap] {

@@ -56,14 +56,29 @@ impl Overlap {
     }
 
     pub(crate) fn applies_to(&self, side: Side, object: &Value) -> bool {
-        let conditions = if side == Side::Left { &self.left_when } else { &self.right_when };
-        conditions
-            .iter()
-            .all(|(path, wanted)| object.at(path).scalar().unwrap_or_default().eq_ignore_ascii_case(wanted))
+        holds(if side == Side::Left { &self.left_when } else { &self.right_when }, object)
     }
 
     /// For each join, the attributes whose values must meet those of the other side.
     pub(crate) fn joins(&self, side: Side) -> impl Iterator<Item = &[AttributePath]> {
         self.join.iter().map(move |join| if side == Side::Left { &*join.left } else { &*join.right })
     }
+}
+
+/// Resources whose delete only drops them from the state.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Inert {
+    types: Vec<ResourceType>,
+    when: BTreeMap<AttributePath, Text>,
+}
+
+impl Inert {
+    pub(super) fn covers(&self, resource_type: &ResourceType, object: &Value) -> bool {
+        (self.types.is_empty() || self.types.contains(resource_type)) && holds(&self.when, object)
+    }
+}
+
+fn holds(conditions: &BTreeMap<AttributePath, Text>, object: &Value) -> bool {
+    conditions.iter().all(|(path, wanted)| object.at(path).scalar().unwrap_or_default().eq_ignore_ascii_case(wanted))
 }

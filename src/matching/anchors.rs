@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::attributes::{Fits, Strangers};
+use super::attributes::Fits;
 use super::identity::known_paths;
+use super::strangers::Strangers;
 use super::{Matcher, Pool, Proposal};
 use crate::model::{Comparison, Evidence, Finding, KindId, NAME_PATHS, New, Old, Shape, is_part_of, join};
 use crate::value::{AttributePath, Step, Value};
@@ -43,7 +44,7 @@ pub(super) fn propose(matcher: &Matcher<'_>, pool: &Pool, fits: &Fits) -> Vec<Pr
     for new in pool.news.iter().filter(|new| !claimed_news.contains(new)) {
         kinds.entry(matcher.model.nodes[new.0].kind).or_default().news.push(*new);
     }
-    let mut strangers = Strangers::default();
+    let mut strangers = Strangers::new(matcher);
     let mut proposals = Vec::new();
     for pool in kinds.values().filter(|pool| !pool.olds.is_empty() && !pool.news.is_empty()) {
         for anchor in anchors(matcher, pool) {
@@ -52,7 +53,7 @@ pub(super) fn propose(matcher: &Matcher<'_>, pool: &Pool, fits: &Fits) -> Vec<Pr
             for (old, new) in join(matcher.model, &matcher.pairing, pool, shape).pairs {
                 let comparison = matcher.compare(old, new);
                 if holds(matcher, &anchor, (old, new), &comparison)
-                    && (comparison.has_same_name || !strangers.are(matcher, old, new, &comparison))
+                    && (anchor.strength == Strength::Derived || !strangers.are(old, new, &comparison))
                 {
                     proposals.push(Proposal { old, new, evidence: Evidence::Anchor(anchor.paths.clone()) });
                 }

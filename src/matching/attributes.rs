@@ -2,15 +2,14 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+
+use super::strangers::Strangers;
 
 use super::rivalry::BestRanks;
 use super::{Matcher, Pool, Proposal, dependants};
-use crate::model::{Comparison, Evidence, Finding, ModuleId, New, Old, Standing, join};
+use crate::model::{Comparison, Evidence, Finding, New, Old, join};
 use crate::value::{AttributePath, Step};
-
-/// How many namesakes of two modules are compared to see whether the modules are different things.
-const MAX_NAMESAKES: usize = 64;
 
 /// Which objects fit which instances, with nothing known against them.
 pub(super) struct Fits {
@@ -109,14 +108,14 @@ pub(super) fn propose_with_parents(matcher: &Matcher<'_>, fits: &Fits) -> Vec<Pr
 }
 
 fn propose(matcher: &Matcher<'_>, fits: &Fits, is_ready: impl Fn(&Comparison) -> bool) -> Vec<Proposal> {
-    let mut strangers = Strangers::default();
+    let mut strangers = Strangers::new(matcher);
     let mut proposals = Vec::new();
     for Fit { old, new, comparison, .. } in
         fits.edges.iter().filter(|fit| fit.is_unrivalled && is_ready(&fit.comparison))
     {
         let parent = comparison.supporting_parent();
         let is_telling = comparison.agreements > 0 || parent.is_some();
-        if is_telling && (comparison.has_same_name || !strangers.are(matcher, *old, *new, comparison)) {
+        if is_telling && !strangers.are(*old, *new, comparison) {
             proposals.push(Proposal {
                 old: *old,
                 new: *new,
@@ -125,57 +124,4 @@ fn propose(matcher: &Matcher<'_>, fits: &Fits, is_ready: impl Fn(&Comparison) ->
         }
     }
     proposals
-}
-
-/// Spots unnamed look-alikes, such as two passwords of one length, that belong to different things.
-#[derive(Default)]
-pub(super) struct Strangers {
-    modules_differ: FxHashMap<(ModuleId, ModuleId), bool>,
-}
-
-impl Strangers {
-    pub(super) fn are(&mut self, matcher: &Matcher<'_>, old: Old, new: New, comparison: &Comparison) -> bool {
-        let model = matcher.model;
-        let (from, to) = (model.nodes[old.0].module, model.nodes[new.0].module);
-        let is_anchored = comparison.has_same_anchor;
-        let has_namesake_place = matcher.modules_correspond(old, new)
-            && model.address(old.0).resource == model.address(new.0).resource
-            && from != to;
-        if has_namesake_place {
-            return false;
-        }
-        let takes_from_stayer = [old.0, new.0].iter().any(|index| model.nodes[*index].standing == Standing::Contested);
-        let has_only_numbers = || !has_text(matcher, new) && comparison.supporting_parent().is_none();
-        takes_from_stayer
-            && !is_anchored
-            && has_only_numbers()
-            && model.nodes[old.0].family != model.nodes[new.0].family
-            || !is_anchored && dependants::have_nothing_in_common(matcher, old, new)
-            || from != to
-                && !matcher.pairing.connects(from, to)
-                && *self.modules_differ.entry((from, to)).or_insert_with(|| modules_differ(matcher, old, new))
-    }
-}
-
-fn has_text(matcher: &Matcher<'_>, new: New) -> bool {
-    let mut found = false;
-    matcher.model.nodes[new.0]
-        .after
-        .for_each_leaf(&mut |_, leaf| found |= leaf.as_str().is_some_and(|text| !text.is_empty()));
-    found
-}
-
-/// Whether two modules have resources of the same name that are plainly different objects.
-fn modules_differ(matcher: &Matcher<'_>, old: Old, new: New) -> bool {
-    let model = matcher.model;
-    let (module, stack) = (&model.address(new.0).module, model.nodes[new.0].id.stack);
-    let is_named_otherwise = |sibling: usize| {
-        let address = crate::address::InstanceAddress { module: module.clone(), ..model.address(sibling).clone() };
-        let namesake =
-            model.find(stack, &address).map(New).filter(|namesake| matcher.pairing.are_open(Old(sibling), *namesake));
-        namesake
-            .map(|namesake| matcher.compare(Old(sibling), namesake))
-            .is_some_and(|comparison| comparison.veto.is_some() || comparison.has_other_name)
-    };
-    model.module_range(model.nodes[old.0].module).take(MAX_NAMESAKES).any(is_named_otherwise)
 }

@@ -1,7 +1,7 @@
 //! Pairs parents through their children: an old child mentions one, and its new self refers to the other.
 
 use super::{Matcher, Proposal};
-use crate::model::{Comparison, Evidence, New, Old, Standing, Status};
+use crate::model::{Comparison, Evidence, New, Old, Shape, Standing, Status};
 
 /// A hub's first dependants are enough to hear.
 const MAX_HEARD: usize = 256;
@@ -71,6 +71,14 @@ fn convincing_witness(matcher: &Matcher<'_>, old: Old, new: New) -> Option<Old> 
         let may_be_renamed =
             model.kind_of(new.0).is_plumbing() || !comparison.has_other_name && matcher.modules_correspond(old, new);
         moved.or(testimony.witnesses.iter().find(is_bound)).filter(|_| may_be_renamed)
+    } else if comparison
+        .differences
+        .iter()
+        .any(|difference| difference.is_cosmetic() && difference.shape == Shape::Changed)
+        && !comparison.has_same_name
+        && !matcher.modules_correspond(old, new)
+    {
+        moved.or(testimony.witnesses.iter().find(is_bound))
     } else {
         moved.or(testimony.witnesses.first())
     };
@@ -126,15 +134,14 @@ pub(super) fn testimony(matcher: &Matcher<'_>, old: Old, new: New) -> Testimony 
 /// Whether each side is used by something, and nothing that uses one can be what uses the other.
 pub(super) fn have_nothing_in_common(matcher: &Matcher<'_>, old: Old, new: New) -> bool {
     let (olds, news) = (matcher.model.old_dependants(old), matcher.model.new_dependants(new));
-    let all_open = olds.iter().all(|child| matcher.pairing.old(*child) == Status::Open)
-        && news.iter().all(|child| matcher.pairing.new_side(*child) == Status::Open);
-    if olds.is_empty() || news.is_empty() || olds.len().max(news.len()) > MAX_COMPARED || !all_open {
+    if olds.is_empty() || news.is_empty() || olds.len().max(news.len()) > MAX_COMPARED {
         return false;
     }
     let could_be = |old: Old, new: New| {
-        old.0 == new.0
-            || matcher.model.nodes[old.0].kind == matcher.model.nodes[new.0].kind
-                && matcher.compare(old, new).is_plausible()
+        let is_candidate =
+            matcher.pairing.are_open(old, new) && matcher.model.nodes[old.0].kind == matcher.model.nodes[new.0].kind;
+        matcher.pairing.old(old) == Status::Paired(new)
+            || is_candidate && (old.0 == new.0 || matcher.compare(old, new).is_plausible())
     };
     // Dependants that all changed type, as old rules do for new ones, say nothing.
     let are_comparable = olds

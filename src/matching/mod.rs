@@ -16,6 +16,7 @@ mod place;
 mod position;
 mod rivalry;
 mod stayers;
+mod strangers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,6 +65,8 @@ struct Matcher<'m> {
     released: FxHashSet<usize>,
 }
 
+type Stage<'s, M> = &'s dyn Fn(&M) -> Vec<Proposal>;
+
 struct Proposal {
     old: Old,
     new: New,
@@ -87,7 +90,7 @@ impl Matcher<'_> {
                 continue;
             }
             let fits = attributes::Fits::new(self, &pool);
-            let stages: [&dyn Fn(&Self) -> Vec<Proposal>; 9] = [
+            let stages: [Stage<'_, Self>; 9] = [
                 &|matcher| attributes::propose_settled(matcher, &fits),
                 &|matcher| dependants::propose(matcher, &dependants::all_witnesses(matcher)),
                 &|matcher| attributes::propose_with_parents(matcher, &fits),

@@ -8,7 +8,8 @@ use std::hash::Hash;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::attributes::{Fits, Strangers};
+use super::attributes::Fits;
+use super::strangers::Strangers;
 use super::{Matcher, Pool, Proposal, dependants};
 use crate::address::{InstanceKey, Name};
 use crate::model::{Evidence, FamilyId, Finding, Model, ModuleId, New, Old, Position, Standing};
@@ -21,7 +22,7 @@ pub(super) fn propose(matcher: &Matcher<'_>, fits: &Fits) -> Vec<Proposal> {
     let precedents = Precedents::new(matcher);
     let listed: FxHashSet<(Old, New)> = fits.edges.iter().map(|fit| (fit.old, fit.new)).collect();
     let crowded: FxHashSet<New> = fits.crowds.iter().flat_map(|crowd| &crowd.news).copied().collect();
-    let mut strangers = Strangers::default();
+    let mut strangers = Strangers::new(matcher);
     let mut proposals = Vec::new();
     for group in groups {
         let mut placed = Vec::new();
@@ -30,7 +31,7 @@ pub(super) fn propose(matcher: &Matcher<'_>, fits: &Fits) -> Vec<Proposal> {
                 precedents.place_keys(matcher.model, &family, &mut placed);
             }
         }
-        if placed.is_empty() {
+        if placed.iter().all(|placed| placed.position == Position::OnlyOne) {
             precedents.place_by_pattern(matcher.model, &group, &mut placed);
         }
         for Placed { old, new, position, has_company } in placed {
@@ -54,7 +55,7 @@ pub(super) fn propose(matcher: &Matcher<'_>, fits: &Fits) -> Vec<Proposal> {
                 && has_evidence
                 && !is_contested
                 && !dependants::testimony(matcher, old, new).is_against()
-                && !strangers.are(matcher, old, new, &comparison)
+                && (position == Position::Pattern || !strangers.are(old, new, &comparison))
             {
                 proposals.push(Proposal { old, new, evidence: Evidence::Position(position) });
             }

@@ -1,6 +1,7 @@
 //! An address on both sides keeps its object unless the evidence says otherwise.
 
 use super::{Matcher, Proposal, dependants};
+use crate::address::{InstanceAddress, InstanceKey};
 use crate::model::{Evidence, Finding, New, Old, Shape, Standing, Status};
 use crate::plan::Action;
 
@@ -91,13 +92,15 @@ pub(super) fn fall_back(matcher: &Matcher<'_>, fallback: Fallback) -> Vec<Propos
     unpaired.filter(|index| fallback == Fallback::All || !waits(*index)).map(stay).collect()
 }
 
-/// Chains that would destroy an object which the plan keeps, and create one, on less than identity.
+/// Chains that destroy one object and create another, on nothing but equal settings.
 ///
-/// Two updates, `v1 → v2` and `v2 → v3`, look like a list that lost its head and grew a tail.
+/// Two version bumps, `v1 → v2` and `v2 → v3`, look like a list that lost its head and grew a tail.
 pub(super) fn needless_evictions(matcher: &Matcher<'_>) -> Vec<usize> {
     let (model, pairing) = (matcher.model, &matcher.pairing);
     let is_kept = |index: usize| matches!(model.nodes[index].change.action, Action::Update | Action::NoOp);
-    let evicted = (0..model.nodes.len()).filter(|index| is_kept(*index) && pairing.old(Old(*index)) == Status::Open);
+    let evicted = (0..model.nodes.len()).filter(|index| {
+        model.nodes[*index].standing == Standing::Contested && pairing.old(Old(*index)) == Status::Open
+    });
     let mut harmful = Vec::new();
     for start in evicted {
         let chain: Vec<usize> =
@@ -105,13 +108,28 @@ pub(super) fn needless_evictions(matcher: &Matcher<'_>) -> Vec<usize> {
         let is_sure = |index: &usize| {
             matches!(
                 pairing.evidence(New(*index)),
-                None | Some(Evidence::Identity | Evidence::Given | Evidence::Revealed)
+                None | Some(
+                    Evidence::Identity
+                        | Evidence::Given
+                        | Evidence::Revealed
+                        | Evidence::Reference(_)
+                        | Evidence::Dependant(_)
+                        | Evidence::Position(_)
+                )
             )
         };
         let saves_a_delete = chain.last().is_some_and(|end| model.nodes[*end].standing == Standing::Leaving);
-        if !saves_a_delete && !chain.iter().all(is_sure) {
+        // A real list is given the benefit of the doubt, where the plan destroys the evicted object anyway.
+        let is_list = !is_kept(start)
+            && chain.windows(2).all(|two| differ_by_index(model.address(two[0]), model.address(two[1])));
+        if !saves_a_delete && !is_list && !chain.iter().all(is_sure) {
             harmful.extend(chain);
         }
     }
     harmful
+}
+
+fn differ_by_index(a: &InstanceAddress, b: &InstanceAddress) -> bool {
+    let mut keys = a.keys().zip(b.keys());
+    a.is_same_block(b) && keys.all(|(a, b)| a == b || matches!((a, b), (InstanceKey::Index(_), InstanceKey::Index(_))))
 }

@@ -23,6 +23,8 @@ pub(crate) struct Comparison {
     pub(crate) has_same_identity: bool,
     /// The same, if each reference that could mean several paired parents means the old one.
     pub(crate) has_consistent_identity: bool,
+    /// The old object has a name, and nothing shows that the new one will be the same.
+    pub(crate) has_unproven_identity: bool,
     /// Without those that `ignore_changes` covers.
     pub(crate) differences: Vec<Difference>,
     /// Some difference forces replacement, or in a type without a rule looks as if it could.
@@ -134,6 +136,8 @@ impl Model<'_> {
         }
         differences.into_iter().for_each(|difference| self.weigh(difference, old, new, &mut comparison));
         comparison.has_same_identity = self.identity_agrees(old, new, &comparison, is_proven);
+        comparison.has_unproven_identity = !comparison.has_same_identity
+            && kind.identity.iter().any(|path| self.is_unproven(path, old, new, &comparison));
         comparison.has_consistent_identity = comparison.has_same_identity
             || !node.links.is_empty()
                 && self.identity_agrees(old, new, &comparison, |finding| finding.supporting_parent().is_some());
@@ -254,6 +258,28 @@ impl Model<'_> {
                 || is_in_identity
                 || is_telling && difference.shape != Shape::Added
                 || difference.shape == Shape::Repointed)
+    }
+
+    fn is_unproven(&self, path: &AttributePath, old: Old, new: New, comparison: &Comparison) -> bool {
+        let (node, held) = (&self.nodes[new.0], self.old_value(old).at(path));
+        if !self.kind_of(new.0).is_called_by(path) || held.is_null() || self.new_value(new).at(path).is_known() {
+            return false;
+        }
+        match node.links.iter().zip(&comparison.findings).find(|(link, _)| link.path == *path) {
+            Some((link, finding)) => {
+                *finding == Finding::Silent && link.parts.len() < 2 && link.has_word_in(held) != Some(true)
+            }
+            // Left to the provider: the old name must have been generated too.
+            None => {
+                let prefix = format!("{}_prefix", path.attribute());
+                let can_be_generated = node.after.find(&prefix).is_some();
+                if can_be_generated {
+                    self.old_value(old).get(&prefix).is_null()
+                } else {
+                    self.is_configured(new, path.attribute()) && path.steps().len() == 1
+                }
+            }
+        }
     }
 
     fn identity_agrees(&self, old: Old, new: New, comparison: &Comparison, suffices: fn(Finding) -> bool) -> bool {

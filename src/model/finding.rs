@@ -70,19 +70,23 @@ impl Model<'_> {
             .max()
             .unwrap_or(Finding::Silent);
         match found {
-            _ if !is_exact => found,
             Finding::Silent if looks_hashed(held) => found,
-            Finding::Silent | Finding::Contradicted => Finding::Refuted,
             _ if !fits_template(&link.parts, held) => Finding::Refuted,
+            Finding::Proven(_) if link.parts.is_empty() => found,
+            _ if self.kind_of(new.0).is_called_by(&link.path) && link.has_word_in(held) == Some(false) => {
+                Finding::Contradicted
+            }
             Finding::Proven(parent) => Finding::Confirmed(parent),
+            _ if !is_exact => found,
+            Finding::Silent | Finding::Contradicted => Finding::Refuted,
             _ => found,
         }
     }
-
     /// Whether the reference gives a value, rather than a null that leaves the attribute to the provider.
     fn surely_sets(&self, link: &Link, new: New) -> bool {
         let is_filled = |part: &Part| match part {
             Part::Text(text) => !text.is_empty(),
+            Part::Gap => false,
             Part::Attribute(_, path) => matches!(path.attribute(), "id" | "arn"),
         };
         let is_map_entry = matches!(link.path.steps(), [Step::Key(_), Step::Key(_)]);
@@ -92,6 +96,7 @@ impl Model<'_> {
     fn exact_value(&self, pairing: &Pairing, link: &Link) -> Option<Value> {
         let part = |part: &Part| match part {
             Part::Text(text) => Some(Value::Text(text.clone())),
+            Part::Gap => None,
             Part::Attribute(parent, path) => {
                 let old = pairing.new_side(New(*parent)).partner()?;
                 Some(self.nodes[old.0].before.at(&self.nodes[*parent].model_path(path)).clone())

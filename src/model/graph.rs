@@ -81,6 +81,7 @@ impl<'a> Model<'a> {
                 let kinds = reference
                     .sources
                     .iter()
+                    .filter(|source| !source.is_word())
                     .map(|source| explicit_range(source).map(|range| self.nodes[offset + range.start].kind));
                 columns.entry((node.kind, reference.path.attribute().into())).or_default().extend(kinds);
                 for part in &reference.parts {

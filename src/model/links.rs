@@ -7,12 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{KindId, Model, New};
 use crate::address::{InstanceKey, ModuleInstance};
 use crate::config::{Part, Reference, Resolver, Source};
-use crate::value::{AttributePath, Text};
+use crate::value::{AttributePath, Text, Value};
 
 pub(crate) struct Link {
     pub(crate) path: AttributePath,
-    /// The exact make-up of the value, if known. Positions are node indexes.
+    /// The make-up of the value, if known. Positions are node indexes.
     pub(super) parts: Vec<Part>,
+    /// Known strings that the value is probably made of, where its make-up is not known.
+    pub(super) words: Vec<Text>,
     pub(super) targets: Vec<Target>,
     /// It goes through something that could not be read, so its targets are only a bound.
     pub(super) is_blind: bool,
@@ -32,7 +34,13 @@ const SAMPLE_SIZE: usize = 16;
 
 impl Link {
     pub(crate) fn is_exact(&self) -> bool {
-        !self.parts.is_empty()
+        !self.parts.is_empty() && !self.parts.iter().any(|part| matches!(part, Part::Gap))
+    }
+
+    /// Whether an old value holds any of the words, if there are words and nothing else could be in the value.
+    pub(super) fn has_word_in(&self, held: &Value) -> Option<bool> {
+        let held = held.as_str().filter(|_| !self.words.is_empty() && !self.is_blind)?.to_lowercase();
+        Some(self.words.iter().any(|word| held.contains(&word.to_lowercase())))
     }
 
     /// The instances that it refers to for sure, or as surely as the plan can show.
@@ -87,7 +95,7 @@ pub(super) fn explicit_range(source: &Source) -> Option<Range<usize>> {
     match source {
         Source::Instance(position) | Source::SameKey { instance: position, .. } => Some(*position..position + 1),
         Source::Family(range) => Some(range.clone()),
-        Source::Local { .. } | Source::Opaque => None,
+        Source::Local { .. } | Source::Word(_) | Source::Opaque => None,
     }
 }
 
@@ -108,7 +116,9 @@ impl<'r, 'a> Linker<'r, 'a> {
         Self { resolvers, habits: model.habits(), unsettled, reaches: FxHashMap::default() }
     }
 
-    pub(super) fn link(&mut self, model: &Model<'a>, index: usize, reference: Reference) -> Link {
+    pub(super) fn link(&mut self, model: &Model<'a>, index: usize, mut reference: Reference) -> Link {
+        let words = reference.sources.extract_if(.., |source| source.is_word());
+        let words = words.filter_map(|word| if let Source::Word(word) = word { Some(word) } else { None }).collect();
         let node = &model.nodes[index];
         let (stack, offset) = (node.id.stack, model.offsets[node.id.stack]);
         let no_habits = Habits::default();
@@ -142,7 +152,7 @@ impl<'r, 'a> Linker<'r, 'a> {
             let own = match reference.sources.as_slice() {
                 [Source::Local { module, key }, ..] if !habits.leaves_module && !has_explicit_sources => {
                     let key = if habits.crosses_keys { &InstanceKey::None } else { key };
-                    self.own_parents(model, index, *kind, subtree(model, stack, module), key)
+                    self.own_parents(model, index, *kind, model.subtree(stack, module), key)
                 }
                 _ => None,
             };
@@ -156,6 +166,7 @@ impl<'r, 'a> Linker<'r, 'a> {
         };
         Link {
             path: reference.path,
+            words,
             parts: reference.parts.into_iter().map(shifted).collect(),
             targets: self.targets(ranges, index),
             is_blind: !reach.is_empty(),
@@ -215,12 +226,12 @@ impl<'r, 'a> Linker<'r, 'a> {
         if let Some(reach) = self.reaches.get(&key) {
             return reach.clone();
         }
-        let (mut reach, offset) = (vec![subtree(model, stack, module)], model.offsets[stack]);
-        for source in self.resolvers[stack].inputs(module) {
+        let (mut reach, offset) = (vec![model.subtree(stack, module)], model.offsets[stack]);
+        for source in self.resolvers[stack].inputs(module).into_iter().filter(|source| !source.is_word()) {
             match (explicit_range(&source), source) {
                 (Some(range), _) => reach.push(offset + range.start..offset + range.end),
                 (None, Source::Local { module: other, .. }) if other.steps().len() >= module.steps().len() => {
-                    reach.push(subtree(model, stack, &other))
+                    reach.push(model.subtree(stack, &other))
                 }
                 (None, Source::Local { module: caller, .. }) => reach.extend(self.reach(model, stack, &caller)),
                 (None, _) => reach.push(model.stack_range(stack)),
@@ -229,11 +240,4 @@ impl<'r, 'a> Linker<'r, 'a> {
         self.reaches.insert(key, reach.clone());
         reach
     }
-}
-
-fn subtree(model: &Model<'_>, stack: usize, module: &ModuleInstance) -> Range<usize> {
-    let changes = &model.stacks[stack].plan.changes;
-    let start = changes.partition_point(|change| change.address.module < *module);
-    let length = changes[start..].partition_point(|change| module.contains(&change.address.module));
-    model.offsets[stack] + start..model.offsets[stack] + start + length
 }

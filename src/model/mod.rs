@@ -22,7 +22,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::address::InstanceAddress;
+use crate::address::{InstanceAddress, ModuleInstance};
 use crate::catalog::{Catalog, Conversion};
 use crate::config::{Resolver, ResourceBlock};
 use crate::plan::{Action, Change, Role};
@@ -153,6 +153,14 @@ impl<'a> Model<'a> {
     pub(crate) fn module_range(&self, module: ModuleId) -> Range<usize> {
         self.nodes.partition_point(|node| node.module < module)
             ..self.nodes.partition_point(|node| node.module <= module)
+    }
+
+    /// The nodes in a module and beneath it.
+    pub(crate) fn subtree(&self, stack: usize, module: &ModuleInstance) -> Range<usize> {
+        let changes = &self.stacks[stack].plan.changes;
+        let start = changes.partition_point(|change| change.address.module < *module);
+        let length = changes[start..].partition_point(|change| module.contains(&change.address.module));
+        self.offsets[stack] + start..self.offsets[stack] + start + length
     }
 
     /// The node at an address, unless only a deposed object is there.

@@ -7,8 +7,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::Tokens;
-use super::{FamilyId, Model, ModuleId, NAME_PATHS, New, Node, Old, Standing};
-use crate::address::InstanceKey;
+use super::{Model, ModuleId, NAME_PATHS, New, Node, Old, Standing};
+use crate::address::{InstanceKey, Name, Resource};
 use crate::config::{Reference, Resolver, Source};
 use crate::plan::{Action, Role};
 use crate::value::{AttributePath, Text, Value};
@@ -48,20 +48,20 @@ impl<'a> Model<'a> {
     /// Updates that rename their object, and what lies in the same resized list or module as any renamed one.
     fn suspects(&self) -> Vec<usize> {
         let mut changing = vec![0_usize; self.kinds.len()];
-        let mut resized: FxHashSet<FamilyId> = FxHashSet::default();
+        let mut resized: FxHashSet<Block<'_>> = FxHashSet::default();
         for node in self.nodes.iter().filter(|node| !matches!(node.change.action, Action::NoOp | Action::NotPlanned)) {
             changing[node.kind.0] += 1;
-            if matches!(node.standing, Standing::Leaving | Standing::Arriving)
-                && matches!(node.change.address.key, InstanceKey::Index(_))
-            {
-                resized.insert(node.family);
+            if matches!(node.standing, Standing::Leaving | Standing::Arriving) {
+                resized.extend(listed_block(node));
             }
         }
+        let is_in_resized_list =
+            |node: &Node<'a>| !resized.is_empty() && listed_block(node).is_some_and(|block| resized.contains(&block));
         let is_renamed = |index: &usize| {
             let node = &self.nodes[*index];
             let is_changed =
                 node.standing == Standing::Contested || can_loosen(node) && node.change.action == Action::Update;
-            is_changed && changing[node.kind.0] > 1 && self.is_renamed_in_place(*index, resized.contains(&node.family))
+            is_changed && changing[node.kind.0] > 1 && self.is_renamed_in_place(*index, is_in_resized_list(node))
         };
         let renamed: FxHashSet<usize> = (0..self.nodes.len()).filter(is_renamed).collect();
         let modules: FxHashSet<ModuleId> = renamed
@@ -71,8 +71,7 @@ impl<'a> Model<'a> {
             .collect();
         let is_suspect = |index: &usize| {
             let node = &self.nodes[*index];
-            can_loosen(node)
-                && (renamed.contains(index) || resized.contains(&node.family) || modules.contains(&node.module))
+            can_loosen(node) && (renamed.contains(index) || is_in_resized_list(node) || modules.contains(&node.module))
         };
         if renamed.is_empty() { Vec::new() } else { (0..self.nodes.len()).filter(is_suspect).collect() }
     }
@@ -81,7 +80,9 @@ impl<'a> Model<'a> {
         let (kind, old, new) = (self.kind_of(index), self.old_value(Old(index)), self.new_value(New(index)));
         let differs =
             |path: &AttributePath| new.at(path).is_known() && !new.at(path).is_null() && old.at(path) != new.at(path);
-        if kind.identity.iter().chain(kind.anchors().iter().flatten()).chain(&*NAME_PATHS).any(differs) {
+        if kind.identity.iter().chain(kind.anchors().iter().flatten()).chain(&*NAME_PATHS).any(differs)
+            || differs(&AttributePath::dotted("name_prefix"))
+        {
             return true;
         }
         in_resized_list
@@ -112,6 +113,17 @@ impl<'a> Model<'a> {
         }
         references
     }
+}
+
+/// A resource block: its stack, the names of its module calls, and the resource.
+type Block<'a> = (usize, Vec<&'a Name>, &'a Resource);
+
+/// The node's block, if it or one of its modules has `count`.
+fn listed_block<'a>(node: &Node<'a>) -> Option<Block<'a>> {
+    let address = &node.change.address;
+    let is_listed = address.keys().any(|key| matches!(key, InstanceKey::Index(_)));
+    is_listed
+        .then(|| (node.id.stack, address.module.steps().iter().map(|step| &step.name).collect(), &address.resource))
 }
 
 fn can_loosen(node: &Node<'_>) -> bool {

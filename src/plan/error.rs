@@ -54,6 +54,8 @@ pub(crate) enum PlanError {
     Malformed { line: usize, column: usize },
     #[error("has a bad entry: {0}.\n{MAKE_ONE}")]
     BadAddress(#[from] AddressError),
+    #[error("lists {0} twice, so it was edited or merged.\n{MAKE_ONE}")]
+    Repeated(String),
     #[error("is not a Terraform or OpenTofu plan.\n{MAKE_ONE}")]
     NotAPlan,
 }

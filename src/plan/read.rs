@@ -44,6 +44,10 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
     let mut stale_entries: Vec<_> =
         gone.filter_map(|entry| reader.address(&entry.address.0, entry.index).ok()).collect();
     stale_entries.sort();
+    let is_repeated = |two: &&[Change]| two[0].address == two[1].address && two[1].role != Role::Deposed;
+    if let Some(two) = reader.changes.windows(2).find(is_repeated) {
+        return Err(PlanError::Repeated(two[0].address.to_string()));
+    }
     let mut unplanned = Vec::new();
     if let Some(root) = document.prior_state.take().and_then(|state| state.values?.root_module) {
         reader.add_prior_state(&root, &mut unplanned)?;
@@ -171,7 +175,16 @@ impl Reader {
 
     fn add_change(&mut self, entry: &ResourceChange<'_>) -> Result<(), PlanError> {
         let (detail, action) = (&entry.change, action(entry));
-        let address = self.address(&entry.address.0, entry.index)?;
+        let mut address = self.address(&entry.address.0, entry.index)?;
+        // Instances of one resource come together, and sharing its names makes comparing them cheap.
+        if let Some(previous) = self.changes.last().map(|change| &change.address) {
+            if previous.resource == address.resource {
+                address.resource = previous.resource.clone();
+            }
+            if previous.module == address.module {
+                address.module = previous.module.clone();
+            }
+        }
         let before = self.value(detail.before)?;
         let after = if detail.after.map(RawValue::get) == detail.before.map(RawValue::get) {
             before.clone()
@@ -185,8 +198,11 @@ impl Reader {
         sensitive.dedup();
         match address.resource.mode {
             Mode::Managed => {}
-            Mode::Data if !after.is_null() => return Ok(drop(self.data_sources.insert(address, after))),
-            Mode::Data | Mode::Ephemeral => return Ok(()),
+            Mode::Data => {
+                self.data_sources.extend((!after.is_null()).then_some((address, after)));
+                return Ok(());
+            }
+            Mode::Ephemeral => return Ok(()),
         }
         if entry.action_reason.as_ref().is_some_and(|Word(reason)| reason == "delete_because_no_module") {
             self.vanished_modules.insert(address.module.clone());

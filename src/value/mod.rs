@@ -71,6 +71,10 @@ impl Value {
 
     pub(crate) fn find(&self, key: &str) -> Option<&Value> {
         let entries = self.entries();
+        // Testing for equality skips keys of another length without reading them.
+        if entries.len() <= 64 {
+            return entries.iter().find(|(own, _)| **own == *key).map(|(_, value)| value);
+        }
         entries.binary_search_by(|(own, _)| (**own).cmp(key)).ok().map(|position| &entries[position].1)
     }
 

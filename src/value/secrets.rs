@@ -53,6 +53,11 @@ impl Secrets {
                 && !text.is_empty()
             {
                 self.whole.insert(text.clone());
+                // `jsondecode` hands out the members of a secret document, unmarked in computed copies.
+                let document = text.starts_with('{').then(|| super::Decoder::default().decode(text).ok()).flatten();
+                document.unwrap_or_default().for_each_leaf(&mut |_, member| {
+                    self.whole.extend(member.as_str().filter(|text| text.len() >= SHORTEST_EMBEDDED).map(Text::from));
+                });
             }
         });
     }

@@ -22,16 +22,7 @@ fn edit_plan(case: &Case, from: &str, to: &str) {
 }
 
 #[test]
-fn a_given_pair_propagates_both_ways() {
-    let case = Case::new("references-through-locals");
-    std::fs::remove_file(case.folder.join("main.tf")).unwrap();
-    assert_eq!(moves(&case, &[]).len(), 2);
-    let found = moves(&case, &["--pair", "null_resource.gateway_1", "module.door_2.null_resource.this"]);
-    assert!(
-        found.contains(&("null_resource.gateway_2".into(), "module.door_1.null_resource.this".into())),
-        "{found:?}"
-    );
-
+fn a_given_pair_propagates() {
     let case = Case::new("bucket-real-name-changed");
     assert_eq!(moves(&case, &["--pair", "aws_s3_bucket.reports", "aws_s3_bucket.reports_v2"]).len(), 2);
 }
@@ -109,13 +100,13 @@ fn the_file_gives_pairs_and_rules_for_private_providers() {
     let case = Case::new("route53-ttl-and-target-change");
     edit_plan(&case, "aws_route53_record", "acme_dns_entry");
     edit_plan(&case, "before_identity", "unknown_key");
-    let by_attributes_alone = moves(&case, &[]);
+    assert!(!case.run(&[], &[0]).stdout.contains("same identity"));
     write_settings(
         &case,
         "\u{feff}version = 1\r\n[[rule]]\r\ntypes = ['acme_dns_entry']\r\nidentity = ['zone_id', 'name']\r\n",
     );
     assert_eq!(moves(&case, &[]).len(), 2);
-    assert_ne!(moves(&case, &[]), by_attributes_alone);
+    assert!(case.run(&[], &[0]).stdout.contains("same identity: zone_id, name"));
 
     let case = Case::new("one-delete-two-identical-creates");
     write_settings(

@@ -19,6 +19,7 @@ pub(super) type CallKeys = FxHashMap<(ModuleInstance, Name), BTreeSet<InstanceKe
 
 /// Past this many instances, a value is said to come from their families.
 const MAX_LISTED_INSTANCES: usize = 64;
+const MIN_WORD_LENGTH: usize = 3;
 
 impl<'a> Resolver<'a> {
     /// Resolves the start of a reference, and returns the accesses that are left.
@@ -147,7 +148,7 @@ impl<'a> Resolver<'a> {
         let arguments = block.arguments.iter().filter(|(name, _)| !matches!(&***name, "depends_on" | "provider"));
         let mut symbols: Vec<Symbol> = arguments.map(|(_, argument)| self.evaluate(argument, &mut scope)).collect();
         if self.configuration.module(&address.module).is_some_and(|module| module.folder.is_none())
-            && self.sources(&symbols).is_empty()
+            && self.sources(&symbols).iter().all(Source::is_word)
         {
             // The outline hides dynamic blocks.
             symbols.push(Symbol::opaque());
@@ -260,11 +261,17 @@ impl<'a> Resolver<'a> {
                 keys.push(match &symbol {
                     Symbol::Scalar(Value::Text(key)) => Some(InstanceKey::text(key)),
                     Symbol::Scalar(Value::Number(index)) => index.parse().ok().map(InstanceKey::Index),
-                    Symbol::Derived(sources) if is_own_key && sources.is_empty() => Some(scope.key.clone()),
+                    Symbol::Derived(sources) if is_own_key && sources.iter().all(Source::is_word) => {
+                        Some(scope.key.clone())
+                    }
                     _ => None,
                 });
             }
-            symbols.push(symbol);
+            let is_word =
+                |text: &&Text| text.len() >= MIN_WORD_LENGTH && reference.head().is_some_and(|(word, _)| word == "var");
+            let word = if let Symbol::Scalar(Value::Text(text)) = &symbol { Some(text).filter(is_word) } else { None };
+            symbols
+                .push(word.map_or_else(|| symbol.clone(), |word| Symbol::Derived([Source::Word(word.clone())].into())));
         }
         keys.dedup();
         let key = match keys.as_slice() {

@@ -24,7 +24,7 @@ use symbol::Symbol;
 /// Where the unknown value at `path` comes from.
 pub(crate) struct Reference {
     pub(crate) path: AttributePath,
-    /// The value is exactly these parts, joined. Empty when only its sources are known.
+    /// The value is these parts, joined. Empty when only its sources are known.
     pub(crate) parts: Vec<Part>,
     pub(crate) sources: Vec<Source>,
 }
@@ -34,6 +34,8 @@ pub(crate) enum Part {
     Text(Text),
     /// An attribute of the change at this position in the plan.
     Attribute(usize, AttributePath),
+    /// Text that is not worked out.
+    Gap,
 }
 
 /// Something that an unknown value may be made of. Numbers are positions in the plan's changes.
@@ -53,7 +55,15 @@ pub(crate) enum Source {
         /// The key by which it seems to be indexed.
         key: InstanceKey,
     },
+    /// A known string that the outline lists among the value's ingredients.
+    Word(Text),
     Opaque,
+}
+
+impl Source {
+    pub(crate) fn is_word(&self) -> bool {
+        matches!(self, Self::Word(_))
+    }
 }
 
 pub(crate) struct Resolver<'a> {
@@ -120,8 +130,8 @@ impl<'a> Resolver<'a> {
             }
             _ => {
                 let sources = self.sources(std::slice::from_ref(symbol));
-                if !sources.is_empty() {
-                    let parts = if value.is_unknown() { symbol.parts().unwrap_or_default() } else { Vec::new() };
+                let parts = if value.is_unknown() { symbol.parts().unwrap_or_default() } else { Vec::new() };
+                if !sources.is_empty() || parts.len() > 1 {
                     references.push(Reference { path, parts, sources });
                 }
             }

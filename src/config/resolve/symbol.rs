@@ -25,7 +25,7 @@ pub(super) enum Symbol {
     Module(ModuleInstance),
     /// An attribute that is known only after apply.
     Attribute(usize, AttributePath),
-    /// Scalars and attributes, joined.
+    /// Scalars, attributes and derived values, joined.
     Template(Rc<[Symbol]>),
     /// A value that is not worked out, made of some of these. With no sources, it does not depend on apply.
     Derived(Rc<[Source]>),
@@ -169,6 +169,7 @@ impl Symbol {
     pub(super) fn parts(&self) -> Option<Vec<Part>> {
         let part = |symbol: &Symbol| match symbol {
             Self::Attribute(position, path) => Some(Part::Attribute(*position, path.clone())),
+            Self::Derived(_) if matches!(self, Self::Template(_)) => Some(Part::Gap),
             _ => symbol.as_text().map(|text| Part::Text(text.into())),
         };
         match self {
@@ -185,7 +186,7 @@ impl Symbol {
         for piece in pieces {
             match piece {
                 Self::Template(inner) => parts.extend(inner.iter().cloned()),
-                Self::Attribute(..) => parts.push(piece.clone()),
+                Self::Attribute(..) | Self::Derived(_) => parts.push(piece.clone()),
                 _ => parts.push(Self::text(piece.as_text()?)),
             }
         }
@@ -194,6 +195,8 @@ impl Symbol {
         }
         match parts.iter().map(Self::as_text).collect::<Option<String>>() {
             Some(text) => Some(Self::text(&text)),
+            // With nothing literal, it could still be empty.
+            None if parts.iter().all(|part| part.is_derived() || part.as_text() == Some("")) => None,
             None => (parts.len() <= MAX_PARTS).then(|| Self::Template(parts.into())),
         }
     }

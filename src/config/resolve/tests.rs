@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::config::syntax::parse_expression;
 
-/// What an expression in the network module of a recorded case is made of: `=` marks an exact answer.
+/// What an expression in the network module of a recorded case is made of: `=` marks a value whose parts are known.
 fn resolve(expression: &str) -> Option<String> {
     static STACK: std::sync::LazyLock<(Plan, Configuration)> = std::sync::LazyLock::new(|| {
         let case = std::path::Path::new("testdata/cases/vpc-stack-into-module");
@@ -20,12 +20,13 @@ fn resolve(expression: &str) -> Option<String> {
         |position: usize| format!("{}{}", plan.changes[position].address.resource, plan.changes[position].address.key);
     let part = |part: &Part| match part {
         Part::Text(text) => text.to_string(),
+        Part::Gap => "…".to_owned(),
         Part::Attribute(position, path) => format!("<{}.{path}>", name(*position)),
     };
     let source = |source: &Source| match source {
         Source::Instance(position) | Source::SameKey { instance: position, .. } => name(*position),
         Source::Family(range) => format!("any {}", plan.changes[range.start].address.resource),
-        Source::Local { .. } | Source::Opaque => "?".to_owned(),
+        Source::Local { .. } | Source::Word(_) | Source::Opaque => "?".to_owned(),
     };
     let mut sources: Vec<_> = resolver.sources(std::slice::from_ref(&symbol)).iter().map(source).collect();
     sources.sort();
@@ -49,7 +50,8 @@ fn references_are_followed_through_the_functions_that_route_them() {
 }
 
 #[test]
-fn what_is_not_worked_out_keeps_its_sources_and_is_never_exact() {
+fn what_is_not_worked_out_keeps_its_sources() {
+    assert_eq!(resolve("substr(lower(\"logs-${aws_vpc.this.id}-x\"), 0, 9)").unwrap(), "=logs-…");
     assert_eq!(resolve("sha1(aws_vpc.this.id)").unwrap(), "aws_vpc.this");
     assert_eq!(resolve("aws_subnet.edge[timestamp()].id").unwrap(), "any aws_subnet.edge");
     assert_eq!(

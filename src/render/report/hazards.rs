@@ -31,6 +31,7 @@ impl Report<'_> {
         let (address, other) = (self.name(hazard.address), self.name(hazard.other));
         match hazard.kind {
             HazardKind::TwoTypes => format!("{address} and {other} are one object under two types"),
+            HazardKind::Overlapping => format!("{address} includes what {other} manages"),
             HazardKind::Conflict => format!("{address} and {other} cannot exist together"),
             HazardKind::ManagedTwice if hazard.address.of(self.stacks).role == Role::Deposed => {
                 format!("the deposed object of {address} is the one that {other} manages")
@@ -48,7 +49,7 @@ impl Report<'_> {
     pub(super) fn consequence(&self, hazard: &Hazard) -> &'static str {
         let is_created = hazard.other.of(self.stacks).action.creates();
         match hazard.kind {
-            HazardKind::TwoTypes | HazardKind::Recreated if is_created => {
+            HazardKind::TwoTypes | HazardKind::Overlapping | HazardKind::Recreated if is_created => {
                 "on apply: the delete and the create race, so the create fails or the delete removes what it made"
             }
             HazardKind::Conflict => {
@@ -61,7 +62,7 @@ impl Report<'_> {
             HazardKind::CreateBeforeDestroy => {
                 "on apply: the create fails as a duplicate, or succeeds and the delete then removes the new object"
             }
-            HazardKind::TwoTypes | HazardKind::Recreated | HazardKind::ManagedTwice => {
+            HazardKind::TwoTypes | HazardKind::Overlapping | HazardKind::Recreated | HazardKind::ManagedTwice => {
                 "on apply: the object is destroyed, while the state goes on listing it"
             }
         }
@@ -107,7 +108,7 @@ impl Report<'_> {
             HazardKind::Imported if !pair.crosses_states() => {
                 advice("delete the import block, and move the object instead:", blocks_for(&[pair], &[]))
             }
-            HazardKind::TwoTypes if to.action == Action::Create => {
+            HazardKind::TwoTypes | HazardKind::Overlapping if to.action == Action::Create => {
                 match self.analysis.handovers().contains(&pair).then(|| blocks_for(&[], &[pair])).flatten() {
                     Some(hcl) => advice("forget it under the old type and import it under the new one:", Some(hcl)),
                     None => advice(

@@ -169,7 +169,7 @@ impl Report<'_> {
 /// JSON may hold C1 controls and direction marks as they are, but a terminal would obey them.
 fn with_controls_escaped(json: String) -> String {
     let is_safe = |c: char| c == '\n' || is_printable(c);
-    if json.chars().all(is_safe) {
+    if json.is_ascii() && !json.contains('\x7f') {
         return json;
     }
     json.chars().fold(String::new(), |mut escaped, c| {
