@@ -137,11 +137,15 @@ pub(super) fn have_nothing_in_common(matcher: &Matcher<'_>, old: Old, new: New) 
     if olds.is_empty() || news.is_empty() || olds.len().max(news.len()) > MAX_COMPARED {
         return false;
     }
+    let is_plausible = |old: Old, new: New| {
+        let comparison = matcher.compare(old, new);
+        let is_namesake = comparison.has_same_name || matcher.keeps_its_name(old, new);
+        comparison.is_plausible() && (is_namesake || !comparison.has_unproven_identity)
+    };
     let could_be = |old: Old, new: New| {
         let is_candidate =
             matcher.pairing.are_open(old, new) && matcher.model.nodes[old.0].kind == matcher.model.nodes[new.0].kind;
-        matcher.pairing.old(old) == Status::Paired(new)
-            || is_candidate && (old.0 == new.0 || matcher.compare(old, new).is_plausible())
+        matcher.pairing.old(old) == Status::Paired(new) || is_candidate && (old.0 == new.0 || is_plausible(old, new))
     };
     // Dependants that all changed type, as old rules do for new ones, say nothing.
     let are_comparable = olds

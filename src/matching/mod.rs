@@ -190,6 +190,14 @@ impl Matcher<'_> {
         self.model.compare(&self.pairing, old, new)
     }
 
+    /// Whether the address has only been wrapped, unwrapped or rekeyed. In a shared module, all are called `this`.
+    fn keeps_its_name(&self, old: Old, new: New) -> bool {
+        let (from, to) = (self.model.address(old.0), self.model.address(new.0));
+        let calls = from.module.steps().last().zip(to.module.steps().last());
+        from.resource == to.resource
+            && (calls.is_none_or(|(from, to)| from.name == to.name) || self.modules_correspond(old, new))
+    }
+
     fn modules_correspond(&self, old: Old, new: New) -> bool {
         self.model.modules_correspond(&self.pairing, old, new)
     }

@@ -50,7 +50,8 @@ impl<'m> Strangers<'m> {
             && model.kind_of(new.0).is_logical()
             && comparison.supporting_parent().is_none();
         !comparison.has_same_anchor
-            && (!same_resource && (takes_from_stayer || swaps_settings || comparison.has_unproven_identity)
+            && (!same_resource && (takes_from_stayer || swaps_settings)
+                || comparison.has_unproven_identity && !self.matcher.keeps_its_name(old, new)
                 || dependants::have_nothing_in_common(self.matcher, old, new))
     }
 
@@ -67,7 +68,8 @@ impl<'m> Strangers<'m> {
         }
         let stayers = self.stayers.get_or_insert_with(|| {
             let mut stayers: FxHashMap<&Resource, Vec<Old>> = FxHashMap::default();
-            for (old, _) in matcher.pairing.pairs().filter(|(old, new)| old.0 == new.0) {
+            let stays = |old: &Old| matcher.pairing.old(*old) == Status::Paired(New(old.0)) || matcher.is_held(old.0);
+            for old in (0..matcher.model.nodes.len()).map(Old).filter(stays) {
                 stayers.entry(&matcher.model.address(old.0).resource).or_default().push(old);
             }
             stayers
@@ -76,6 +78,7 @@ impl<'m> Strangers<'m> {
             .get(&to.resource)
             .into_iter()
             .flatten()
+            .take(MAX_NAMESAKES * MAX_NAMESAKES)
             .filter(|sibling| matcher.model.address(sibling.0).is_same_block(to));
         let own_differences = matcher.compare(old, new).differences.len();
         siblings

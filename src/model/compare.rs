@@ -137,7 +137,11 @@ impl Model<'_> {
         differences.into_iter().for_each(|difference| self.weigh(difference, old, new, &mut comparison));
         comparison.has_same_identity = self.identity_agrees(old, new, &comparison, is_proven);
         comparison.has_unproven_identity = !comparison.has_same_identity
-            && kind.identity.iter().any(|path| self.is_unproven(path, old, new, &comparison));
+            && kind
+                .identity
+                .iter()
+                .chain(node.links.iter().map(|link| &link.path))
+                .any(|path| self.is_unproven(path, old, new, &comparison));
         comparison.has_consistent_identity = comparison.has_same_identity
             || !node.links.is_empty()
                 && self.identity_agrees(old, new, &comparison, |finding| finding.supporting_parent().is_some());
@@ -267,7 +271,16 @@ impl Model<'_> {
         }
         match node.links.iter().zip(&comparison.findings).find(|(link, _)| link.path == *path) {
             Some((link, finding)) => {
-                *finding == Finding::Silent && link.parts.len() < 2 && link.has_word_in(held) != Some(true)
+                // Without the files, `logs-${random}` cannot be told from `uploads-${random}`.
+                let is_only_a_part = *finding == Finding::Pending
+                    && self.nodes[old.0]
+                        .mentions
+                        .iter()
+                        .filter(|mention| mention.path.overlaps(path))
+                        .all(|mention| !mention.is_whole_value);
+                (*finding == Finding::Silent || is_only_a_part)
+                    && link.parts.len() < 2
+                    && link.has_word_in(held) != Some(true)
             }
             // Left to the provider: the old name must have been generated too.
             None => {

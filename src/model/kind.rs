@@ -40,10 +40,11 @@ impl Kind<'_> {
         self.identity.iter().chain(self.scope).any(|own| own.overlaps(path))
     }
 
-    /// Whether the path is the part of the identity that people choose, rather than a parent or a setting.
+    /// Whether the path is a name that people choose, rather than a parent or a setting.
     pub(crate) fn is_called_by(&self, path: &AttributePath) -> bool {
-        self.identity.contains(path)
-            && path.keys().last().is_some_and(|key| key.ends_with("name") || matches!(key, "bucket" | "identifier"))
+        self.is_logical() && self.names(path)
+            || self.identity.contains(path)
+                && path.keys().last().is_some_and(|key| key.ends_with("name") || matches!(key, "bucket" | "identifier"))
     }
 
     pub(crate) fn forces_replacement(&self, path: &AttributePath) -> bool {

@@ -37,9 +37,9 @@ impl Link {
         !self.parts.is_empty() && !self.parts.iter().any(|part| matches!(part, Part::Gap))
     }
 
-    /// Whether an old value holds any of the words, if there are words and nothing else could be in the value.
+    /// Whether an old value holds any of the words, if there are any.
     pub(super) fn has_word_in(&self, held: &Value) -> Option<bool> {
-        let held = held.as_str().filter(|_| !self.words.is_empty() && !self.is_blind)?.to_lowercase();
+        let held = held.as_str().filter(|_| !self.words.is_empty())?.to_lowercase();
         Some(self.words.iter().any(|word| held.contains(&word.to_lowercase())))
     }
 
@@ -118,7 +118,12 @@ impl<'r, 'a> Linker<'r, 'a> {
 
     pub(super) fn link(&mut self, model: &Model<'a>, index: usize, mut reference: Reference) -> Link {
         let words = reference.sources.extract_if(.., |source| source.is_word());
-        let words = words.filter_map(|word| if let Source::Word(word) = word { Some(word) } else { None }).collect();
+        let mut words: Vec<Text> =
+            words.filter_map(|word| if let Source::Word(word) = word { Some(word) } else { None }).collect();
+        // An unread local could hold any word.
+        if reference.sources.iter().any(|source| matches!(source, Source::Local { .. })) {
+            words.clear();
+        }
         let node = &model.nodes[index];
         let (stack, offset) = (node.id.stack, model.offsets[node.id.stack]);
         let no_habits = Habits::default();

@@ -115,15 +115,16 @@ impl<'a> Model<'a> {
     }
 }
 
-/// A resource block: its stack, the names of its module calls, and the resource.
-type Block<'a> = (usize, Vec<&'a Name>, &'a Resource);
+/// An address without its `count` indexes: the stack, the module calls, the resource and the other keys.
+type Block<'a> = (usize, Vec<&'a Name>, &'a Resource, Vec<&'a InstanceKey>);
 
 /// The node's block, if it or one of its modules has `count`.
 fn listed_block<'a>(node: &Node<'a>) -> Option<Block<'a>> {
     let address = &node.change.address;
-    let is_listed = address.keys().any(|key| matches!(key, InstanceKey::Index(_)));
-    is_listed
-        .then(|| (node.id.stack, address.module.steps().iter().map(|step| &step.name).collect(), &address.resource))
+    let (indexes, others): (Vec<_>, Vec<_>) = address.keys().partition(|key| matches!(key, InstanceKey::Index(_)));
+    (!indexes.is_empty()).then(|| {
+        (node.id.stack, address.module.steps().iter().map(|step| &step.name).collect(), &address.resource, others)
+    })
 }
 
 fn can_loosen(node: &Node<'_>) -> bool {

@@ -250,8 +250,10 @@ impl<'a> Resolver<'a> {
             }
             match symbol {
                 Symbol::Scalar(_) | Symbol::Invalid => {}
-                Symbol::List(items) | Symbol::Set(items) | Symbol::Template(items) => {
-                    pending.extend(items.iter().cloned())
+                Symbol::List(items) | Symbol::Set(items) => pending.extend(items.iter().cloned()),
+                Symbol::Template(parts) => {
+                    sources.extend(parts.iter().filter_map(Symbol::as_text).filter_map(Source::word));
+                    pending.extend(parts.iter().cloned());
                 }
                 Symbol::Map(entries) => pending.extend(entries.values().cloned()),
                 Symbol::Instance(position) | Symbol::Attribute(position, _) => sources.push(Source::Instance(position)),

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::Source;
 use super::symbol::Symbol;
 use crate::value::Text;
 
@@ -161,18 +160,6 @@ fn on_scalars(function: &str, arguments: &[Symbol]) -> Option<Symbol> {
         ("range", [end]) => range(0, end.as_integer()?),
         ("range", [start, end]) => range(start.as_integer()?, end.as_integer()?),
         ("length", [text]) => text.as_text().filter(|text| text.is_ascii()).map(|text| Symbol::count(text.len())),
-        ("lower" | "upper" | "trimspace", [Symbol::Template(parts)]) => {
-            let trimmed =
-                |part: &Symbol| part.as_text().map_or_else(|| blurred(part), |text| Symbol::text(text.trim()));
-            Some(Symbol::Template(parts.iter().map(trimmed).collect()))
-        }
-        ("substr", [Symbol::Template(parts), start, length]) if start.as_integer() == Some(0) => {
-            let (first, length) = (parts.first()?.as_text()?, usize::try_from(length.as_integer()?).ok()?);
-            let rest = parts.iter().filter(|part| part.as_text().is_none()).map(blurred);
-            Some(Symbol::Template(
-                [Symbol::text(&first.chars().take(length).collect::<String>())].into_iter().chain(rest).collect(),
-            ))
-        }
         ("lower", [text]) => Some(Symbol::text(&text.as_text()?.to_lowercase())),
         ("upper", [text]) => Some(Symbol::text(&text.as_text()?.to_uppercase())),
         ("trimspace", [text]) => Some(Symbol::text(text.as_text()?.trim())),
@@ -187,15 +174,6 @@ fn on_scalars(function: &str, arguments: &[Symbol]) -> Option<Symbol> {
         },
         ("format", [pattern, values @ ..]) => formatted(pattern.as_text()?, values),
         _ => None,
-    }
-}
-
-/// An attribute that a function has altered.
-fn blurred(part: &Symbol) -> Symbol {
-    if let Symbol::Attribute(position, _) = part {
-        Symbol::Derived([Source::Instance(*position)].into())
-    } else {
-        part.clone()
     }
 }
 

@@ -19,7 +19,6 @@ pub(super) type CallKeys = FxHashMap<(ModuleInstance, Name), BTreeSet<InstanceKe
 
 /// Past this many instances, a value is said to come from their families.
 const MAX_LISTED_INSTANCES: usize = 64;
-const MIN_WORD_LENGTH: usize = 3;
 
 impl<'a> Resolver<'a> {
     /// Resolves the start of a reference, and returns the accesses that are left.
@@ -267,11 +266,11 @@ impl<'a> Resolver<'a> {
                     _ => None,
                 });
             }
-            let is_word =
-                |text: &&Text| text.len() >= MIN_WORD_LENGTH && reference.head().is_some_and(|(word, _)| word == "var");
-            let word = if let Symbol::Scalar(Value::Text(text)) = &symbol { Some(text).filter(is_word) } else { None };
-            symbols
-                .push(word.map_or_else(|| symbol.clone(), |word| Symbol::Derived([Source::Word(word.clone())].into())));
+            let word = symbol
+                .as_text()
+                .filter(|_| matches!((&symbol, reference.head()), (Symbol::Scalar(Value::Text(_)), Some(("var", _)))))
+                .and_then(Source::word);
+            symbols.push(word.map_or(symbol, |word| Symbol::Derived([word].into())));
         }
         keys.dedup();
         let key = match keys.as_slice() {

@@ -55,12 +55,17 @@ pub(crate) enum Source {
         /// The key by which it seems to be indexed.
         key: InstanceKey,
     },
-    /// A known string that the outline lists among the value's ingredients.
+    /// A known string among the value's ingredients.
     Word(Text),
     Opaque,
 }
 
 impl Source {
+    fn word(text: &str) -> Option<Self> {
+        let word = text.trim_matches(|c: char| !c.is_alphanumeric());
+        (3..=128).contains(&word.len()).then(|| Self::Word(word.into()))
+    }
+
     pub(crate) fn is_word(&self) -> bool {
         matches!(self, Self::Word(_))
     }

@@ -26,7 +26,8 @@ fn resolve(expression: &str) -> Option<String> {
     let source = |source: &Source| match source {
         Source::Instance(position) | Source::SameKey { instance: position, .. } => name(*position),
         Source::Family(range) => format!("any {}", plan.changes[range.start].address.resource),
-        Source::Local { .. } | Source::Word(_) | Source::Opaque => "?".to_owned(),
+        Source::Local { .. } | Source::Opaque => "?".to_owned(),
+        Source::Word(word) => format!("'{word}'"),
     };
     let mut sources: Vec<_> = resolver.sources(std::slice::from_ref(&symbol)).iter().map(source).collect();
     sources.sort();
@@ -51,7 +52,7 @@ fn references_are_followed_through_the_functions_that_route_them() {
 
 #[test]
 fn what_is_not_worked_out_keeps_its_sources() {
-    assert_eq!(resolve("substr(lower(\"logs-${aws_vpc.this.id}-x\"), 0, 9)").unwrap(), "=logs-…");
+    assert_eq!(resolve("substr(lower(\"logs-${aws_vpc.this.id}-x\"), 0, 9)").unwrap(), "'logs' aws_vpc.this");
     assert_eq!(resolve("sha1(aws_vpc.this.id)").unwrap(), "aws_vpc.this");
     assert_eq!(resolve("aws_subnet.edge[timestamp()].id").unwrap(), "any aws_subnet.edge");
     assert_eq!(
