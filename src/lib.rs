@@ -13,6 +13,7 @@ mod engine;
 mod matching;
 mod model;
 mod moves;
+mod parallel;
 mod plan;
 mod render;
 mod settings;

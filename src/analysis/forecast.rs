@@ -3,6 +3,7 @@
 use super::{Context, ValueChange};
 use crate::catalog::Spelling;
 use crate::model::{Comparison, Difference, Evidence, Finding, Link, New, Node, Old, Shape, dns_name};
+use crate::parallel;
 use crate::plan::{Action, Order, ReplaceReason, Role, Totals};
 use crate::value::{AttributePath, Step, Text, Value};
 
@@ -43,7 +44,11 @@ impl Forecast {
         let mut forecast = Self {
             effects: (0..size).map(|index| object_of(context, New(index)).map(|_| Effect::Unchanged)).collect(),
         };
-        let mut pending: Vec<New> = (0..size).map(New).collect();
+        let all: Vec<New> = (0..size).map(New).collect();
+        forecast.effects =
+            parallel::map(&all, |new| object_of(context, *new).map(|old| forecast.assess(context, old, *new)));
+        let replaced = all.into_iter().filter(|new| forecast.effect(*new) == Some(Effect::Replaced));
+        let mut pending: Vec<New> = replaced.flat_map(|new| context.model.new_dependants(new)).copied().collect();
         while let Some(new) = pending.pop() {
             let Some(old) = object_of(context, new).filter(|_| forecast.effect(new) != Some(Effect::Replaced)) else {
                 continue;

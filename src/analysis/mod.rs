@@ -10,6 +10,7 @@ mod overlaps;
 use crate::catalog::Catalog;
 use crate::matching::{self, DirectionError, Matching};
 use crate::model::{Comparison, Evidence, Model, New, Old, Pairing, Position, Shape};
+use crate::parallel;
 use crate::plan::Totals;
 use crate::settings::Settings;
 use crate::stack::{ChangeId, Pair, Stack};
@@ -92,7 +93,7 @@ impl Analysis {
         let forecast = Forecast::new(&context);
         let (movable, handovers): (Vec<_>, Vec<_>) =
             pairing.pairs().filter(|(old, new)| old.0 != new.0).partition(|(old, new)| model.can_move(*old, *new));
-        let moves = movable.into_iter().filter_map(|(old, new)| context.describe_move(old, new, &forecast)).collect();
+        let moves = parallel::filter_map(&movable, |(old, new)| context.describe_move(*old, *new, &forecast));
         let handovers = handovers.into_iter().map(|(old, new)| context.pair(old, new)).collect();
         let hazards = hazards::find(&context, &forecast);
         let deletions = explain::deletions(&context, &undecided, &near_misses);

@@ -7,6 +7,7 @@ use super::{Context, HazardKind};
 use crate::address::ResourceType;
 use crate::catalog::{Overlap, OverlapKind, Side};
 use crate::model::{New, Old, Pool};
+use crate::parallel;
 use crate::value::{AttributePath, Value};
 
 /// Bounds the product of a rule's lists, such as its address ranges.
@@ -27,18 +28,23 @@ pub(super) fn find(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New, HazardK
         for (deleted, hit) in overlap.directions() {
             let olds = overlap.types(*deleted).iter().filter_map(|name| olds.get(name)).flatten();
             let news = overlap.types(*hit).iter().filter_map(|name| news.get(name)).flatten();
-            let olds: Vec<Old> =
-                olds.copied().filter(|old| overlap.applies_to(*deleted, model.old_value(*old))).collect();
-            let news = news
-                .copied()
-                .take_while(|_| !olds.is_empty())
-                .filter(|new| overlap.applies_to(*hit, model.new_value(*new)));
+            let (olds, news): (Vec<Old>, Vec<New>) = (olds.copied().collect(), news.copied().collect());
+            let olds = parallel::filter_map(&olds, |old| {
+                (!news.is_empty() && overlap.applies_to(*deleted, model.old_value(*old))).then_some(*old)
+            });
+            if olds.is_empty() {
+                continue;
+            }
             // What already exists beside the deleted object is no conflict.
             let is_arriving = |new: &New| {
                 object_of(context, *new).is_none()
                     || model.nodes[new.0].change.action.creates() && object_of(context, *new) == Some(Old(new.0))
             };
-            let news: Vec<New> = news.filter(|new| overlap.kind != OverlapKind::Conflict || is_arriving(new)).collect();
+            let can_be_hit = |new: &New| {
+                overlap.applies_to(*hit, model.new_value(*new))
+                    && (overlap.kind != OverlapKind::Conflict || is_arriving(new))
+            };
+            let news = parallel::filter_map(&news, |new| can_be_hit(new).then_some(*new));
             if !news.is_empty() {
                 found.extend(joined(context, overlap, (*deleted, &olds), (*hit, &news)));
             }
@@ -60,8 +66,22 @@ fn joined(
         OverlapKind::Conflict => HazardKind::Conflict,
         OverlapKind::Exclusive => HazardKind::Exclusive,
     };
+    // Few resources share even the first join's value, and whole keys cost far more.
+    let first = |side: Side, object: &Value| leaves(object, overlap.joins(side).next().unwrap_or_default());
+    let held: FxHashSet<Value> = parallel::chunks(olds, |olds| {
+        olds.iter().flat_map(|old| first(deleted, model.old_value(*old))).collect::<Vec<Value>>()
+    })
+    .into_iter()
+    .flatten()
+    .collect();
+    let may_meet =
+        |new: &New| first(hit, model.new_value(*new)).iter().any(|value| value.is_unknown() || held.contains(value));
+    let news = parallel::filter_map(news, |new| may_meet(new).then_some(*new));
+    if news.is_empty() {
+        return Vec::new();
+    }
     let mut by_key: FxHashMap<Key, Vec<New>> = FxHashMap::default();
-    for new in news {
+    for new in &news {
         keys(overlap, hit, &after_moves(context, *new))
             .into_iter()
             .for_each(|key| by_key.entry(key).or_default().push(*new));

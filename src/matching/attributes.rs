@@ -9,6 +9,7 @@ use super::strangers::Strangers;
 use super::rivalry::BestRanks;
 use super::{Matcher, Pool, Proposal, dependants};
 use crate::model::{Comparison, Evidence, Finding, New, Old, join};
+use crate::parallel;
 use crate::value::{AttributePath, Step};
 
 /// Which objects fit which instances, with nothing known against them.
@@ -34,17 +35,11 @@ impl Fits {
         for crowd in &found.crowds {
             found.pairs.extend(crowd.olds.iter().filter(|old| wanted.contains(old)).map(|old| (*old, crowd.news[0])));
         }
-        let compared = found.pairs.into_iter().map(|(old, new)| Fit {
-            old,
-            new,
-            comparison: matcher.compare(old, new),
-            is_unrivalled: false,
+        let mut edges = parallel::filter_map(&found.pairs, |&(old, new)| {
+            let comparison = matcher.compare(old, new);
+            let fits = comparison.fits() && !dependants::testimony(matcher, old, new).rules_out(&comparison);
+            fits.then_some(Fit { old, new, comparison, is_unrivalled: false })
         });
-        let mut edges: Vec<Fit> = compared
-            .filter(|fit| {
-                fit.comparison.fits() && !dependants::testimony(matcher, fit.old, fit.new).rules_out(&fit.comparison)
-            })
-            .collect();
         let ranked = |fit: &Fit| (fit.old, fit.new, (fit.comparison.agreements, Reverse(fit.comparison.blemishes)));
         let best = BestRanks::new(edges.iter().map(ranked));
         edges.retain(|fit| best.is_unbeaten(ranked(fit)) && !speakers.contains(&fit.new));

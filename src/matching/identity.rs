@@ -3,6 +3,7 @@
 use super::rivalry::mutually_best;
 use super::{Matcher, Pool, Proposal};
 use crate::model::{Evidence, New, Old, join};
+use crate::parallel;
 use crate::value::AttributePath;
 
 pub(super) fn propose(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Proposal> {
@@ -19,6 +20,9 @@ pub(super) fn propose(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Proposal> {
 
 /// Where the plan does not show which of several paired parents is meant, and only one pair is possible.
 pub(super) fn propose_consistent(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Proposal> {
+    if pool.news.iter().all(|new| matcher.model.nodes[new.0].links.is_empty()) {
+        return Vec::new();
+    }
     let only = mutually_best(edges(matcher, pool), |edge| (edge.old, edge.new, ()));
     only.into_iter()
         .filter(|edge| edge.is_consistent)
@@ -40,7 +44,7 @@ fn edges(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Edge> {
     let shape = |new: New| {
         model.kind_of(new.0).has_identity().then(|| known_paths(matcher, new, model.kind_of(new.0).identity)).flatten()
     };
-    let edge = |(old, new): (Old, New)| {
+    let edge = |&(old, new): &(Old, New)| {
         let comparison = matcher.compare(old, new);
         let is_possible = comparison.has_consistent_identity || comparison.veto.is_none() && comparison.is_unsettled;
         let is_consistent = comparison.has_consistent_identity && !comparison.differs_deeply;
@@ -53,7 +57,7 @@ fn edges(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Edge> {
             is_consistent,
         })
     };
-    join(model, &matcher.pairing, pool, shape).pairs.into_iter().filter_map(edge).collect()
+    parallel::filter_map(&join(model, &matcher.pairing, pool, shape).pairs, edge)
 }
 
 /// Those of `paths` that have known values, unless one of the others waits for a parent.

@@ -13,6 +13,7 @@ use super::strangers::Strangers;
 use super::{Matcher, Pool, Proposal, dependants};
 use crate::address::{InstanceKey, Name};
 use crate::model::{Evidence, FamilyId, Finding, Model, ModuleId, New, Old, Position, Standing};
+use crate::parallel;
 
 pub(super) fn propose(matcher: &Matcher<'_>, fits: &Fits) -> Vec<Proposal> {
     let groups = groups(matcher.model, fits);
@@ -34,8 +35,8 @@ pub(super) fn propose(matcher: &Matcher<'_>, fits: &Fits) -> Vec<Proposal> {
         if placed.iter().all(|placed| placed.position == Position::OnlyOne) {
             precedents.place_by_pattern(matcher.model, &group, &mut placed);
         }
-        for Placed { old, new, position, has_company } in placed {
-            let comparison = matcher.compare(old, new);
+        let comparisons = parallel::map(&placed, |placed| matcher.compare(placed.old, placed.new));
+        for (Placed { old, new, position, has_company }, comparison) in placed.into_iter().zip(comparisons) {
             let is_contested =
                 [old.0, new.0].iter().any(|index| matcher.model.nodes[*index].standing == Standing::Contested);
             let is_namesake = matcher.model.address(old.0).resource.name == matcher.model.address(new.0).resource.name;

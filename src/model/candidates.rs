@@ -5,9 +5,10 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::{KindId, Model, New, Old, Pairing};
+use crate::parallel;
 use crate::value::{AttributePath, Value};
 
 /// An instance with more candidates than this is in a crowd.
@@ -46,30 +47,48 @@ pub(crate) fn join(
     model: &Model<'_>,
     pairing: &Pairing,
     pool: &Pool,
-    shape: impl Fn(New) -> Option<Vec<AttributePath>>,
+    shape: impl Fn(New) -> Option<Vec<AttributePath>> + Sync,
 ) -> Candidates {
     let mut olds: FxHashMap<KindId, Vec<Old>> = FxHashMap::default();
     pool.olds.iter().for_each(|old| olds.entry(model.nodes[old.0].kind).or_default().push(*old));
-    let mut shapes: FxHashMap<KindId, FxHashMap<Vec<AttributePath>, Vec<New>>> = FxHashMap::default();
-    for new in &pool.news {
-        let kind = model.nodes[new.0].kind;
-        if let Some(paths) = olds.contains_key(&kind).then(|| shape(*new)).flatten() {
-            shapes.entry(kind).or_default().entry(paths).or_default().push(*new);
+    let by_shape = |news: &[New]| {
+        let mut shapes: FxHashMap<(KindId, Vec<AttributePath>), Vec<New>> = FxHashMap::default();
+        for new in news {
+            let kind = model.nodes[new.0].kind;
+            if let Some(paths) = olds.contains_key(&kind).then(|| shape(*new)).flatten() {
+                shapes.entry((kind, paths)).or_default().push(*new);
+            }
         }
+        shapes
+    };
+    let mut shapes: FxHashMap<KindId, FxHashMap<Vec<AttributePath>, Vec<New>>> = FxHashMap::default();
+    for ((kind, paths), news) in parallel::chunks(&pool.news, by_shape).into_iter().flatten() {
+        shapes.entry(kind).or_default().entry(paths).or_default().extend(news);
     }
     let mut candidates = Candidates::default();
     for (kind, shapes) in shapes {
         for (paths, news) in coarsened(shapes) {
-            let mut buckets: FxHashMap<u64, Pool> = FxHashMap::default();
-            for new in news {
-                buckets.entry(fingerprint(model.new_value(new), &paths)).or_default().news.push(new);
-            }
-            for old in &olds[&kind] {
-                if let Some(bucket) = buckets.get_mut(&fingerprint(model.old_value(*old), &paths)) {
-                    bucket.olds.push(*old);
+            let mut wanted = parallel::map(&news, |new| (fingerprint(model.new_value(*new), &paths), *new));
+            let prints: FxHashSet<u64> = wanted.iter().map(|(print, _)| *print).collect();
+            let is_wanted = |(print, _): &(u64, Old)| prints.contains(print);
+            let mut held = parallel::filter_map(&olds[&kind], |old| {
+                Some((fingerprint(model.old_value(*old), &paths), *old)).filter(is_wanted)
+            });
+            wanted.sort_unstable();
+            held.sort_unstable();
+            let mut wanted = wanted.chunk_by(|a, b| a.0 == b.0);
+            for olds in held.chunk_by(|a, b| a.0 == b.0) {
+                match (olds, wanted.find(|news| news[0].0 == olds[0].0).unwrap_or_default()) {
+                    ([(_, old)], [(_, new)]) => candidates.pairs.push((*old, *new)),
+                    (olds, news) => {
+                        let bucket = Pool {
+                            olds: olds.iter().map(|(_, old)| *old).collect(),
+                            news: news.iter().map(|(_, new)| *new).collect(),
+                        };
+                        candidates.add(model, pairing, bucket);
+                    }
                 }
             }
-            buckets.into_values().for_each(|bucket| candidates.add(model, pairing, bucket));
         }
     }
     candidates.pairs.sort_unstable();

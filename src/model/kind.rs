@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::ResourceType;
 use crate::catalog::{Catalog, Conversion, Provider, Rule};
@@ -71,6 +71,7 @@ pub(super) struct Kinds<'a> {
     /// For each stack, the conversions that its engine supports and its plan has a use for.
     conversions: Vec<Vec<&'a Conversion>>,
     ids: FxHashMap<&'a ResourceType, KindId>,
+    types: FxHashSet<&'a ResourceType>,
     list: Vec<Kind<'a>>,
 }
 
@@ -92,12 +93,14 @@ impl<'a> Kinds<'a> {
             ignore,
             conversions: stacks.iter().map(usable).collect(),
             ids: FxHashMap::default(),
+            types: FxHashSet::default(),
             list: Vec::new(),
         }
     }
 
     pub(super) fn classify(&mut self, stack: usize, change: &'a Change) -> (KindId, Option<&'a Conversion>) {
         let own_type = change.address.resource_type();
+        self.types.insert(own_type);
         let conversion = self.conversions[stack].iter().copied().find(|conversion| conversion.from == *own_type);
         let catalog = self.catalog;
         let name = catalog.object_kind(conversion.map_or(own_type, |conversion| &conversion.to));
@@ -120,6 +123,10 @@ impl<'a> Kinds<'a> {
             KindId(self.list.len() - 1)
         });
         (id, conversion)
+    }
+
+    pub(super) fn has_mixed_types(&self) -> bool {
+        self.types.len() > self.list.len()
     }
 
     pub(super) fn into_list(self) -> Vec<Kind<'a>> {

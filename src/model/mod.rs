@@ -17,8 +17,8 @@ mod scope;
 mod shifts;
 mod zones;
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
@@ -87,8 +87,8 @@ pub(crate) struct Node<'a> {
     pub(crate) defaults: Vec<Text>,
     pub(crate) links: Vec<Link>,
     pub(crate) mentions: Vec<Mention>,
-    canonical_before: OnceCell<Value>,
-    canonical_after: OnceCell<Value>,
+    canonical_before: OnceLock<Value>,
+    canonical_after: OnceLock<Value>,
 }
 
 pub(crate) struct Model<'a> {
@@ -97,6 +97,8 @@ pub(crate) struct Model<'a> {
     /// By stack, then by address.
     pub(crate) nodes: Vec<Node<'a>>,
     kinds: Vec<Kind<'a>>,
+    /// Whether any kind goes by two type names here.
+    has_mixed_types: bool,
     /// Where each stack's nodes start.
     offsets: Vec<usize>,
     /// For each old object, those whose values mention it.
@@ -104,7 +106,7 @@ pub(crate) struct Model<'a> {
     /// For each new instance, those that refer to it and to no other of its kind.
     new_dependants: FxHashMap<New, Vec<New>>,
     scopes: scope::ProviderScopes<'a>,
-    zones: OnceCell<zones::Zones>,
+    zones: OnceLock<zones::Zones>,
 }
 
 impl<'a> Model<'a> {
@@ -124,12 +126,13 @@ impl<'a> Model<'a> {
             stacks,
             catalog,
             nodes,
+            has_mixed_types: kinds.has_mixed_types(),
             kinds: kinds.into_list(),
             offsets,
             old_dependants: FxHashMap::default(),
             new_dependants: FxHashMap::default(),
             scopes: scope::ProviderScopes::default(),
-            zones: OnceCell::new(),
+            zones: OnceLock::new(),
         };
         model.scopes = scope::ProviderScopes::new(&model, &mut resolvers);
         let stale_references = model.loosen_shifted(&mut resolvers);
@@ -181,11 +184,12 @@ impl<'a> Model<'a> {
         self.new_dependants.get(&new).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether the engines can carry the object to the instance, whose type may be another name for its own.
+    /// Whether the engines can carry the object to an instance of its kind, which may be of another type.
     pub(crate) fn can_move(&self, old: Old, new: New) -> bool {
         let (from, to) = (&self.nodes[old.0], &self.nodes[new.0]);
-        let converts = from.id.stack == to.id.stack && from.conversion.is_some();
-        converts || self.address(old.0).resource_type() == self.address(new.0).resource_type()
+        !self.has_mixed_types
+            || from.id.stack == to.id.stack && from.conversion.is_some()
+            || self.address(old.0).resource_type() == self.address(new.0).resource_type()
     }
 
     fn find_defaults(&mut self, resolvers: &mut [Resolver<'a>]) {
@@ -256,8 +260,8 @@ impl<'a> Node<'a> {
             defaults: Vec::new(),
             links: Vec::new(),
             mentions: Vec::new(),
-            canonical_before: OnceCell::new(),
-            canonical_after: OnceCell::new(),
+            canonical_before: OnceLock::new(),
+            canonical_after: OnceLock::new(),
         }
     }
 

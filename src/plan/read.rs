@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 use super::wire::{Document, ResourceChange, StateModule, Word};
 use super::{Action, Change, Dialect, EngineVersion, Order, Plan, PlanError, PlanKind, ReplaceReason, Role};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Quoting};
+use crate::parallel;
 use crate::value::{AttributePath, Decoder, Secrets, Step, Value};
 
 const FIRST_WITH_HCL_QUOTING: EngineVersion = EngineVersion::new(1, 3);
@@ -28,17 +29,15 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
 
     let quoting =
         if version.is_some_and(|version| version < FIRST_WITH_HCL_QUOTING) { Quoting::Go } else { Quoting::Hcl };
-    let mut reader = Reader {
-        quoting,
-        decoder: Decoder::default(),
-        secrets: Secrets::default(),
-        changes: Vec::with_capacity(entries.len()),
-        data_sources: FxHashMap::default(),
-        vanished_modules: FxHashSet::default(),
+    let read_part = |entries: &[ResourceChange<'_>]| {
+        let mut reader = Reader::new(quoting, entries.len());
+        entries.iter().try_for_each(|entry| reader.add_change(entry)).map(|()| reader)
     };
-    for entry in entries {
-        reader.add_change(&entry)?;
+    let mut reader = Reader::new(quoting, entries.len());
+    for part in parallel::chunks(&entries, read_part) {
+        reader.absorb(part?);
     }
+    drop(entries);
     reader.sort();
     let gone = document.resource_drift.iter().flatten().filter(|entry| action(entry) == Action::Delete);
     let mut stale_entries: Vec<_> =
@@ -140,6 +139,24 @@ struct Reader {
 }
 
 impl Reader {
+    fn new(quoting: Quoting, size: usize) -> Self {
+        Self {
+            quoting,
+            decoder: Decoder::default(),
+            secrets: Secrets::default(),
+            changes: Vec::with_capacity(size),
+            data_sources: FxHashMap::default(),
+            vanished_modules: FxHashSet::default(),
+        }
+    }
+
+    fn absorb(&mut self, part: Self) {
+        self.secrets.extend(&part.secrets);
+        self.changes.extend(part.changes);
+        self.data_sources.extend(part.data_sources);
+        self.vanished_modules.extend(part.vanished_modules);
+    }
+
     fn sort(&mut self) {
         self.changes
             .sort_by(|a, b| a.address.cmp(&b.address).then((a.role == Role::Deposed).cmp(&(b.role == Role::Deposed))));
