@@ -8,7 +8,7 @@ const MIN_CHUNK: usize = 2048;
 const MAX_THREADS: usize = 8;
 
 /// Calls `work` on consecutive parts of `items`.
-pub(crate) fn chunks<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+pub(crate) fn chunks<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a [T]) -> R + Sync) -> Vec<R> {
     if items.len() < 2 * MIN_CHUNK {
         return vec![work(items)];
     }
@@ -23,14 +23,14 @@ pub(crate) fn chunks<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + S
     })
 }
 
-pub(crate) fn filter_map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Option<R> + Sync) -> Vec<R> {
+pub(crate) fn filter_map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> Option<R> + Sync) -> Vec<R> {
     let mut parts = chunks(items, |part| part.iter().filter_map(&work).collect::<Vec<R>>()).into_iter();
     let mut results = parts.next().unwrap_or_default();
     parts.for_each(|part| results.extend(part));
     results
 }
 
-pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub(crate) fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
     filter_map(items, |item| Some(work(item)))
 }
 

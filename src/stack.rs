@@ -1,9 +1,11 @@
 //! A stack is one state, with its plan and its code. Several sources are several stacks.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use crate::config::Configuration;
 use crate::plan::{Change, Dialect, Plan, PlanKind};
+use crate::text::printable;
 
 #[derive(Clone)]
 pub(crate) struct Stack {
@@ -38,6 +40,10 @@ pub(crate) struct ChangeId {
 }
 
 impl ChangeId {
+    pub(crate) fn name(self, stacks: &[Stack]) -> String {
+        in_stack(stacks, self.stack, &self.of(stacks).address)
+    }
+
     pub(crate) fn of(self, stacks: &[Stack]) -> &Change {
         &stacks[self.stack].plan.changes[self.position]
     }
@@ -51,7 +57,16 @@ pub(crate) struct Pair {
 }
 
 impl Pair {
+    pub(crate) fn name(self, stacks: &[Stack]) -> String {
+        format!("{} → {}", self.from.name(stacks), self.to.name(stacks))
+    }
+
     pub(crate) fn crosses_states(self) -> bool {
         self.from.stack != self.to.stack
     }
+}
+
+/// An address for people, with its source where there are several.
+pub(crate) fn in_stack(stacks: &[Stack], stack: usize, address: &dyn Display) -> String {
+    if stacks.len() > 1 { format!("{address} in {}", printable(&stacks[stack].label)) } else { address.to_string() }
 }

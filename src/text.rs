@@ -56,3 +56,11 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// One shell word. Single quotes only, which every shell and tfmigrate read alike, and within which nothing expands.
+pub(crate) fn shell_word(text: &str) -> Cow<'_, str> {
+    if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-/".contains(c)) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
+}

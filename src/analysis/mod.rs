@@ -27,8 +27,10 @@ pub(crate) struct Analysis {
     /// The secrets of all the stacks.
     pub(crate) secrets: Secrets,
     pub(crate) moves: Vec<Move>,
-    handovers: Vec<Pair>,
+    /// Each deleted object that a create of another type stands for, where no move can cross the types. Sorted.
+    pub(crate) handovers: Vec<Pair>,
     pub(crate) undecided: Vec<Undecided>,
+    /// Sorted by the destroyed object.
     pub(crate) hazards: Vec<Hazard>,
     /// What is still deleted after the moves, undecided objects included.
     pub(crate) deletions: Vec<Deletion>,
@@ -124,11 +126,6 @@ impl Analysis {
 
     pub(crate) fn pairs(&self) -> Vec<Pair> {
         self.moves.iter().map(|found| found.pair).collect()
-    }
-
-    /// Each deleted object that a create of another type stands for, where no move can cross the types.
-    pub(crate) fn handovers(&self) -> Vec<Pair> {
-        self.handovers.clone()
     }
 
     /// The deletes that may be renames: those in a group, and those with a suggestion.

@@ -8,7 +8,7 @@ use crate::address::ResourceType;
 use crate::catalog::{Overlap, OverlapKind, Side};
 use crate::model::{New, Old, Pool};
 use crate::parallel;
-use crate::value::{AttributePath, Value};
+use crate::value::{AttributePath, Step, Value};
 
 /// Bounds the product of a rule's lists, such as its address ranges.
 const MAX_KEYS: usize = 1024;
@@ -111,7 +111,7 @@ fn after_moves(context: &Context<'_>, new: New) -> Value {
             value.is_unknown() && !node.links.iter().any(|link| link.path.attribute() == &**name)
         })
     {
-        values = values.with(&[crate::value::Step::Key(name.clone())], Value::Null);
+        values = values.with(&[Step::Key(name.clone())], Value::Null);
     }
     for link in node.links.iter().filter(|link| node.after.at(&link.path).is_unknown()) {
         if let Some(value) = model.value_after_moves(context.pairing, link) {

@@ -4,16 +4,11 @@ use std::collections::BTreeMap;
 
 use super::output;
 use crate::moves::{Obstacle, Unexpressed};
-use crate::stack::{ChangeId, Stack};
+use crate::stack::Stack;
 use crate::text::counted;
 
 const MAX_LINES: usize = 50;
 pub(super) const REFRESH: &str = "run `apply -refresh-only`, then tfmoved again";
-
-pub(super) fn name(stacks: &[Stack], change: ChangeId) -> String {
-    let address = &change.of(stacks).address;
-    if stacks.len() > 1 { format!("{address} in {}", stacks[change.stack].label) } else { address.to_string() }
-}
 
 pub(super) fn folded(lines: impl ExactSizeIterator<Item = String>) -> String {
     let rest = lines.len().checked_sub(MAX_LINES).filter(|&rest| rest > 0);
@@ -30,7 +25,7 @@ pub(super) fn warn_of_unexpressed(
     let mut groups: BTreeMap<Obstacle, Vec<_>> = BTreeMap::new();
     unexpressed.iter().for_each(|own| groups.entry(own.obstacle).or_default().push(own.pair));
     for (obstacle, pairs) in groups {
-        let lines = pairs.iter().map(|pair| format!("{} → {}", name(stacks, pair.from), name(stacks, pair.to)));
+        let lines = pairs.iter().map(|pair| pair.name(stacks));
         let count = counted(pairs.len(), "move");
         output::warning(&format_args!(
             "{count} left out: {obstacle}\n{}\nBefore you apply: {}",

@@ -71,7 +71,7 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
             counted(commands.len(), "step")
         )),
     }
-    let evicted = plan.evictions.iter().map(|own| format!("{}, as {}", listing::name(stacks, own.change), own.address));
+    let evicted = plan.evictions.iter().map(|own| format!("{}, as {}", own.change.name(stacks), own.address));
     listing::warn_of_doomed(evicted);
     if !arguments.undo {
         warn_of_missing_providers(stacks, &pairs);

@@ -9,10 +9,10 @@ use super::verify::Verification;
 use super::{CliError, interactive, output};
 use crate::address::Endpoint;
 use crate::analysis::Analysis;
-use crate::render::report::shell_word;
+use crate::render::report::{Detail, Report};
 use crate::settings::{self, GivenPair, IgnoreRule, Origin, Scoped, Settings, SettingsError};
 use crate::stack::{Pair, Stack};
-use crate::text::counted;
+use crate::text::{counted, printable, shell_word};
 
 #[derive(Args)]
 pub(super) struct CommonArgs {
@@ -55,7 +55,7 @@ impl Session {
         session.warn_of_notices();
         let analysis = &session.analysis;
         if arguments.verbose > 0 {
-            let mut report = crate::render::report::Report::new(session.stacks(), analysis);
+            let mut report = Report::new(session.stacks(), analysis);
             report.detail = arguments.detail();
             output::note(&report.text(false));
         }
@@ -69,7 +69,7 @@ impl Session {
                 ));
             }
         }
-        for scope in analysis.moves.iter().find_map(|found| found.unconfirmed_scope.as_ref()).iter() {
+        if let Some(scope) = analysis.moves.iter().find_map(|found| found.unconfirmed_scope.as_ref()) {
             output::warning(&format_args!(
                 "the plan does not say whether some moves stay in one {scope}; `tfmoved report` names them"
             ));
@@ -137,7 +137,7 @@ impl Session {
         words.extend(arguments.ignore.iter().flat_map(|rule| ["--ignore".to_owned(), rule.to_string()]));
         words.extend(arguments.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]));
         words.extend(self.verification.as_ref().map(|_| "--verify".to_owned()));
-        let mut line: String = words.iter().map(|word| format!(" {}", shell_word(word))).collect();
+        let mut line: String = words.iter().map(|word| format!(" {}", shell_word(&printable(word)))).collect();
         // They are not repeated, since a -var among them may hold a secret.
         if arguments.sources.has_plan_arguments() {
             line.push_str(" -- YOUR_PLAN_ARGUMENTS");
@@ -147,8 +147,7 @@ impl Session {
 }
 
 impl CommonArgs {
-    pub(super) fn detail(&self) -> crate::render::report::Detail {
-        use crate::render::report::Detail;
+    pub(super) fn detail(&self) -> Detail {
         match self.verbose {
             0 => Detail::Folded,
             1 => Detail::EveryObject,

@@ -2,6 +2,7 @@
 
 use super::{Matcher, Proposal};
 use crate::model::{Comparison, Evidence, New, Old, Shape, Standing, Status};
+use crate::parallel;
 
 /// A hub's first dependants are enough to hear.
 const MAX_HEARD: usize = 256;
@@ -38,8 +39,11 @@ fn implied(matcher: &Matcher<'_>, (old, new): (Old, New)) -> impl Iterator<Item 
 }
 
 pub(super) fn propose(matcher: &Matcher<'_>, witnesses: &[(Old, New)]) -> Vec<Proposal> {
-    let mut parents: Vec<(Old, New)> = witnesses.iter().flat_map(|witness| implied(matcher, *witness)).collect();
-    parents.retain(|(old, new)| old.0 != new.0 && matcher.pairing.are_open(*old, *new));
+    let is_open = |(old, new): &(Old, New)| old.0 != new.0 && matcher.pairing.are_open(*old, *new);
+    let open_parents = |witnesses: &[(Old, New)]| {
+        witnesses.iter().flat_map(|witness| implied(matcher, *witness)).filter(is_open).collect::<Vec<_>>()
+    };
+    let mut parents = parallel::chunks(witnesses, open_parents).concat();
     parents.sort_unstable();
     parents.dedup();
     parents

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::Matcher;
-use crate::address::{Endpoint, InstanceAddress};
-use crate::model::{Evidence, Model, New, Old, Standing, Status};
-use crate::plan::{Action, Role};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey};
+use crate::model::{Evidence, Model, New, Old, Standing, Status, Veto};
+use crate::plan::{Action, Change, Role};
 use crate::settings::{GivenPair, Origin, Scoped, Settings};
 
 #[derive(Debug, thiserror::Error)]
@@ -82,9 +82,7 @@ fn covered(model: &Model<'_>, endpoint: &Scoped<Endpoint>) -> Vec<usize> {
 
 /// One pair for two instances; for two resources or modules, one for each address that both have.
 fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, DirectionError> {
-    let side = |endpoint: &Scoped<Endpoint>,
-                has_side: fn(&crate::plan::Change) -> bool,
-                missing: fn(Endpoint) -> DirectionError| {
+    let side = |endpoint: &Scoped<Endpoint>, has_side: fn(&Change) -> bool, missing: fn(Endpoint) -> DirectionError| {
         let mut nodes = covered(model, endpoint);
         nodes.retain(|index| has_side(model.nodes[*index].change));
         match (nodes.first(), nodes.last()) {
@@ -120,11 +118,11 @@ fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, Di
 }
 
 /// The part of an address that an endpoint above it leaves open.
-fn rest_of(endpoint: &Endpoint, address: &InstanceAddress) -> (crate::address::InstanceKey, Option<InstanceAddress>) {
+fn rest_of(endpoint: &Endpoint, address: &InstanceAddress) -> (InstanceKey, Option<InstanceAddress>) {
     let Endpoint::Module(module) = endpoint else { return (address.key.clone(), None) };
     let (outer, inner) = address.module.steps().split_at(module.steps().len().min(address.module.steps().len()));
     let open_key = outer.last().filter(|_| module.steps().last().is_some_and(|step| step.key.is_none()));
-    let key = open_key.map_or(crate::address::InstanceKey::None, |step| step.key.clone());
+    let key = open_key.map_or(InstanceKey::None, |step| step.key.clone());
     (key, Some(InstanceAddress { module: inner.iter().cloned().collect(), ..address.clone() }))
 }
 
@@ -134,9 +132,7 @@ fn make(matcher: &mut Matcher<'_>, old: Old, new: New, origin: Origin) -> Result
     if matcher.pairing.old(old) == Status::Paired(new) {
         return Ok(());
     }
-    if model.nodes[old.0].kind != model.nodes[new.0].kind
-        || matcher.compare(old, new).veto == Some(crate::model::Veto::Type)
-    {
+    if model.nodes[old.0].kind != model.nodes[new.0].kind || matcher.compare(old, new).veto == Some(Veto::Type) {
         return Err(DirectionError::Types(Box::new(from.clone()), Box::new(to.clone())));
     }
     for index in [old.0, new.0] {

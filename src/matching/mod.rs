@@ -21,6 +21,7 @@ mod strangers;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Comparison, Evidence, Link, Model, New, Old, Pairing, Pool, Standing};
+use crate::parallel;
 use crate::settings::Settings;
 pub(crate) use given::{DirectionError, UnusedDirection};
 pub(crate) use leftovers::{Group, NearMiss};
@@ -67,6 +68,7 @@ struct Matcher<'m> {
 
 type Stage<'s, M> = &'s dyn Fn(&M) -> Vec<Proposal>;
 
+#[derive(Clone)]
 struct Proposal {
     old: Old,
     new: New,
@@ -120,14 +122,14 @@ impl Matcher<'_> {
             let neighbours = neighbours.sorted();
             // A rival outside the neighbourhood cannot hold the same reference, so only such pairs are safe here.
             let parents: FxHashSet<Old> = fresh.iter().map(|(old, _)| *old).collect();
-            let through_parent = |matcher: &Self, mut proposals: Vec<Proposal>| {
-                proposals.retain(|proposal| {
+            let through_parent = |matcher: &Self, proposals: Vec<Proposal>| {
+                let follows = |proposal: &Proposal| {
                     matcher.model.nodes[proposal.new.0]
                         .links
                         .iter()
                         .any(|link| matcher.follows(link, proposal, &parents))
-                });
-                proposals
+                };
+                parallel::filter_map(&proposals, |proposal| follows(proposal).then(|| proposal.clone()))
             };
             let staying = stayers::review(self, &neighbours.news);
             let mut next = self.accept(staying);

@@ -4,6 +4,7 @@ use super::attributes::Fits;
 use super::{Matcher, Proposal, dependants};
 use crate::address::InstanceAddress;
 use crate::model::{Evidence, ModuleId, New, Old, Position, Shape};
+use crate::plan::Change;
 
 /// Larger modules are not searched for the only one of a type.
 const MAX_SEARCHED: usize = 256;
@@ -58,14 +59,14 @@ fn namesake(matcher: &Matcher<'_>, old: Old, target: ModuleId) -> Option<(New, P
 /// The only instance of its kind there, if the object was the only one of its kind too.
 fn only_one(matcher: &Matcher<'_>, old: Old, target: ModuleId) -> Option<(New, Position)> {
     let model = matcher.model;
-    let only = |module: ModuleId, has_side: fn(&crate::plan::Change) -> bool| {
+    let only = |module: ModuleId, has_side: fn(&Change) -> bool| {
         let range = Some(model.module_range(module)).filter(|range| range.len() <= MAX_SEARCHED)?;
         let mut members = range.filter(|index| {
             model.nodes[*index].kind == model.nodes[old.0].kind && has_side(model.nodes[*index].change)
         });
         members.next().filter(|_| members.next().is_none())
     };
-    only(model.nodes[old.0].module, crate::plan::Change::is_stored)?;
-    let new = New(only(target, crate::plan::Change::is_desired).filter(|index| *index != old.0)?);
+    only(model.nodes[old.0].module, Change::is_stored)?;
+    let new = New(only(target, Change::is_desired).filter(|index| *index != old.0)?);
     matcher.pairing.new_side(new).is_open().then_some((new, Position::OnlyOne))
 }

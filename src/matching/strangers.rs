@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Matcher, dependants};
 use crate::address::{InstanceAddress, InstanceKey, ModuleStep, Resource};
 use crate::model::{Comparison, ModuleId, New, Old, Standing, Status};
+use crate::plan::Action;
 
 /// How many namesakes of two modules are compared.
 const MAX_NAMESAKES: usize = 64;
@@ -50,9 +51,22 @@ impl<'m> Strangers<'m> {
             && model.kind_of(new.0).is_logical()
             && comparison.supporting_parent().is_none();
         !comparison.has_same_anchor
-            && (!same_resource && (takes_from_stayer || swaps_settings)
+            && (comparison.supporting_parent().is_none() && self.leaps_over_unchanged(old, new)
+                || !same_resource && (takes_from_stayer || swaps_settings)
                 || comparison.has_unproven_identity && !self.matcher.keeps_its_name(old, new)
                 || dependants::have_nothing_in_common(self.matcher, old, new))
+    }
+
+    /// A shifted list shifts every item between the two ends, so this is an update that resembles a newcomer.
+    fn leaps_over_unchanged(&self, old: Old, new: New) -> bool {
+        let nodes = &self.matcher.model.nodes;
+        let (low, high) = (old.0.min(new.0), old.0.max(new.0));
+        let is_update_in_list = nodes[old.0].change.action == Action::Update
+            && matches!(nodes[old.0].change.address.key, InstanceKey::Index(_));
+        is_update_in_list
+            && nodes[low].family == nodes[high].family
+            && high > low + 1
+            && nodes[low + 1].change.action == Action::NoOp
     }
 
     /// One `for_each` key leaves and another joins, and the one that joins fits those that stay just as well.

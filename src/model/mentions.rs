@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use rustc_hash::FxHashMap;
 
 use super::{KindId, Model, Old};
-use crate::value::{AttributePath, Text, Value};
+use crate::value::{AttributePath, Step, Text, Value};
 
 /// Shorter tokens count only as whole values.
 const SHORTEST_EMBEDDED: usize = 4;
@@ -101,8 +101,7 @@ impl Tokens {
             let before = mentions.len();
             let add = |owners: &[(KindId, Old)], is_whole_value: bool, mentions: &mut Vec<Mention>| {
                 for (_, parent) in owners.iter().filter(|(kind, parent)| *parent != holder && is_wanted(*kind)) {
-                    let path =
-                        [crate::value::Step::Key(attribute.clone())].into_iter().chain(steps.iter().cloned()).collect();
+                    let path = [Step::Key(attribute.clone())].into_iter().chain(steps.iter().cloned()).collect();
                     mentions.push(Mention { path, parent: *parent, is_whole_value });
                 }
             };

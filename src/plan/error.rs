@@ -39,7 +39,7 @@ pub(crate) enum PlanError {
     #[error("is a zip archive, but not a saved plan.\nUnpack it, and pass the plan inside.")]
     OtherArchive,
     #[error(
-        "has plan format {0}, and this tfmoved reads 0.1 to 1.x.\nUpgrade it with:\n  cargo install --locked tfmoved"
+        "has plan format {0}, and this tfmoved reads 0.1 to 1.x.\nUpgrade tfmoved, or make the plan with an older engine."
     )]
     NewerFormat(u32),
     #[error(

@@ -33,11 +33,12 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         let mut reader = Reader::new(quoting, entries.len());
         entries.iter().try_for_each(|entry| reader.add_change(entry)).map(|()| reader)
     };
-    let mut reader = Reader::new(quoting, entries.len());
-    for part in parallel::chunks(&entries, read_part) {
+    let parts = parallel::chunks(&entries, read_part);
+    drop(entries);
+    let mut reader = Reader::new(quoting, 0);
+    for part in parts {
         reader.absorb(part?);
     }
-    drop(entries);
     reader.sort();
     let gone = document.resource_drift.iter().flatten().filter(|entry| action(entry) == Action::Delete);
     let mut stale_entries: Vec<_> =
@@ -64,8 +65,10 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
     } else {
         PlanKind::Partial
     };
-    reader.changes.append(&mut unplanned);
-    reader.sort();
+    if !unplanned.is_empty() {
+        reader.changes.append(&mut unplanned);
+        reader.sort();
+    }
 
     let variables = Value::map(
         document.variables.entries().iter().map(|(name, entry)| (name.clone(), entry.get("value").clone())).collect(),
@@ -152,14 +155,20 @@ impl Reader {
 
     fn absorb(&mut self, part: Self) {
         self.secrets.extend(&part.secrets);
-        self.changes.extend(part.changes);
+        if self.changes.is_empty() {
+            self.changes = part.changes;
+        } else {
+            self.changes.reserve_exact(part.changes.len());
+            self.changes.extend(part.changes);
+        }
         self.data_sources.extend(part.data_sources);
         self.vanished_modules.extend(part.vanished_modules);
     }
 
     fn sort(&mut self) {
-        self.changes
-            .sort_by(|a, b| a.address.cmp(&b.address).then((a.role == Role::Deposed).cmp(&(b.role == Role::Deposed))));
+        self.changes.sort_unstable_by(|a, b| {
+            a.address.cmp(&b.address).then((a.role == Role::Deposed).cmp(&(b.role == Role::Deposed)))
+        });
     }
 
     fn value(&mut self, raw: Option<&RawValue>) -> Result<Value, PlanError> {

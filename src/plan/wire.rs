@@ -81,7 +81,7 @@ pub(super) struct ResourceChange<'a> {
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(super) struct Detail<'a> {
-    pub(super) actions: Vec<Word<'a>>,
+    pub(super) actions: Box<[Word<'a>]>,
     pub(super) before: Option<&'a RawValue>,
     pub(super) after: Option<&'a RawValue>,
     pub(super) after_unknown: Option<&'a RawValue>,

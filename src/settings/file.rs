@@ -20,7 +20,7 @@ pub(crate) enum SettingsError {
     Io { path: PathBuf, cause: io::Error },
     #[error("{path}, line {line}: {message}")]
     Invalid { path: PathBuf, line: usize, message: String },
-    #[error("{path} has no version; start it with `version = {VERSION}`")]
+    #[error("{path} has no version number; start it with `version = {VERSION}`")]
     NoVersion { path: PathBuf },
     #[error("{path} has version {version}, and this tfmoved reads version {VERSION}; upgrade tfmoved")]
     OtherVersion { path: PathBuf, version: i64 },

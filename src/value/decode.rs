@@ -50,6 +50,7 @@ impl<'de> DeserializeSeed<'de> for &mut Decoder {
 }
 
 #[derive(Deserialize)]
+#[serde(transparent)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl<'de> Visitor<'de> for &mut Decoder {
@@ -72,18 +73,6 @@ impl<'de> Visitor<'de> for &mut Decoder {
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
-        Ok(Value::Number(number.to_string().into()))
-    }
-
-    fn visit_u128<E>(self, number: u128) -> Result<Value, E> {
-        Ok(Value::Number(number.to_string().into()))
-    }
-
-    fn visit_i128<E>(self, number: i128) -> Result<Value, E> {
-        Ok(Value::Number(number.to_string().into()))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
         Ok(Value::Number(number.to_string().into()))
     }
 
@@ -115,4 +104,16 @@ impl<'de> Visitor<'de> for &mut Decoder {
 fn number(digits: &str) -> Value {
     let is_plain_fraction = digits.contains('.') && !digits.contains(['e', 'E']);
     Value::Number(if is_plain_fraction { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_kept_as_written() {
+        let value = Decoder::default().decode("[0.1, 2.50, -7, 1e400, 123456789012345678901234567890]").unwrap();
+        let digits: Vec<_> = value.items().iter().filter_map(Value::scalar).collect();
+        assert_eq!(digits, ["0.1", "2.5", "-7", "1e+400", "123456789012345678901234567890"]);
+    }
 }

@@ -163,19 +163,8 @@ impl Fault {
     /// One line, with the addresses of the original `stacks`.
     pub(crate) fn describe(&self, stacks: &[Stack]) -> String {
         match self {
-            Self::Refuted(pair, refutation) => format!("{}: {refutation}", describe_pair(*pair, stacks)),
-            Self::BystanderLost(id) => format!("{} is kept without the moves, and lost with them", locate(*id, stacks)),
+            Self::Refuted(pair, refutation) => format!("{}: {refutation}", pair.name(stacks)),
+            Self::BystanderLost(id) => format!("{} is kept without the moves, and lost with them", id.name(stacks)),
         }
-    }
-}
-
-pub(crate) fn describe_pair(pair: Pair, stacks: &[Stack]) -> String {
-    format!("{} → {}", locate(pair.from, stacks), locate(pair.to, stacks))
-}
-
-fn locate(id: ChangeId, stacks: &[Stack]) -> String {
-    match stacks {
-        [_] => id.of(stacks).address.to_string(),
-        _ => format!("{} in {}", id.of(stacks).address, stacks[id.stack].label),
     }
 }

@@ -16,7 +16,7 @@ use crate::address::{InstanceAddress, ResourceType};
 use crate::plan::{Change, Role, Totals};
 use crate::stack::{ChangeId, Stack};
 use crate::value::Value;
-pub(crate) use check::{Claim, Fault, describe_pair};
+pub(crate) use check::{Claim, Fault};
 pub(crate) use paths::restore_paths;
 
 /// How the moves were carried out for the trial.

@@ -1,6 +1,6 @@
 //! Runs the binary on recorded plans. No engine is needed.
 
-#[path = "../case/mod.rs"]
+mod blocks;
 mod case;
 mod corpus;
 mod gate;
@@ -11,4 +11,7 @@ mod manual;
 mod properties;
 mod recorded;
 mod reports;
+mod script;
 mod settings;
+#[cfg(unix)]
+mod sources;

@@ -70,6 +70,7 @@ fn each_kind_of_ignore_rule_overlooks_its_difference_and_no_other() {
     for (old_value, overlooked_by) in [("stage. shop.test", rules[1]), ("b/stage.shop.test", rules[2])] {
         let case = Case::new("for-each-keys-renamed");
         let mut plan: Value = serde_json::from_slice(&std::fs::read(case.folder.join("plan.json")).unwrap()).unwrap();
+        plan["prior_state"].take();
         let changes = plan["resource_changes"].as_array_mut().unwrap();
         changes.retain(|entry| entry["index"] == "stage" || entry["index"] == "preview");
         changes.iter_mut().find(|entry| entry["index"] == "stage").unwrap()["change"]["before"]["keepers"]["domain"] =

@@ -16,7 +16,7 @@ pub(in crate::cli) enum SourceError {
     #[error(transparent)]
     General(#[from] EngineError),
     #[error(
-        "{0} does not exist.\nPass a root module's folder, a plan JSON file, a saved plan, or - for standard input."
+        "{0} does not exist.\nPass a root module's folder, a plan JSON file, a saved plan, or - for standard input. A command such as `blocks` goes before all options."
     )]
     Missing(PathBuf),
     #[error(

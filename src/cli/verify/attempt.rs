@@ -37,7 +37,7 @@ impl Attempt {
 
     fn with_blocks(session: &Session, options: &BlockOptions) -> Self {
         let analysis = &session.analysis;
-        let (moves, handovers) = (analysis.pairs(), analysis.handovers());
+        let (moves, handovers) = (analysis.pairs(), analysis.handovers.clone());
         let plan = BlockPlan::new(session.stacks(), &moves, &handovers, &analysis.catalog, &analysis.secrets, options);
         let (mut pairs, untried) = split(moves, &plan.unexpressed);
         pairs.extend(split(handovers, &plan.unexpressed).0);

@@ -12,7 +12,7 @@ use crate::moves::BlockOptions;
 pub(super) use crate::render::Verification;
 use crate::stack::{Pair, Stack};
 use crate::text::counted;
-use crate::verify::{Comparison, Fault, Means, describe_pair};
+use crate::verify::{Comparison, Fault, Means};
 use attempt::Attempt;
 use trials::Trials;
 
@@ -109,9 +109,7 @@ fn announce(verification: &Verification, attempt: &Attempt, revealed: usize, sta
         totals.change,
         totals.destroy,
     ));
-    let list = |pairs: &[Pair]| -> String {
-        pairs.iter().map(|pair| format!("\n  {}", describe_pair(*pair, stacks))).collect()
-    };
+    let list = |pairs: &[Pair]| -> String { pairs.iter().map(|pair| format!("\n  {}", pair.name(stacks))).collect() };
     if !replaced.is_empty() {
         output::warning(&format_args!("replaced even after the move:{}", list(replaced)));
     }

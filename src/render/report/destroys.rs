@@ -40,7 +40,9 @@ impl Report<'_> {
     }
 
     fn deletion_details(&self, deletion: &Deletion) -> Vec<String> {
+        let is_hazard = self.analysis.hazards.binary_search_by_key(&deletion.id, |hazard| hazard.address).is_ok();
         let reason = match deletion.reason {
+            DeletionReason::Removed if is_hazard => return vec!["see the hazard above".to_owned()],
             DeletionReason::Removed | DeletionReason::Undecided => "nothing that the plan creates is this object",
             DeletionReason::Displaced => "another object moves to its address, and no address wants this one",
             DeletionReason::Deposed => "a deposed object, left by a replacement that failed",

@@ -1,13 +1,15 @@
 //! The wording of hazards: what would happen on apply, and the remedy.
 
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Report;
 use super::outline::{Entry, Section, Tone};
-use super::{Report, shell_word};
 
 use crate::analysis::{Hazard, HazardKind};
 use crate::plan::{Action, Role};
 use crate::render::blocks;
 use crate::stack::{ChangeId, Pair};
-use crate::text::counted;
+use crate::text::{counted, shell_word};
 
 pub(super) struct Remedy {
     pub(super) text: String,
@@ -71,8 +73,13 @@ impl Report<'_> {
     pub(super) fn remedy(&self, hazard: &Hazard) -> Remedy {
         let pair = Pair { from: hazard.address, to: hazard.other };
         let (from, to) = (pair.from.of(self.stacks), pair.to.of(self.stacks));
-        let advice = |text: &str, hcl: Option<String>| Remedy { text: format!("remedy: {text}"), hcl };
+        let advice = |text: &str, hcl: Option<String>| Remedy {
+            text: format!("remedy: {text}{}", if hcl.is_some() { ":" } else { "" }),
+            hcl,
+        };
         let blocks_for = |pairs: &[Pair], handovers: &[Pair]| {
+            let size: usize = self.stacks.iter().map(|stack| stack.plan.changes.len()).sum();
+            self.simulation_budget.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(size)).ok()?;
             let plan = self.block_plan(pairs, handovers);
             plan.unexpressed
                 .is_empty()
@@ -82,7 +89,7 @@ impl Report<'_> {
         let is_movable = from.address.resource_type() == to.address.resource_type() && to.action == Action::Create;
         match hazard.kind {
             HazardKind::CreateBeforeDestroy => advice(
-                "give the new object another name, as with name_prefix, or let the delete come first:",
+                "give the new object another name, as with name_prefix, or let the delete come first",
                 Some("lifecycle {\n  create_before_destroy = false\n}\n".to_owned()),
             ),
             _ if from.role == Role::Deposed => advice(
@@ -93,31 +100,28 @@ impl Report<'_> {
                 advice("avoid the replacement, or let only one address manage the object", None)
             }
             HazardKind::Conflict if is_movable => advice(
-                &format!(
-                    "make it one replacement, which deletes first, with {}, or:",
-                    self.pair_flag(pair.from, pair.to)
-                ),
+                &format!("make it one replacement, which deletes first, with {}", self.pair_flag(pair.from, pair.to)),
                 blocks_for(&[pair], &[]),
             ),
             HazardKind::Conflict => {
                 advice(&format!("apply the delete first, with -target={}", shell_word(&self.address(pair.from))), None)
             }
             HazardKind::Recreated => {
-                advice(&format!("move it, with {}, or:", self.pair_flag(pair.from, pair.to)), blocks_for(&[pair], &[]))
+                advice(&format!("move it, with {}", self.pair_flag(pair.from, pair.to)), blocks_for(&[pair], &[]))
             }
             HazardKind::Imported if !pair.crosses_states() => {
-                advice("delete the import block, and move the object instead:", blocks_for(&[pair], &[]))
+                advice("delete the import block, and move the object instead", blocks_for(&[pair], &[]))
             }
             HazardKind::TwoTypes | HazardKind::Overlapping if to.action == Action::Create => {
-                match self.analysis.handovers().contains(&pair).then(|| blocks_for(&[], &[pair])).flatten() {
-                    Some(hcl) => advice("forget it under the old type and import it under the new one:", Some(hcl)),
+                match self.analysis.handovers.binary_search(&pair).is_ok().then(|| blocks_for(&[], &[pair])).flatten() {
+                    Some(hcl) => advice("forget it under the old type and import it under the new one", Some(hcl)),
                     None => advice(
-                        &format!("import the object as {}, and forget the old address:", self.address(pair.to)),
+                        &format!("import the object as {}, and forget the old address", self.address(pair.to)),
                         Some(self.forgetting(pair.from)),
                     ),
                 }
             }
-            _ => advice("forget the old address without destroying the object:", Some(self.forgetting(pair.from))),
+            _ => advice("forget the old address without destroying the object", Some(self.forgetting(pair.from))),
         }
     }
 

@@ -6,10 +6,12 @@ use serde_json::{Value, json};
 use super::Report;
 use super::destroys::objection_text;
 use super::moves::evidence_kind;
-use crate::analysis::{Cause, Deletion, Effect, Hazard, Move, Replacement, ValueChange};
+use crate::analysis::{Cause, Deletion, DeletionReason, Effect, Hazard, Move, Replacement, ValueChange};
+use crate::parallel;
 use crate::plan::Totals;
-use crate::stack::ChangeId;
+use crate::stack::{ChangeId, Stack};
 use crate::text::is_printable;
+use crate::value::AttributePath;
 
 const FORMAT_VERSION: &str = "1.0";
 
@@ -52,11 +54,11 @@ struct MoveEntry<'a> {
 struct DeletionEntry {
     address: String,
     source: usize,
-    reason: crate::analysis::DeletionReason,
+    reason: DeletionReason,
     nearest: Option<Value>,
 }
 
-impl Serialize for crate::value::AttributePath {
+impl Serialize for AttributePath {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
@@ -66,7 +68,7 @@ impl Report<'_> {
     pub(crate) fn json(&self) -> Result<String, serde_json::Error> {
         let analysis = self.analysis;
         let located = |ids: &[ChangeId]| ids.iter().map(|id| self.located(*id)).collect::<Vec<Value>>();
-        let source = |stack: &crate::stack::Stack| {
+        let source = |stack: &Stack| {
             json!({
                 "name": stack.label,
                 "engine": stack.plan.dialect,
@@ -79,7 +81,7 @@ impl Report<'_> {
         let document = Document {
             format_version: FORMAT_VERSION,
             sources: self.stacks.iter().map(source).collect(),
-            moves: analysis.moves.iter().map(|found| self.move_json(found)).collect(),
+            moves: parallel::map(&analysis.moves, |found| self.move_json(found)),
             hazards: analysis.hazards.iter().map(|hazard| self.hazard_json(hazard)).collect(),
             undecided: analysis.undecided.iter().map(|group| json!({ "from": located(&group.from), "to": located(&group.to) })).collect(),
             destroyed: analysis.deletions.iter().map(|deletion| self.deletion_json(deletion)).collect(),

@@ -9,13 +9,16 @@ mod outline;
 mod question;
 mod text;
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
 use super::Verification;
 use crate::analysis::{Analysis, Verdict};
 use crate::moves::{BlockOptions, BlockPlan};
 use crate::stack::{ChangeId, Pair, Stack};
-use crate::text::printable;
+use crate::text::shell_word;
+
+const SIMULATION_BUDGET: usize = 1_000_000;
 
 pub(crate) struct Report<'a> {
     stacks: &'a [Stack],
@@ -26,7 +29,9 @@ pub(crate) struct Report<'a> {
     pub(crate) detail: Detail,
     /// The arguments that a follow-up command needs to see the same plans, already quoted for the shell.
     pub(crate) arguments: String,
-    blocks: OnceCell<BlockPlan>,
+    blocks: OnceLock<BlockPlan>,
+    /// A remedy's blocks are simulated on the whole state, so only so many objects' worth are worked out.
+    simulation_budget: AtomicUsize,
 }
 
 /// `-v` to `-vvv`.
@@ -47,7 +52,8 @@ impl<'a> Report<'a> {
             verdict: None,
             detail: Detail::Folded,
             arguments: String::new(),
-            blocks: OnceCell::new(),
+            blocks: OnceLock::new(),
+            simulation_budget: AtomicUsize::new(SIMULATION_BUDGET),
         }
     }
 
@@ -70,30 +76,11 @@ impl<'a> Report<'a> {
         id.of(self.stacks).address.to_string()
     }
 
-    /// An address, with its source where there are several.
     fn name(&self, id: ChangeId) -> String {
-        self.in_stack(id.stack, &id.of(self.stacks).address)
-    }
-
-    fn in_stack(&self, stack: usize, address: &dyn std::fmt::Display) -> String {
-        if self.stacks.len() > 1 {
-            format!("{}: {address}", printable(&self.stacks[stack].label))
-        } else {
-            address.to_string()
-        }
+        id.name(self.stacks)
     }
 
     fn pair_flag(&self, from: ChangeId, to: ChangeId) -> String {
         format!("--pair {} {}", shell_word(&self.address(from)), shell_word(&self.address(to)))
-    }
-}
-
-/// Quotes text for a command that the reader may paste.
-pub(crate) fn shell_word(text: &str) -> String {
-    let text = printable(text);
-    if !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "._-/=:,@+".contains(c)) {
-        text.into_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
     }
 }

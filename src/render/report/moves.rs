@@ -8,6 +8,7 @@ use super::outline::{Entry, Section, Tone};
 use super::{Detail, Report};
 use crate::analysis::{Effect, Move, Reason, Undecided, value_change};
 use crate::model::Position;
+use crate::stack::in_stack;
 use crate::text::counted;
 use crate::value::{AttributePath, Step};
 
@@ -94,7 +95,11 @@ impl Report<'_> {
             && found.unconfirmed_scope.is_none()
             && !self.is_replaced_in_trial(found);
         let arrow = |from: &dyn std::fmt::Display, to: &dyn std::fmt::Display| {
-            format!("{} → {}", self.in_stack(found.pair.from.stack, from), self.in_stack(found.pair.to.stack, to))
+            format!(
+                "{} → {}",
+                in_stack(self.stacks, found.pair.from.stack, from),
+                in_stack(self.stacks, found.pair.to.stack, to)
+            )
         };
         if self.detail > Detail::Folded || !is_plain || from.key != to.key {
             None
@@ -132,7 +137,7 @@ impl Report<'_> {
                 .iter()
                 .map(|scope| format!("make sure that both are in one {scope}: the plan does not say")),
         );
-        Entry { headline: format!("{} → {}", self.name(found.pair.from), self.name(found.pair.to)), details }
+        Entry { headline: found.pair.name(self.stacks), details }
     }
 
     fn agreeing_values(&self, found: &Move) -> Vec<String> {

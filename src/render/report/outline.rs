@@ -4,6 +4,7 @@ use super::{Detail, Report};
 use crate::analysis::{ValueChange, Verdict};
 use crate::plan::Totals;
 use crate::settings::FindingKind;
+use crate::stack::ChangeId;
 use crate::text::{counted, printable};
 
 const MAX_ENTRIES: usize = 40;
@@ -84,7 +85,7 @@ impl Report<'_> {
         }
     }
 
-    pub(super) fn names(&self, ids: &[crate::stack::ChangeId]) -> String {
+    pub(super) fn names(&self, ids: &[ChangeId]) -> String {
         let limit = if self.detail == Detail::Folded && ids.len() > MAX_NAMES { MAX_NAMES - 1 } else { ids.len() };
         let mut names: Vec<String> = ids.iter().take(limit).map(|id| self.name(*id)).collect();
         names.extend((ids.len() > limit).then(|| format!("{} more", ids.len() - limit)));

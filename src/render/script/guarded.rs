@@ -4,11 +4,11 @@
 
 use std::fmt::Write;
 
-use super::{Target, eviction_comment, folder_word, quoted};
+use super::{Target, eviction_comment, folder_word};
 use crate::address::{InstanceAddress, InstanceKey};
 use crate::moves::{Fingerprint, Push, StatePlan, Step, Whereabouts};
 use crate::stack::Stack;
-use crate::text::{counted, printable};
+use crate::text::{counted, printable, shell_word};
 
 const MACHINERY: &str = include_str!("machinery.sh");
 
@@ -28,7 +28,7 @@ pub(crate) fn guarded(plan: &StatePlan, pushes: &[Push], stacks: &[Stack], targe
         push.kept.iter().map(|kept| format!("drop {}", target.word(kept))).collect()
     });
     let name = dispatch("name", "$1", pushes, targets, &|_, target| {
-        vec![format!("printf %s {}", quoted(&printable(&target.stack.label)))]
+        vec![format!("printf %s {}", shell_word(&printable(&target.stack.label)))]
     });
     let engine = function("engine", &|_, target| {
         let folders: Vec<_> = target.folders.iter().map(|folder| folder_word(folder)).collect();

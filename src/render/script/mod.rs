@@ -3,7 +3,6 @@
 mod guarded;
 mod plain;
 
-use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::PathBuf;
 
@@ -11,6 +10,7 @@ use super::syntax::Syntax;
 use crate::address::InstanceAddress;
 use crate::moves::StatePlan;
 use crate::stack::Stack;
+use crate::text::shell_word;
 pub(crate) use guarded::guarded;
 pub(crate) use plain::plain;
 
@@ -26,29 +26,21 @@ pub(crate) struct Target<'a> {
 
 impl Target<'_> {
     fn command(&self) -> String {
-        let workspace = self.workspace.map(|name| format!("TF_WORKSPACE={}", quoted(name)));
-        let words = workspace.into_iter().chain(self.engine.iter().map(|word| quoted(word).into_owned()));
+        let workspace = self.workspace.map(|name| format!("TF_WORKSPACE={}", shell_word(name)));
+        let words = workspace.into_iter().chain(self.engine.iter().map(|word| shell_word(word).into_owned()));
         words.collect::<Vec<_>>().join(" ")
     }
 
     /// The address as one shell word.
     pub(super) fn word(&self, address: &InstanceAddress) -> String {
-        quoted(&Syntax::of(&self.stack.plan).address(address).to_string()).into_owned()
+        shell_word(&Syntax::of(&self.stack.plan).address(address).to_string()).into_owned()
     }
-}
-
-/// Single quotes only, which every shell and tfmigrate read alike, and within which nothing expands.
-fn quoted(text: &str) -> Cow<'_, str> {
-    if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-/".contains(c)) {
-        return Cow::Borrowed(text);
-    }
-    Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
 }
 
 /// The folder as one shell word that `cd` cannot take for an option.
 fn folder_word(folder: &std::path::Path) -> String {
     let text = folder.to_string_lossy();
-    quoted(&if text.starts_with('-') { format!("./{text}") } else { text.into_owned() }).into_owned()
+    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text.into_owned() }).into_owned()
 }
 
 /// Comment lines that name the objects that the next apply destroys.

@@ -1,8 +1,6 @@
 //! `tfmoved script` on recorded plans. `tests/live` runs the scripts with the real engines.
 
-mod case;
-
-use case::Case;
+use crate::case::Case;
 
 const SHIFT: &str = "count-item-removed-from-middle";
 
@@ -55,7 +53,7 @@ mod with_a_shell {
     use std::path::Path;
     use std::process::Command;
 
-    use super::case::{Case, recorded};
+    use crate::case::{Case, recorded};
 
     /// Runs the script with an engine that pulls `state`, and that fails whatever else it is asked.
     fn complaint(case: &Case, script: &str, state: &Path) -> String {

@@ -1,10 +1,8 @@
 //! `tfmoved blocks` on recorded plans.
 
-mod case;
-
 use std::fs;
 
-use case::Case;
+use crate::case::Case;
 
 const DNS: &str = "route53-record-renamed";
 
@@ -29,7 +27,9 @@ fn it_writes_as_few_blocks_as_a_person_would() {
 
 #[test]
 fn every_recorded_answer_but_a_shift_fits_in_blocks_and_is_written_once() {
-    for entry in fs::read_dir(case::recorded()).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir()) {
+    for entry in
+        fs::read_dir(crate::case::recorded()).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_dir())
+    {
         let name = entry.file_name().into_string().unwrap();
         let expected: serde_json::Value =
             serde_json::from_slice(&fs::read(entry.path().join("expected.json")).unwrap()).unwrap();

@@ -1,6 +1,5 @@
 //! Sources, and how an engine is run. A shell script stands in for the engine, to record what it is sent;
 //! `tests/live` has the real ones.
-#![cfg(unix)]
 
 use std::fs;
 use std::io::{BufRead, BufReader};

@@ -1,4 +1,4 @@
-//! A copy of a recorded case to run `blocks` and `script` in.
+//! A copy of a recorded case to run commands in.
 
 use std::fs;
 use std::path::{Path, PathBuf};
