@@ -6,7 +6,7 @@ use crate::recorded::{self, Recorded, tfmoved};
 
 #[test]
 fn each_kind_of_finding_reads_as_reviewed() {
-    let hazards = recorded::all().into_iter().filter(|case| case.expected.get("hazards").is_some());
+    let hazards = recorded::all().into_iter().filter(|case| !case.answer("hazards").is_empty());
     let others = [
         "count-item-removed-from-middle",
         "deposed-object-beside-rename",
