@@ -49,8 +49,8 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
         verify::verify(&mut session, &Carrier::Blocks(&options))?;
     }
     let (stacks, analysis) = (session.stacks(), &session.analysis);
-    let (pairs, handovers) = (analysis.pairs(), analysis.handovers.clone());
-    let plan = BlockPlan::new(stacks, &pairs, &handovers, &analysis.catalog, &analysis.secrets, &options);
+    let (pairs, handovers) = (analysis.pairs(), &analysis.handovers);
+    let plan = BlockPlan::new(stacks, &pairs, handovers, &analysis.catalog, &analysis.secrets, &options);
 
     if arguments.write {
         write(stacks, &plan, &arguments.file)?;

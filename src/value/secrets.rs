@@ -6,7 +6,7 @@
 use std::fmt::{self, Write};
 use std::sync::OnceLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rustc_hash::FxHashSet;
@@ -79,7 +79,10 @@ impl Secrets {
         if self.whole.is_empty() {
             return false;
         }
-        let finder = self.embedded.get_or_init(|| AhoCorasick::new(self.spellings()).ok());
+        // There can be far more secrets than text to search, so take the automaton that is quickest to build.
+        let build =
+            || AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(self.spellings()).ok();
+        let finder = self.embedded.get_or_init(build);
         let holds_one = |bytes: &[u8]| finder.as_ref().is_none_or(|finder| finder.is_match(bytes));
         self.whole.contains(text)
             || holds_one(text.as_bytes())

@@ -9,11 +9,15 @@ use crate::stack::ChangeId;
 
 /// A resource moves whole if all its instances keep their keys, and no other object ever uses either name.
 pub(super) fn whole_resources(inventories: &[Inventory<'_>], relocations: &[Relocation]) -> Vec<Operation> {
+    let keeps_key = |net: &Operation| net.from.key == net.to.key && !net.from.key.is_none();
+    if !relocations.iter().any(|own| keeps_key(&own.net)) {
+        return relocations.iter().map(|own| own.net.clone()).collect();
+    }
     let ends = |net: &Operation| [(net.from_stack, net.from.family()), (net.to_stack, net.to.family())];
     let (mut users, mut parallel) = (FxHashMap::<_, usize>::default(), FxHashMap::<_, usize>::default());
     for Relocation { net, .. } in relocations {
         ends(net).into_iter().for_each(|end| *users.entry(end).or_default() += 1);
-        if net.from.key == net.to.key && !net.from.key.is_none() {
+        if keeps_key(net) {
             *parallel.entry(ends(net)).or_default() += 1;
         }
     }
