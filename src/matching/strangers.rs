@@ -130,8 +130,10 @@ fn compare_namesakes(matcher: &Matcher<'_>, old: Old, new: New) -> Relation {
         let address = model.address(sibling.0);
         let module = to.iter().chain(&address.module.steps()[from.len()..]).cloned().collect();
         let namesake = New(model.find(model.nodes[new.0].id.stack, &InstanceAddress { module, ..address.clone() })?);
-        if matcher.pairing.old(sibling) == Status::Paired(namesake) && sibling.0 != namesake.0 {
-            return Some(Relation::Same);
+        if let Some(partner) = matcher.pairing.old(sibling).partner().filter(|partner| partner.0 != sibling.0) {
+            let is_wanted = model.nodes[namesake.0].change.is_desired()
+                && model.nodes[partner.0].module != model.nodes[namesake.0].module;
+            return if partner == namesake { Some(Relation::Same) } else { is_wanted.then_some(Relation::Different) };
         }
         let comparison = matcher.pairing.are_open(sibling, namesake).then(|| matcher.compare(sibling, namesake))?;
         (comparison.veto.is_some() || comparison.has_other_name).then_some(Relation::Different)
