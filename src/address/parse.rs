@@ -107,6 +107,10 @@ impl<'a> Cursor<'a> {
             Some(mode) if self.eat(".") => (mode, second, self.identifier()?),
             _ => (Mode::Managed, first, second),
         };
+        if resource_type == "module" {
+            // It would print as a module's address.
+            return Err("a resource type other than `module`");
+        }
         Ok(Resource { mode, resource_type: ResourceType::new(resource_type), name: Name::new(name) })
     }
 

@@ -35,6 +35,11 @@ fn a_key_that_lost_its_quotes_names_the_shell() {
     assert!("a.b[key]".parse::<Endpoint>().unwrap_err().to_string().contains("shell"));
 }
 
+#[test]
+fn a_resource_cannot_pass_for_a_module() {
+    assert!("resource.module.a".parse::<Endpoint>().is_err());
+}
+
 proptest! {
     #![proptest_config(seeded(512))]
 
