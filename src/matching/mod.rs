@@ -7,7 +7,6 @@
 
 mod anchors;
 mod attributes;
-
 mod dependants;
 mod given;
 mod identity;

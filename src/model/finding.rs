@@ -82,6 +82,7 @@ impl Model<'_> {
             _ => found,
         }
     }
+
     /// Whether the reference gives a value, rather than a null that leaves the attribute to the provider.
     fn surely_sets(&self, link: &Link, new: New) -> bool {
         let is_filled = |part: &Part| match part {
@@ -215,14 +216,15 @@ impl Model<'_> {
                 });
             }
             match (&olds[..], &news[..]) {
-                ([old], [new]) if target.size == target.sample.len() => Some((*old, *new)),
+                ([old], [new]) => Some((*old, *new)),
                 _ => None,
             }
         };
         if !fits_template(&link.parts, self.nodes[old.0].before.at(&link.path)) {
             return Vec::new();
         }
-        link.targets.iter().filter_map(implied).collect()
+        // A value that may come from very many instances singles none of them out.
+        link.targets.iter().filter(|target| target.size == target.sample.len()).filter_map(implied).collect()
     }
 }
 
