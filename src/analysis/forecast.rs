@@ -5,7 +5,7 @@ use crate::catalog::Spelling;
 use crate::model::{Comparison, Difference, Evidence, Finding, Link, New, Node, Old, Shape, dns_name};
 use crate::parallel;
 use crate::plan::{Action, Order, ReplaceReason, Role, Totals};
-use crate::value::{AttributePath, Step, Text, Value};
+use crate::value::{AttributePath, Text, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -206,7 +206,7 @@ impl Forecast {
             .iter()
             .filter(|(name, value)| from.before.get(name) != value && !is_proven(name))
             .collect();
-        let path = |name: &Text| AttributePath::from(&[Step::Key(name.clone())][..]);
+        let path = AttributePath::of_attribute;
         // Matching sees through spellings that a provider may not.
         let is_respelled = |(name, value): &&(Text, Value)| {
             value.is_known()

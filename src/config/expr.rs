@@ -93,7 +93,7 @@ impl Expr {
     /// Reads a reference with constant keys as a path.
     pub(super) fn as_path(&self) -> Option<AttributePath> {
         match self {
-            Self::Word(word) => Some([Step::Key(word.clone())].into_iter().collect()),
+            Self::Word(word) => Some(AttributePath::of_attribute(word)),
             Self::Traverse(base, accesses) => accesses.iter().try_fold(base.as_path()?, |path, access| match access {
                 Access::Attribute(key) | Access::Index(Self::Literal(Value::Text(key))) => {
                     Some(path.child(Step::Key(key.clone())))

@@ -7,7 +7,7 @@ use super::identity::known_paths;
 use super::strangers::Strangers;
 use super::{Matcher, Pool, Proposal};
 use crate::model::{Comparison, Evidence, Finding, KindId, NAME_PATHS, New, Old, Shape, is_part_of, join};
-use crate::value::{AttributePath, Step, Text, Value};
+use crate::value::{AttributePath, Value};
 
 const PREFIX: &str = "name_prefix";
 
@@ -87,7 +87,7 @@ fn anchors(matcher: &Matcher<'_>, pool: &Pool) -> Vec<Anchor> {
 }
 
 fn derived_anchors(object: &Value, identity: &Value) -> Vec<Vec<AttributePath>> {
-    let path = |name: &Text| AttributePath::from(&[Step::Key(name.clone())][..]);
+    let path = AttributePath::of_attribute;
     // An id that only starts with a value names a parent, and ends with something generated.
     let ends_id = |value: &str| {
         ["id", "arn"]

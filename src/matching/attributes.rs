@@ -69,7 +69,7 @@ fn known_attributes(matcher: &Matcher<'_>, new: New) -> Vec<AttributePath> {
         .iter()
         .filter(|(name, value)| !value.is_unknown() && !node.defaults.contains(name))
     {
-        let path = AttributePath::from(&[Step::Key(name.clone())][..]);
+        let path = AttributePath::of_attribute(name);
         if node.ignored_paths().iter().any(|ignored| ignored.overlaps(&node.own_path(&path)))
             && !matcher.model.kind_of(new.0).identifies(&path)
         {

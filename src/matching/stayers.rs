@@ -85,10 +85,8 @@ pub(super) fn fall_back(matcher: &Matcher<'_>, fallback: Fallback) -> Vec<Propos
             .any(|parent| matcher.pairing.are_open(Old(parent.0), parent))
     };
     let unpaired = (0..model.nodes.len()).filter(|index| matcher.pairing.are_open(Old(*index), New(*index)));
-    let stay = |index: usize| {
-        let evidence = if model.nodes[index].change.action.creates() { Evidence::Renewed } else { Evidence::Stays };
-        Proposal { old: Old(index), new: New(index), evidence }
-    };
+    let stay =
+        |index: usize| Proposal { old: Old(index), new: New(index), evidence: Evidence::as_planned(model, index) };
     unpaired.filter(|index| fallback == Fallback::All || !waits(*index)).map(stay).collect()
 }
 

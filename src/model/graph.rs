@@ -54,7 +54,7 @@ impl<'a> Model<'a> {
                 }
             };
             if is_hidden {
-                let path = [Step::Key(name.clone())].into_iter().collect();
+                let path = AttributePath::of_attribute(name);
                 references.push(Reference {
                     path,
                     parts: Vec::new(),

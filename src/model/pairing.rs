@@ -61,6 +61,13 @@ impl<T> Status<T> {
     }
 }
 
+impl Evidence {
+    /// For a node that is left at its address, to fare as the plan says.
+    pub(crate) fn as_planned(model: &Model<'_>, index: usize) -> Self {
+        if model.nodes[index].change.action.creates() { Self::Renewed } else { Self::Stays }
+    }
+}
+
 impl Pairing {
     pub(crate) fn new(model: &Model<'_>) -> Self {
         let size = model.nodes.len();
@@ -112,8 +119,7 @@ impl Pairing {
     /// Takes a node out of matching, to be dealt with as the plan says.
     pub(crate) fn withdraw(&mut self, model: &Model<'_>, index: usize) {
         if self.are_open(Old(index), New(index)) {
-            let evidence = if model.nodes[index].change.action.creates() { Evidence::Renewed } else { Evidence::Stays };
-            self.pair(model, Old(index), New(index), evidence);
+            self.pair(model, Old(index), New(index), Evidence::as_planned(model, index));
         } else if self.olds[index].is_open() {
             self.olds[index] = Status::Absent;
         } else if self.news[index].is_open() {

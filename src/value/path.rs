@@ -30,6 +30,10 @@ impl AttributePath {
         Self(text.split('.').map(|part| part.parse().map_or_else(|_| Step::Key(part.into()), Step::Index)).collect())
     }
 
+    pub(crate) fn of_attribute(name: &Text) -> Self {
+        Self(vec![Step::Key(name.clone())])
+    }
+
     pub(crate) fn steps(&self) -> &[Step] {
         &self.0
     }

@@ -109,7 +109,7 @@ impl<'a> Resolver<'a> {
                 let mut scope =
                     Scope::of_instance(change.address.module.clone(), &block.repetition, change.address.key.clone());
                 let symbol = self.evaluate(argument, &mut scope);
-                self.attach(value, &symbol, AttributePath::default().child(Step::Key(name.clone())), &mut references);
+                self.attach(value, &symbol, AttributePath::of_attribute(name), &mut references);
             }
         }
         references

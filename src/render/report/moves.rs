@@ -10,7 +10,7 @@ use crate::analysis::{Effect, Move, Reason, Undecided, value_change};
 use crate::model::Position;
 use crate::stack::in_stack;
 use crate::text::counted;
-use crate::value::{AttributePath, Step};
+use crate::value::AttributePath;
 
 /// Fewer instances than this are easier to read one by one.
 const MIN_FOLDED_INSTANCES: usize = 4;
@@ -149,7 +149,7 @@ impl Report<'_> {
                 self.stacks,
                 &self.analysis.secrets,
                 found.pair,
-                &[Step::Key(name.clone())][..].into(),
+                &AttributePath::of_attribute(name),
                 [value, value],
             )
         });

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Report;
 use crate::analysis::value_change;
 use crate::stack::{ChangeId, Pair};
-use crate::value::Step;
+use crate::value::AttributePath;
 
 const MAX_ROWS: usize = 12;
 
@@ -41,7 +41,7 @@ impl Report<'_> {
                 self.stacks,
                 &self.analysis.secrets,
                 pair,
-                &[Step::Key(name.clone())][..].into(),
+                &AttributePath::of_attribute(name),
                 [before.get(name), new],
             )
         });
