@@ -1,7 +1,10 @@
 //! A stack is one state, with its plan and its code. Several sources are several stacks.
 
 use std::fmt::Display;
+use std::ops::{Index, IndexMut};
 use std::path::{Path, PathBuf};
+
+use serde::Serialize;
 
 use crate::config::Configuration;
 use crate::plan::{Change, Dialect, Plan, PlanKind};
@@ -32,10 +35,63 @@ impl Stack {
     }
 }
 
+/// A stack's position among the sources. It indexes the stacks, and any list with one item for each of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(transparent)]
+pub(crate) struct StackId(usize);
+
+impl StackId {
+    pub(crate) fn all(stacks: &[Stack]) -> impl Iterator<Item = Self> + use<> {
+        (0..stacks.len()).map(Self)
+    }
+
+    /// Like `Iterator::enumerate`, for a list with one item for each stack.
+    pub(crate) fn enumerate<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = (Self, T)> {
+        (0..).map(Self).zip(items)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn at(index: usize) -> Self {
+        Self(index)
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0
+    }
+}
+
+impl<T> Index<StackId> for [T] {
+    type Output = T;
+
+    fn index(&self, stack: StackId) -> &T {
+        &self[stack.0]
+    }
+}
+
+impl<T> IndexMut<StackId> for [T] {
+    fn index_mut(&mut self, stack: StackId) -> &mut T {
+        &mut self[stack.0]
+    }
+}
+
+impl<T> Index<StackId> for Vec<T> {
+    type Output = T;
+
+    fn index(&self, stack: StackId) -> &T {
+        &self[stack.0]
+    }
+}
+
+impl<T> IndexMut<StackId> for Vec<T> {
+    fn index_mut(&mut self, stack: StackId) -> &mut T {
+        &mut self[stack.0]
+    }
+}
+
 /// One change of one stack, by position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct ChangeId {
-    pub(crate) stack: usize,
+    pub(crate) stack: StackId,
     pub(crate) position: usize,
 }
 
@@ -67,6 +123,6 @@ impl Pair {
 }
 
 /// An address for people, with its source where there are several.
-pub(crate) fn in_stack(stacks: &[Stack], stack: usize, address: &dyn Display) -> String {
+pub(crate) fn in_stack(stacks: &[Stack], stack: StackId, address: &dyn Display) -> String {
     if stacks.len() > 1 { format!("{address} in {}", printable(&stacks[stack].label)) } else { address.to_string() }
 }

@@ -12,7 +12,7 @@ use crate::engine::DEFAULT_WORKSPACE;
 use crate::moves::{BlockOptions, BlockPlan, Cost, Obstacle, Push, StatePlan};
 use crate::render::script::{Target, guarded, plain};
 use crate::render::tfmigrate::{MixedMigration, tfmigrate};
-use crate::stack::{Pair, Stack};
+use crate::stack::{Pair, Stack, StackId};
 use crate::text::counted;
 
 #[derive(Args)]
@@ -44,7 +44,7 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
     let (stacks, pairs) = (session.stacks(), session.analysis.pairs());
     let plan = if arguments.plain { StatePlan::within_states(stacks, &pairs) } else { StatePlan::new(stacks, &pairs) };
     let plan = if arguments.undo { plan.undone() } else { plan };
-    let mut targets: Vec<_> = (0..stacks.len()).map(|stack| target(&session, stack)).collect();
+    let mut targets: Vec<_> = StackId::all(stacks).map(|stack| target(&session, stack)).collect();
     let commands = plan.commands(stacks);
 
     let text = if arguments.plain {
@@ -91,8 +91,8 @@ fn remedy(obstacle: Obstacle) -> &'static str {
 }
 
 /// The script is run from where tfmoved was, from the root module, or from anywhere on the same machine.
-fn target(session: &Session, index: usize) -> Target<'_> {
-    let stack = &session.stacks()[index];
+fn target(session: &Session, id: StackId) -> Target<'_> {
+    let stack = &session.stacks()[id];
     let given: PathBuf = stack.folder.components().collect();
     let mut folders: Vec<_> = [Some(given), std::path::absolute(&stack.folder).ok()].into_iter().flatten().collect();
     if session.stacks().len() == 1 {
@@ -103,14 +103,14 @@ fn target(session: &Session, index: usize) -> Target<'_> {
     let mut seen = FxHashSet::default();
     folders.retain(|folder| seen.insert(folder.clone()));
 
-    let mut engine = session.sources.engine_command(index);
+    let mut engine = session.sources.engine_command(id);
     // The script changes folder before it starts the engine.
     if let Some(program) = engine.first_mut().filter(|program| Path::new(program).components().count() > 1)
         && let Ok(absolute) = std::path::absolute(&*program)
     {
         *program = absolute.to_string_lossy().into_owned();
     }
-    Target { stack, engine, workspace: session.sources.workspace(index), folders }
+    Target { stack, engine, workspace: session.sources.workspace(id), folders }
 }
 
 fn warn_of_second_run(stacks: &[Stack], push: &Push) {

@@ -11,7 +11,7 @@ use crate::address::Endpoint;
 use crate::analysis::Analysis;
 use crate::render::report::{Detail, Report};
 use crate::settings::{self, GivenPair, IgnoreRule, Origin, Scoped, Settings, SettingsError};
-use crate::stack::{Pair, Stack};
+use crate::stack::{Pair, Stack, StackId};
 use crate::text::{counted, printable, shell_word};
 
 #[derive(Args)]
@@ -174,15 +174,14 @@ impl CommonArgs {
         Ok(settings)
     }
 
-    fn settings_files(&self, stacks: &[Stack]) -> Vec<(PathBuf, Option<usize>)> {
+    fn settings_files(&self, stacks: &[Stack]) -> Vec<(PathBuf, Option<StackId>)> {
         if let Some(path) = &self.config {
             return vec![(path.clone(), None)];
         }
         let here = Path::new(".").canonicalize().ok();
         let is_a_root_module = stacks.iter().any(|stack| stack.folder.canonicalize().ok() == here);
         let shared = (!is_a_root_module).then(|| (PathBuf::from(settings::FILE_NAME), None));
-        let own =
-            stacks.iter().enumerate().map(|(position, stack)| (stack.folder.join(settings::FILE_NAME), Some(position)));
+        let own = StackId::enumerate(stacks).map(|(id, stack)| (stack.folder.join(settings::FILE_NAME), Some(id)));
         shared.into_iter().chain(own).filter(|(path, _)| path.exists()).collect()
     }
 }

@@ -7,6 +7,7 @@ use crate::address::{Endpoint, InstanceAddress, InstanceKey};
 use crate::model::{Evidence, Model, New, Old, Standing, Status, Veto};
 use crate::plan::{Action, Change, Role};
 use crate::settings::{GivenPair, Origin, Scoped, Settings};
+use crate::stack::StackId;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum DirectionError {
@@ -57,9 +58,9 @@ pub(super) fn apply(matcher: &mut Matcher<'_>, settings: &Settings) -> Result<Ve
 
 /// The nodes under an endpoint, by the address that the plan shows or else the one that the state holds.
 fn covered(model: &Model<'_>, endpoint: &Scoped<Endpoint>) -> Vec<usize> {
-    let stacks = || (0..model.stacks.len()).filter(|stack| endpoint.applies_to(*stack));
+    let stacks = || StackId::all(model.stacks).filter(|stack| endpoint.applies_to(*stack));
     let is_current = |index: &usize| model.nodes[*index].change.role != Role::Deposed;
-    let range = |stack: usize| -> Range<usize> {
+    let range = |stack: StackId| -> Range<usize> {
         match &endpoint.item {
             Endpoint::Resource(address) if !address.key.is_none() => {
                 model.find(stack, address).map_or(0..0, |index| index..index + 1)

@@ -8,7 +8,7 @@ use crate::address::ResourceType;
 use crate::catalog::{Catalog, Conversion, Provider, Rule};
 use crate::plan::{Action, Change};
 use crate::settings::IgnoreRule;
-use crate::stack::Stack;
+use crate::stack::{Stack, StackId};
 use crate::value::AttributePath;
 
 /// What people and providers call objects by, in any type.
@@ -98,7 +98,7 @@ impl<'a> Kinds<'a> {
         }
     }
 
-    pub(super) fn classify(&mut self, stack: usize, change: &'a Change) -> (KindId, Option<&'a Conversion>) {
+    pub(super) fn classify(&mut self, stack: StackId, change: &'a Change) -> (KindId, Option<&'a Conversion>) {
         let own_type = change.address.resource_type();
         self.types.insert(own_type);
         let conversion = self.conversions[stack].iter().copied().find(|conversion| conversion.from == *own_type);

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{KindId, Model, New};
 use crate::address::{InstanceKey, ModuleInstance};
 use crate::config::{Part, Reference, Resolver, Source};
+use crate::stack::StackId;
 use crate::value::{AttributePath, Text, Value};
 
 pub(crate) struct Link {
@@ -104,7 +105,7 @@ pub(super) struct Linker<'r, 'a> {
     habits: FxHashMap<Column, Habits>,
     /// For each kind, the sorted nodes that others can get an unknown value from.
     unsettled: Vec<Vec<usize>>,
-    reaches: FxHashMap<(usize, ModuleInstance), Vec<Range<usize>>>,
+    reaches: FxHashMap<(StackId, ModuleInstance), Vec<Range<usize>>>,
 }
 
 impl<'r, 'a> Linker<'r, 'a> {
@@ -226,7 +227,7 @@ impl<'r, 'a> Linker<'r, 'a> {
     }
 
     /// All that a local of the module can hold: the module's own resources, and what is passed in.
-    fn reach(&mut self, model: &Model<'a>, stack: usize, module: &ModuleInstance) -> Vec<Range<usize>> {
+    fn reach(&mut self, model: &Model<'a>, stack: StackId, module: &ModuleInstance) -> Vec<Range<usize>> {
         let key = (stack, module.clone());
         if let Some(reach) = self.reaches.get(&key) {
             return reach.clone();

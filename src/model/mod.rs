@@ -28,7 +28,7 @@ use crate::catalog::Catalog;
 use crate::config::Resolver;
 use crate::plan::Role;
 use crate::settings::IgnoreRule;
-use crate::stack::{ChangeId, Stack};
+use crate::stack::{ChangeId, Stack, StackId};
 use crate::value::Text;
 pub(crate) use candidates::{Pool, join};
 pub(crate) use canonical::dns_name;
@@ -72,7 +72,7 @@ impl<'a> Model<'a> {
         let mut kinds = kind::Kinds::new(stacks, catalog, ignore);
         let mut nodes: Vec<Node<'a>> = Vec::with_capacity(stacks.iter().map(|stack| stack.plan.changes.len()).sum());
         let mut offsets = Vec::new();
-        for stack in 0..stacks.len() {
+        for stack in StackId::all(stacks) {
             offsets.push(nodes.len());
             for position in 0..stacks[stack].plan.changes.len() {
                 nodes.push(Node::new(ChangeId { stack, position }, stacks, nodes.last(), &mut kinds));
@@ -107,7 +107,7 @@ impl<'a> Model<'a> {
         &self.nodes[node].change.address
     }
 
-    pub(crate) fn stack_range(&self, stack: usize) -> Range<usize> {
+    pub(crate) fn stack_range(&self, stack: StackId) -> Range<usize> {
         self.offsets[stack]..self.offsets[stack] + self.stacks[stack].plan.changes.len()
     }
 
@@ -117,7 +117,7 @@ impl<'a> Model<'a> {
     }
 
     /// The nodes in a module and beneath it.
-    pub(crate) fn subtree(&self, stack: usize, module: &ModuleInstance) -> Range<usize> {
+    pub(crate) fn subtree(&self, stack: StackId, module: &ModuleInstance) -> Range<usize> {
         let changes = &self.stacks[stack].plan.changes;
         let start = changes.partition_point(|change| change.address.module < *module);
         let length = changes[start..].partition_point(|change| module.contains(&change.address.module));
@@ -125,7 +125,7 @@ impl<'a> Model<'a> {
     }
 
     /// The node at an address, unless only a deposed object is there.
-    pub(crate) fn find(&self, stack: usize, address: &InstanceAddress) -> Option<usize> {
+    pub(crate) fn find(&self, stack: StackId, address: &InstanceAddress) -> Option<usize> {
         let changes = &self.stacks[stack].plan.changes;
         let position = changes.partition_point(|change| change.address < *address);
         changes

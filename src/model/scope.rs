@@ -9,18 +9,19 @@ use super::{Model, New, Old, Veto};
 use crate::catalog::ScopeRule;
 use crate::config::{ProviderKey, Resolver};
 use crate::plan::{Action, Role};
+use crate::stack::StackId;
 use crate::value::{Text, Value};
 
 /// The value of each scope, by stack, provider configuration and the scope's name.
 #[derive(Default)]
-pub(super) struct ProviderScopes<'a>(FxHashMap<(usize, &'a ProviderKey, &'a str), Text>);
+pub(super) struct ProviderScopes<'a>(FxHashMap<(StackId, &'a ProviderKey, &'a str), Text>);
 
 impl<'a> ProviderScopes<'a> {
     pub(super) fn new(model: &Model<'a>, resolvers: &mut [Resolver<'a>]) -> Self {
         let mut configured = FxHashMap::default();
         // Objects that stay show where their configuration points, as long as they all agree.
         let mut observed: FxHashMap<_, Option<&str>> = FxHashMap::default();
-        for (stack, resolver) in resolvers.iter_mut().enumerate() {
+        for (stack, resolver) in StackId::enumerate(resolvers) {
             for key in model.stacks[stack].configuration.provider_keys() {
                 for rule in
                     model.catalog.provider_named(key.provider_name()).into_iter().flat_map(|provider| &provider.scope)

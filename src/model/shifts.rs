@@ -11,6 +11,7 @@ use super::{Model, ModuleId, NAME_PATHS, New, Node, Old, Standing};
 use crate::address::{InstanceKey, Name, Resource};
 use crate::config::{Reference, Resolver, Source};
 use crate::plan::{Action, Role};
+use crate::stack::StackId;
 use crate::value::{AttributePath, Text, Value};
 
 /// How many references away from a shifted object others are taken to shift with it.
@@ -116,7 +117,7 @@ impl<'a> Model<'a> {
 }
 
 /// An address without its `count` indexes: the stack, the module calls, the resource and the other keys.
-type Block<'a> = (usize, Vec<&'a Name>, &'a Resource, Vec<&'a InstanceKey>);
+type Block<'a> = (StackId, Vec<&'a Name>, &'a Resource, Vec<&'a InstanceKey>);
 
 /// The node's block, if it or one of its modules has `count`.
 fn listed_block<'a>(node: &Node<'a>) -> Option<Block<'a>> {

@@ -6,13 +6,13 @@ use super::syntax::Syntax;
 use crate::address::{Endpoint, HclString, InstanceAddress, InstanceKey, ModuleInstance, Name};
 use crate::moves::{BlockPlan, FolderBlocks, Import, ImportKey};
 use crate::plan::{Dialect, EngineVersion};
-use crate::stack::Stack;
+use crate::stack::{Stack, StackId};
 
 const FIRST_TOFU_WITH_REMOVED_LIFECYCLE: EngineVersion = EngineVersion::new(1, 10);
 
 /// The new blocks for a root module, or for one of its local modules.
 pub(crate) struct BlockFile {
-    pub(crate) stack: usize,
+    pub(crate) stack: StackId,
     pub(crate) folder: PathBuf,
     pub(crate) hcl: String,
 }

@@ -9,6 +9,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, val
 use super::{Acceptance, GivenPair, IgnoreRule, Origin, Scoped, Settings};
 use crate::address::Endpoint;
 use crate::catalog::Rule;
+use crate::stack::StackId;
 use crate::text;
 
 pub(crate) const FILE_NAME: &str = ".tfmoved.toml";
@@ -61,7 +62,7 @@ fn invalid(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, messag
 }
 
 /// The file's addresses are those of `stack`, if it belongs to one. A pair may still lead into another.
-pub(crate) fn read(path: &Path, stack: Option<usize>) -> Result<Settings, SettingsError> {
+pub(crate) fn read(path: &Path, stack: Option<StackId>) -> Result<Settings, SettingsError> {
     let text = read_text(path)?;
     let malformed = |error: toml::de::Error| invalid(path, &text, error.span(), error.message());
     let table: toml::Table = toml::from_str(&text).map_err(malformed)?;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::address::{Endpoint, InstanceAddress};
 use crate::catalog::Rule;
+use crate::stack::StackId;
 pub(crate) use file::{FILE_NAME, SettingsError, append, read};
 pub(crate) use ignore::{IgnoreRule, Leniency};
 
@@ -22,7 +23,7 @@ pub(crate) struct Settings {
 /// Something said about one stack, as in its own settings file, or about any.
 #[derive(Clone, Debug)]
 pub(crate) struct Scoped<T> {
-    pub(crate) stack: Option<usize>,
+    pub(crate) stack: Option<StackId>,
     pub(crate) item: T,
 }
 
@@ -70,13 +71,13 @@ impl<T> Scoped<T> {
         Self { stack: None, item }
     }
 
-    pub(crate) fn applies_to(&self, stack: usize) -> bool {
+    pub(crate) fn applies_to(&self, stack: StackId) -> bool {
         self.stack.is_none_or(|own| own == stack)
     }
 }
 
 impl Scoped<Endpoint> {
-    pub(crate) fn instance(stack: usize, address: &InstanceAddress) -> Self {
+    pub(crate) fn instance(stack: StackId, address: &InstanceAddress) -> Self {
         Self { stack: Some(stack), item: Endpoint::Resource(address.clone()) }
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::difference::{changed_attributes, differ};
 use super::{Comparison, Means, changes, set_of};
 use crate::plan::{Action, Change, ReplaceReason, Role};
-use crate::stack::{ChangeId, Pair, Stack};
+use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::Text;
 
 /// A pair, with what the engine may do to it without refuting it.
@@ -68,7 +68,7 @@ impl Comparison<'_> {
         }
         // An object at a destination either moves on or is evicted.
         let involved = set_of(claims.iter().flat_map(|claim| [claim.pair.from, claim.pair.to]));
-        let with_replacements: FxHashSet<usize> = replaced.iter().map(|pair| pair.to.stack).collect();
+        let with_replacements: FxHashSet<StackId> = replaced.iter().map(|pair| pair.to.stack).collect();
         for (id, change) in changes(self.original.stacks) {
             let was_kept = change.is_stored() && !change.action.destroys();
             if was_kept && !involved.contains(&id) && self.is_lost(id, with_replacements.contains(&id.stack)) {

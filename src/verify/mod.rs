@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::{InstanceAddress, ResourceType};
 use crate::plan::{Change, Role, Totals};
-use crate::stack::{ChangeId, Stack};
+use crate::stack::{ChangeId, Stack, StackId};
 use crate::value::Value;
 pub(crate) use check::{Claim, Fault};
 pub(crate) use paths::restore_paths;
@@ -40,8 +40,8 @@ pub(crate) struct Comparison<'a> {
 /// Finds changes by address. Deposed objects are left out: they follow their instance, and die either way.
 struct Index<'a> {
     stacks: &'a [Stack],
-    planned_at: FxHashMap<(usize, &'a InstanceAddress), ChangeId>,
-    stored_at: FxHashMap<(usize, &'a InstanceAddress), ChangeId>,
+    planned_at: FxHashMap<(StackId, &'a InstanceAddress), ChangeId>,
+    stored_at: FxHashMap<(StackId, &'a InstanceAddress), ChangeId>,
 }
 
 impl<'a> Index<'a> {
@@ -58,17 +58,17 @@ impl<'a> Index<'a> {
         id.of(self.stacks)
     }
 
-    fn planned(&self, stack: usize, address: &InstanceAddress) -> Option<&'a Change> {
+    fn planned(&self, stack: StackId, address: &InstanceAddress) -> Option<&'a Change> {
         self.planned_at.get(&(stack, address)).map(|id| self.get(*id))
     }
 
-    fn stored(&self, stack: usize, address: &InstanceAddress) -> Option<&'a Change> {
+    fn stored(&self, stack: StackId, address: &InstanceAddress) -> Option<&'a Change> {
         self.stored_at.get(&(stack, address)).map(|id| self.get(*id))
     }
 }
 
 fn changes(stacks: &[Stack]) -> impl Iterator<Item = (ChangeId, &Change)> {
-    let all = stacks.iter().enumerate().flat_map(|(stack, Stack { plan, .. })| {
+    let all = StackId::enumerate(stacks).flat_map(|(stack, Stack { plan, .. })| {
         plan.changes.iter().enumerate().map(move |(position, change)| (ChangeId { stack, position }, change))
     });
     all.filter(|(_, change)| change.role != Role::Deposed)
@@ -88,7 +88,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// Whether a stored object in the trial plan of `stack` is this one of the original plans.
-    fn is_same_object(&self, original: ChangeId, stack: usize, found: &Change) -> bool {
+    fn is_same_object(&self, original: ChangeId, stack: StackId, found: &Change) -> bool {
         let object = self.original.get(original);
         match self.means {
             Means::Blocks => original.stack == stack && object.stored_address() == found.stored_address(),

@@ -13,7 +13,7 @@ use clap::Args;
 use super::progress::{Progress, in_parallel, spelled_out};
 use crate::engine::{self, Engine, EngineError, EngineKind, FolderKind, Hosted, Layout, PlanArguments, RootModule};
 use crate::plan::{Input, Plan};
-use crate::stack::Stack;
+use crate::stack::{Stack, StackId};
 use crate::value::Secrets;
 pub(super) use error::SourceError;
 use list::{Origin, Source};
@@ -71,17 +71,17 @@ struct Run {
 
 impl Sources {
     /// The words that start a stack's engine in a shell, as in `terraform` or `terragrunt run --`.
-    pub(super) fn engine_command(&self, stack: usize) -> Vec<String> {
+    pub(super) fn engine_command(&self, stack: StackId) -> Vec<String> {
         self.runs[stack].engine.shell_words()
     }
 
     /// The workspace that was planned, where tfmoved made the plan itself.
-    pub(super) fn workspace(&self, stack: usize) -> Option<&str> {
+    pub(super) fn workspace(&self, stack: StackId) -> Option<&str> {
         self.runs[stack].workspace.as_deref()
     }
 
     /// A stack's folder, ready to be planned again.
-    pub(super) fn root_module(&self, stack: usize) -> Result<RootModule, EngineError> {
+    pub(super) fn root_module(&self, stack: StackId) -> Result<RootModule, EngineError> {
         RootModule::open(self.runs[stack].engine.clone(), &self.stacks[stack].folder, &self.plan_arguments)
     }
 }

@@ -8,7 +8,7 @@ use crate::cli::session::Session;
 use crate::engine::TrialFile;
 use crate::moves::{BlockOptions, BlockPlan, Operation, StatePlan, Unexpressed};
 use crate::render::blocks::{self, BlockFile};
-use crate::stack::{Pair, Stack};
+use crate::stack::{Pair, Stack, StackId};
 use crate::verify::{Claim, Means};
 
 const TRIAL_FILE: &str = "tfmoved-trial.tf";
@@ -58,13 +58,13 @@ impl Attempt {
     }
 
     /// Whether the stack's plan could come out differently.
-    pub(super) fn touches(&self, stack: usize, stacks: &[Stack]) -> bool {
+    pub(super) fn touches(&self, stack: StackId, stacks: &[Stack]) -> bool {
         self.pairs.iter().any(|pair| pair.from.stack == stack || pair.to.stack == stack)
             || self.files.iter().any(|file| is_in_child_module(file, stacks))
     }
 
     /// The stack's own blocks, and those of every child module, which it may share.
-    pub(super) fn files_for(&self, stack: usize, stacks: &[Stack]) -> Vec<TrialFile> {
+    pub(super) fn files_for(&self, stack: StackId, stacks: &[Stack]) -> Vec<TrialFile> {
         let files = self.files.iter().filter(|file| file.stack == stack || is_in_child_module(file, stacks));
         files.map(|file| TrialFile { path: file.folder.join(TRIAL_FILE), content: file.hcl.clone().into() }).collect()
     }

@@ -8,38 +8,38 @@ use crate::cli::output;
 use crate::cli::progress::{Progress, in_parallel, spelled_out};
 use crate::cli::session::Session;
 use crate::engine::{EngineError, FolderKind, RootModule, StateCopy, Step, Trial, TrialPlan};
-use crate::stack::Stack;
+use crate::stack::{Stack, StackId};
 use crate::verify::{Means, restore_paths};
 
 /// The root modules that earlier rounds opened, by stack.
 #[derive(Default)]
 pub(super) struct Trials {
-    roots: BTreeMap<usize, RootModule>,
+    roots: BTreeMap<StackId, RootModule>,
 }
 
-type Copies<'a> = BTreeMap<usize, StateCopy<'a>>;
+type Copies<'a> = BTreeMap<StackId, StateCopy<'a>>;
 
 impl Trials {
     /// The session's stacks with the plans that they have once the attempt is carried out.
     pub(super) fn plan(&mut self, session: &Session, attempt: &Attempt) -> Result<Vec<Stack>, VerifyError> {
         let stacks = session.stacks();
-        let touched: Vec<usize> = (0..stacks.len()).filter(|&stack| attempt.touches(stack, stacks)).collect();
+        let touched: Vec<StackId> = StackId::all(stacks).filter(|&stack| attempt.touches(stack, stacks)).collect();
         for &stack in &touched {
             self.open(session, stack)?;
         }
-        let needs_copy = |stack: &usize| attempt.means == Means::StateMoves || self.roots[stack].hosted().is_some();
-        let copied: Vec<usize> = touched.iter().copied().filter(needs_copy).collect();
+        let needs_copy = |stack: &StackId| attempt.means == Means::StateMoves || self.roots[stack].hosted().is_some();
+        let copied: Vec<StackId> = touched.iter().copied().filter(needs_copy).collect();
         let copies: Copies<'_> = for_each(session, &copied, |stack, progress| {
             StateCopy::pull(&self.roots[&stack], &|step| progress.show(step))
         })?;
         carry_out(session, attempt, &copies)?;
 
-        let mut plans: BTreeMap<usize, TrialPlan> = for_each(session, &touched, |stack, progress| {
+        let mut plans: BTreeMap<StackId, TrialPlan> = for_each(session, &touched, |stack, progress| {
             let files = attempt.files_for(stack, stacks);
             let trial = Trial { root: &self.roots[&stack], files: &files, state: copies.get(&stack) };
             trial.plan(&|step| progress.show(if step == Step::Planning { Step::TryingMoves } else { step }))
         })?;
-        let with_trial_plan = |(position, stack): (usize, &Stack)| match plans.remove(&position) {
+        let with_trial_plan = |(position, stack): (StackId, &Stack)| match plans.remove(&position) {
             Some(TrialPlan { mut plan, path_prefix }) => {
                 restore_paths(&mut plan, &path_prefix);
                 let Stack { label, folder, configuration, engine, .. } = stack;
@@ -48,10 +48,10 @@ impl Trials {
             }
             None => stack.clone(),
         };
-        Ok(stacks.iter().enumerate().map(with_trial_plan).collect())
+        Ok(StackId::enumerate(stacks).map(with_trial_plan).collect())
     }
 
-    fn open(&mut self, session: &Session, stack: usize) -> Result<(), VerifyError> {
+    fn open(&mut self, session: &Session, stack: StackId) -> Result<(), VerifyError> {
         if self.roots.contains_key(&stack) {
             return Ok(());
         }
@@ -87,9 +87,9 @@ fn carry_out(session: &Session, attempt: &Attempt, copies: &Copies<'_>) -> Resul
 
 fn for_each<T: Send>(
     session: &Session,
-    positions: &[usize],
-    work: impl Fn(usize, &Progress<'_>) -> Result<T, EngineError> + Sync,
-) -> Result<BTreeMap<usize, T>, VerifyError> {
+    positions: &[StackId],
+    work: impl Fn(StackId, &Progress<'_>) -> Result<T, EngineError> + Sync,
+) -> Result<BTreeMap<StackId, T>, VerifyError> {
     let items: Vec<_> = positions.iter().map(|&stack| (session.stacks()[stack].label.as_str(), stack)).collect();
     let outcomes = in_parallel(&items, session.sources.jobs, |&stack, progress| {
         work(stack, progress).map(|done| (stack, done)).map_err(|cause| (stack, cause))
@@ -97,7 +97,7 @@ fn for_each<T: Send>(
     outcomes.into_iter().collect::<Result<_, _>>().map_err(|(stack, cause)| failure(session, stack, cause))
 }
 
-fn failure(session: &Session, stack: usize, cause: EngineError) -> VerifyError {
+fn failure(session: &Session, stack: StackId, cause: EngineError) -> VerifyError {
     VerifyError::Engine {
         label: spelled_out(&session.stacks()[stack].label),
         cause: cause.hiding(&session.analysis.secrets),

@@ -12,15 +12,15 @@ use super::solve::Solution;
 use super::statement::{Reach, Statement, container, last_key, module_at, rebased, shared_steps};
 use crate::address::Endpoint;
 use crate::config::{Module, MovedBlock};
+use crate::stack::StackId;
 
 /// The blocks for one module's folder, and the root modules' statements that they replace.
-#[derive(Default)]
 pub(super) struct Hoisted {
     /// The first stack that calls the module.
-    pub(super) stack: usize,
+    pub(super) stack: StackId,
     pub(super) blocks: Vec<MovedBlock>,
     /// By stack and position.
-    pub(super) replaces: FxHashSet<(usize, usize)>,
+    pub(super) replaces: FxHashSet<(StackId, usize)>,
 }
 
 type Folders = BTreeMap<PathBuf, Hoisted>;
@@ -30,11 +30,12 @@ pub(super) fn hoist(sites: &[Site<'_>], solutions: &[Solution]) -> Folders {
     let mut folders = Folders::new();
     let mut seen = FxHashSet::default();
     let mut tidied = FxHashMap::default();
-    for (stack, (site, solution)) in sites.iter().zip(solutions).enumerate() {
+    for (stack, (site, solution)) in StackId::enumerate(sites.iter().zip(solutions)) {
         for (position, statement) in solution.statements.iter().enumerate() {
             let Some((folder, block)) = within_local_module(site, statement) else { continue };
             let folder: &PathBuf = tidied.entry(folder).or_insert_with(|| tidy(folder));
-            let hoisted = folders.entry(folder.clone()).or_insert_with(|| Hoisted { stack, ..Hoisted::default() });
+            let empty = || Hoisted { stack, blocks: Vec::new(), replaces: FxHashSet::default() };
+            let hoisted = folders.entry(folder.clone()).or_insert_with(empty);
             hoisted.replaces.insert((stack, position));
             if seen.insert((folder.clone(), block.from.clone(), block.to.clone())) {
                 hoisted.blocks.push(block);
@@ -80,7 +81,7 @@ fn is_never_declared(home: &Module, source: &Endpoint, reach: Reach) -> bool {
 }
 
 fn holds(sites: &[Site<'_>], solutions: &[Solution], folders: &Folders) -> bool {
-    sites.iter().zip(solutions).enumerate().all(|(stack, (site, solution))| {
+    StackId::enumerate(sites.iter().zip(solutions)).all(|(stack, (site, solution))| {
         let is_replaced = |position| folders.values().any(|hoisted| hoisted.replaces.contains(&(stack, position)));
         let kept = solution.statements.iter().enumerate().filter(|(position, _)| !is_replaced(*position));
         let mut statements: Vec<_> = kept.map(|(_, statement)| statement.clone()).collect();

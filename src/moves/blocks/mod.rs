@@ -24,7 +24,7 @@ use crate::address::Endpoint;
 use crate::catalog::Catalog;
 use crate::config::MovedBlock;
 use crate::plan::{Dialect, EngineVersion, Role};
-use crate::stack::{ChangeId, Pair, Stack};
+use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::Secrets;
 pub(crate) use import::{Import, ImportKey};
 use site::Site;
@@ -55,7 +55,7 @@ pub(crate) struct BlockPlan {
 
 /// The new blocks for one module. Addresses are relative to it.
 pub(crate) struct FolderBlocks {
-    pub(crate) stack: usize,
+    pub(crate) stack: StackId,
     pub(crate) folder: PathBuf,
     pub(crate) dialect: Dialect,
     pub(crate) version: Option<EngineVersion>,
@@ -102,9 +102,9 @@ impl BlockPlan {
         }
 
         let mut roots: Vec<_> =
-            (0..stacks.len()).map(|stack| FolderBlocks::new(stacks, stack, &stacks[stack].folder)).collect();
+            StackId::all(stacks).map(|stack| FolderBlocks::new(stacks, stack, &stacks[stack].folder)).collect();
         let mut solutions = Vec::new();
-        for (stack, site) in sites.iter().enumerate() {
+        for (stack, site) in StackId::enumerate(&sites) {
             let leaving = transfers.iter().filter(|own| own.pair.from.stack == stack).map(|own| own.object).collect();
             let releases = release::releases(site, &leaving);
             let moving: Vec<(Pair, ObjectId)> = (pairs.iter())
@@ -156,7 +156,7 @@ impl BlockPlan {
             folders.push(FolderBlocks { moved: hoisted.blocks, ..FolderBlocks::new(stacks, hoisted.stack, &folder) });
         }
         let mut displaced = Vec::new();
-        for (stack, solution) in solutions.into_iter().enumerate() {
+        for (stack, solution) in StackId::enumerate(solutions) {
             let objects = solution.displaced.iter().map(|&object| &sites[stack].inventory.objects[object]);
             displaced.extend(objects.map(|object| ChangeId { stack, position: object.position }));
             let kept = solution
@@ -194,7 +194,7 @@ fn transferable(sites: &[Site<'_>], pair: Pair) -> Result<ObjectId, Obstacle> {
 }
 
 impl FolderBlocks {
-    fn new(stacks: &[Stack], stack: usize, folder: &std::path::Path) -> Self {
+    fn new(stacks: &[Stack], stack: StackId, folder: &std::path::Path) -> Self {
         let (dialect, version) = (stacks[stack].plan.dialect, stacks[stack].plan.version);
         let (moved, removed, imports) = Default::default();
         Self { stack, folder: folder.to_owned(), dialect, version, moved, removed, imports }

@@ -10,7 +10,7 @@ use crate::address::InstanceAddress;
 use crate::moves::inventory::Inventory;
 use crate::moves::secrecy::may_reveal;
 use crate::plan::{Action, Change, Role};
-use crate::stack::{ChangeId, Stack};
+use crate::stack::{ChangeId, Stack, StackId};
 use crate::value::{Secrets, Text, Value};
 
 /// Small, so that a checksum over a secret gives away under ten bits. The script has the same number.
@@ -55,7 +55,7 @@ pub(super) fn fingerprints(stacks: &[Stack], relocations: &[Relocation], secrets
 
 /// An object that the moves and the plan leave alone. It tells a receiving state from another workspace's.
 pub(super) fn landmark(
-    stack: usize,
+    stack: StackId,
     inventory: &Inventory<'_>,
     relocations: &[Relocation],
     secrets: &Secrets,

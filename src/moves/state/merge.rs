@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Operation, Relocation};
 use crate::address::InstanceKey;
 use crate::moves::inventory::Inventory;
-use crate::stack::ChangeId;
+use crate::stack::{ChangeId, StackId};
 
 /// A resource moves whole if all its instances keep their keys, and no other object ever uses either name.
 pub(super) fn whole_resources(inventories: &[Inventory<'_>], relocations: &[Relocation]) -> Vec<Operation> {
@@ -22,7 +22,7 @@ pub(super) fn whole_resources(inventories: &[Inventory<'_>], relocations: &[Relo
         }
     }
     let moving: FxHashSet<ChangeId> = relocations.iter().map(|own| own.change).collect();
-    for (stack, inventory) in inventories.iter().enumerate() {
+    for (stack, inventory) in StackId::enumerate(inventories) {
         let staying =
             inventory.objects.iter().filter(|own| !moving.contains(&ChangeId { stack, position: own.position }));
         staying.for_each(|object| *users.entry((stack, object.stored().family())).or_default() += 1);

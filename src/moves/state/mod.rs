@@ -9,7 +9,7 @@ mod sequence;
 use super::Unexpressed;
 use super::inventory::Inventory;
 use crate::address::InstanceAddress;
-use crate::stack::{ChangeId, Pair, Stack};
+use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::Secrets;
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use pushes::{Push, Step, Whereabouts};
@@ -17,9 +17,9 @@ pub(crate) use pushes::{Push, Step, Whereabouts};
 /// One `state mv`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Operation {
-    pub(crate) from_stack: usize,
+    pub(crate) from_stack: StackId,
     pub(crate) from: InstanceAddress,
-    pub(crate) to_stack: usize,
+    pub(crate) to_stack: StackId,
     pub(crate) to: InstanceAddress,
 }
 

@@ -11,11 +11,12 @@ use super::sequence::{parking, sequence};
 use super::{Fingerprint, Operation, Relocation, merge};
 use crate::address::InstanceAddress;
 use crate::moves::inventory::Inventory;
+use crate::stack::StackId;
 use crate::value::Text;
 
 /// The work on a private copy of one state.
 pub(crate) struct Push {
-    pub(crate) stack: usize,
+    pub(crate) stack: StackId,
     pub(crate) steps: Vec<Step>,
     /// What the second push drops, once every other state has been pushed.
     pub(crate) kept: Vec<InstanceAddress>,
@@ -33,7 +34,7 @@ pub(crate) enum Step {
     Drop(InstanceAddress),
     /// Copies from another state, which has it at `parked` once that state has been pushed.
     Take {
-        donor: usize,
+        donor: StackId,
         from: InstanceAddress,
         parked: Option<InstanceAddress>,
         to: InstanceAddress,
@@ -71,8 +72,8 @@ pub(super) fn pushes(
             || if is_in_the_way() { parking(&inventories[own.from_stack], &own.from) } else { own.from.clone() };
         (turns[own.from_stack] < turns[own.to_stack]).then(address)
     };
-    let new = |stack| Push { stack, steps: Vec::new(), kept: Vec::new(), objects: Vec::new(), landmark: None };
-    let mut pushes: Vec<Push> = (0..inventories.len()).map(new).collect();
+    let new = |(stack, _)| Push { stack, steps: Vec::new(), kept: Vec::new(), objects: Vec::new(), landmark: None };
+    let mut pushes: Vec<Push> = StackId::enumerate(inventories).map(new).collect();
 
     let crossings = || moves.iter().filter(|own| own.crosses_states());
     for own in crossings() {

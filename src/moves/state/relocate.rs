@@ -9,7 +9,7 @@ use crate::address::{InstanceAddress, ModuleInstance, ResourceAddress};
 use crate::moves::inventory::{Inventory, Object};
 use crate::moves::{Obstacle, Unexpressed};
 use crate::plan::Action;
-use crate::stack::{ChangeId, Pair, Stack};
+use crate::stack::{ChangeId, Pair, Stack, StackId};
 
 /// The object that the plan has at a pair's destination.
 fn occupant(stacks: &[Stack], inventories: &[Inventory<'_>], pair: Pair) -> Option<ChangeId> {
@@ -31,7 +31,7 @@ pub(super) fn screen(
 ) -> (Vec<Pair>, Vec<Unexpressed>) {
     let sources: FxHashSet<ChangeId> = pairs.iter().map(|pair| pair.from).collect();
     let mut awaiting_conversion = FxHashSet::default();
-    for (stack, inventory) in inventories.iter().enumerate() {
+    for (stack, inventory) in StackId::enumerate(inventories) {
         let converted = inventory.objects.iter().filter(|object| changes_type(object));
         awaiting_conversion.extend(converted.map(|object| (stack, object.planned().family())));
     }
@@ -71,7 +71,7 @@ pub(super) fn screen(
 }
 
 /// Each object's new stack and address.
-type Goals = BTreeMap<ChangeId, (usize, InstanceAddress)>;
+type Goals = BTreeMap<ChangeId, (StackId, InstanceAddress)>;
 
 pub(super) fn relocations(
     stacks: &[Stack],
@@ -90,7 +90,7 @@ pub(super) fn relocations(
             (change.stack, address)
         });
     }
-    for (stack, inventory) in inventories.iter().enumerate() {
+    for (stack, inventory) in StackId::enumerate(inventories) {
         add_pending_moves(stack, inventory, &mut goals);
     }
     let relocations = goals.into_iter().map(|(change, (to_stack, to))| {
@@ -102,7 +102,7 @@ pub(super) fn relocations(
 
 /// A declared move of a whole module or resource is skipped once anything is stored at its destination.
 /// Those that the new arrivals would block are therefore carried out here too.
-fn add_pending_moves(stack: usize, inventory: &Inventory<'_>, goals: &mut Goals) {
+fn add_pending_moves(stack: StackId, inventory: &Inventory<'_>, goals: &mut Goals) {
     let id = |object: &Object<'_>| ChangeId { stack, position: object.position };
     let pending = || inventory.objects.iter().filter(|object| object.change.previous_address.is_some());
     if pending().next().is_none() {

@@ -8,7 +8,7 @@ use proptest::sample::subsequence;
 use super::scene::{Scene, stack};
 use crate::address::{InstanceAddress, InstanceKey};
 use crate::moves::{Obstacle, Operation, StatePlan, Step};
-use crate::stack::{ChangeId, Pair};
+use crate::stack::{ChangeId, Pair, StackId};
 use crate::testing::seeded;
 use crate::value::Secrets;
 
@@ -45,17 +45,17 @@ fn scenes(stacks: usize, size: usize) -> impl Strategy<Value = Scene> {
 
 impl std::fmt::Debug for Scene {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let name = |id: ChangeId| format!("{}:{}", id.stack, id.of(&self.stacks).address);
+        let name = |id: ChangeId| format!("{}:{}", id.stack.index(), id.of(&self.stacks).address);
         f.debug_list().entries(self.pairs.iter().map(|pair| (name(pair.from), name(pair.to)))).finish()
     }
 }
 
 fn stored(scene: &Scene) -> States {
-    let state = |stack: usize| {
+    let state = |stack: StackId| {
         let changes = scene.stacks[stack].plan.changes.iter().enumerate().filter(|(_, change)| change.is_stored());
         changes.map(|(position, change)| (change.stored_address().clone(), ChangeId { stack, position })).collect()
     };
-    (0..scene.stacks.len()).map(state).collect()
+    StackId::all(&scene.stacks).map(state).collect()
 }
 
 /// As `state mv` reads its source: the keyless instance if there is one, or else the whole resource.

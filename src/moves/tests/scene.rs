@@ -9,7 +9,7 @@ use crate::catalog::Catalog;
 use crate::config::{Module, MovedBlock, Repetition};
 use crate::moves::{BlockOptions, BlockPlan, Obstacle};
 use crate::plan::{EngineVersion, Plan};
-use crate::stack::{ChangeId, Pair, Stack};
+use crate::stack::{ChangeId, Pair, Stack, StackId};
 
 #[derive(Default)]
 pub(super) struct Scene {
@@ -82,7 +82,10 @@ impl Scene {
 
     pub(super) fn change(&self, stack: usize, address: &str) -> ChangeId {
         let address: InstanceAddress = address.parse().unwrap();
-        ChangeId { stack, position: self.stacks[stack].plan.changes.partition_point(|change| change.address < address) }
+        ChangeId {
+            stack: StackId::at(stack),
+            position: self.stacks[stack].plan.changes.partition_point(|change| change.address < address),
+        }
     }
 
     /// From the first stack to the last.

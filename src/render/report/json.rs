@@ -9,7 +9,7 @@ use super::moves::evidence_kind;
 use crate::analysis::{Cause, Deletion, DeletionReason, Effect, Hazard, Move, Replacement, ValueChange};
 use crate::parallel;
 use crate::plan::Totals;
-use crate::stack::{ChangeId, Stack};
+use crate::stack::{ChangeId, Stack, StackId};
 use crate::text::is_printable;
 use crate::value::AttributePath;
 
@@ -40,8 +40,8 @@ struct BeforeAndAfter {
 struct MoveEntry<'a> {
     from: String,
     to: String,
-    from_source: usize,
-    to_source: usize,
+    from_source: StackId,
+    to_source: StackId,
     evidence: &'static str,
     explanation: String,
     effect: Effect,
@@ -53,7 +53,7 @@ struct MoveEntry<'a> {
 #[derive(Serialize)]
 struct DeletionEntry {
     address: String,
-    source: usize,
+    source: StackId,
     reason: DeletionReason,
     nearest: Option<Value>,
 }

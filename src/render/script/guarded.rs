@@ -7,7 +7,7 @@ use std::fmt::Write;
 use super::{Target, eviction_comment, folder_word};
 use crate::address::{InstanceAddress, InstanceKey};
 use crate::moves::{Fingerprint, Push, StatePlan, Step, Whereabouts};
-use crate::stack::Stack;
+use crate::stack::{Stack, StackId};
 use crate::text::{counted, printable, shell_word};
 
 const MACHINERY: &str = include_str!("machinery.sh");
@@ -72,8 +72,8 @@ keepers='{keepers}'
     )
 }
 
-fn number(stack: usize) -> usize {
-    stack + 1
+fn number(stack: StackId) -> usize {
+    stack.index() + 1
 }
 
 /// A shell function that runs the lines for the state whose number is in `state`.
