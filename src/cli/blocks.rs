@@ -6,12 +6,12 @@ use clap::Args;
 
 use super::append::{self, Addition, AppendError, FileName};
 use super::session::{CommonArgs, Session};
-use super::verify::{self, Carrier};
-use super::{CliError, Status, listing, output};
+use super::{CliError, Status, listing, output, verify};
 use crate::moves::{BlockOptions, BlockPlan, Cost, FolderBlocks, StatePlan};
 use crate::render::blocks::{BlockFile, files};
 use crate::stack::{Pair, Stack};
 use crate::text::{counted, printable};
+use crate::verify::Carrier;
 
 #[derive(Args)]
 pub(super) struct BlocksArgs {

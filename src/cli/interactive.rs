@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::session::Session;
 use super::{CliError, output};
 use crate::render::report::Report;
-use crate::settings::{self, Origin, Scoped, Settings};
+use crate::settings::{self, GivenPair, Origin, Scoped, Settings};
 use crate::stack::{ChangeId, Pair};
 
 const MAX_CHOICES: usize = 20;
@@ -43,7 +43,7 @@ pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result
         let _ = writeln!(io::stderr(), "\n{table}");
         let answer = match prompt(&choices)? {
             Answer::Is(to) => Settings {
-                pairs: vec![session.given_pair(Pair { from: object, to }, Origin::Command)],
+                pairs: vec![GivenPair::new(session.stacks(), Pair { from: object, to }, Origin::Command)],
                 ..Settings::default()
             },
             Answer::NoneOfThem => Settings {

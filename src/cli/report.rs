@@ -3,10 +3,10 @@
 use clap::{Args, ValueEnum};
 
 use super::session::{CommonArgs, Session};
-use super::verify::{self, Carrier};
-use super::{CliError, Status, output};
+use super::{CliError, Status, output, verify};
 use crate::analysis::Verdict;
 use crate::render::report::Report;
+use crate::verify::Carrier;
 
 #[derive(Args)]
 pub(super) struct ReportArgs {

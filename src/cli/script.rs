@@ -6,14 +6,14 @@ use clap::Args;
 use rustc_hash::FxHashSet;
 
 use super::session::{CommonArgs, Session};
-use super::verify::{self, Carrier};
-use super::{CliError, Status, listing, output};
+use super::{CliError, Status, listing, output, verify};
 use crate::engine::DEFAULT_WORKSPACE;
 use crate::moves::{BlockOptions, BlockPlan, Cost, Obstacle, Push, StatePlan};
 use crate::render::script::{Target, guarded, plain};
 use crate::render::tfmigrate::{MixedMigration, tfmigrate};
 use crate::stack::{Pair, Stack, StackId};
 use crate::text::counted;
+use crate::verify::Carrier;
 
 #[derive(Args)]
 pub(super) struct ScriptArgs {

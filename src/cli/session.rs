@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::{ArgAction, Args};
 
 use super::sources::{self, SourceArgs, Sources};
-use super::verify::Verification;
 use super::{CliError, interactive, output};
 use crate::address::Endpoint;
 use crate::analysis::Analysis;
 use crate::render::report::{Detail, Report};
 use crate::settings::{self, GivenPair, IgnoreRule, Origin, Scoped, Settings, SettingsError};
-use crate::stack::{Pair, Stack, StackId};
+use crate::stack::{Stack, StackId};
 use crate::text::{counted, printable, shell_word};
+use crate::verify::Verification;
 
 #[derive(Args)]
 pub(super) struct CommonArgs {
@@ -106,25 +106,6 @@ impl Session {
         self.analysis = Analysis::new(self.stacks(), &settings)?;
         self.settings = settings;
         Ok(())
-    }
-
-    pub(super) fn given_pair(&self, pair: Pair, origin: Origin) -> GivenPair {
-        let [from, to] = [pair.from, pair.to].map(|id| Scoped::instance(id.stack, &id.of(self.stacks()).address));
-        GivenPair { from, to, origin }
-    }
-
-    /// The pairs in other plans of the same stacks, in which the given pairs are already moved.
-    pub(super) fn pairs_in_trial(&self, stacks: &[Stack]) -> Vec<Pair> {
-        let settings = Settings { pairs: Vec::new(), ..self.settings.clone() };
-        Analysis::new(stacks, &settings).map(|analysis| analysis.pairs()).unwrap_or_default()
-    }
-
-    /// Adds pairs that a trial plan revealed. If they clash with the user's word, that stands.
-    pub(super) fn add_revealed(&mut self, pairs: &[Pair]) {
-        let pairs = pairs.iter().map(|pair| self.given_pair(*pair, Origin::Trial)).collect();
-        if let Err(clash) = self.amend(Settings { pairs, ..Settings::default() }) {
-            output::warning(&format_args!("pairs that the trial plan revealed were left out: {clash}"));
-        }
     }
 
     /// The arguments with which another command finds the same moves, each after a space.

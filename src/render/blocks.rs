@@ -23,7 +23,7 @@ pub(crate) fn files(plan: &BlockPlan) -> Vec<BlockFile> {
     plan.folders.iter().map(file).collect()
 }
 
-fn hcl(blocks: &FolderBlocks) -> String {
+pub(crate) fn hcl(blocks: &FolderBlocks) -> String {
     let syntax = Syntax { dialect: blocks.dialect, version: blocks.version };
     let moved = blocks.moved.iter().map(|block| syntax.moved(&block.from, &block.to));
     let removed = blocks.removed.iter().map(|from| syntax.removed(from));

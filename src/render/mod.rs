@@ -6,14 +6,4 @@ pub(crate) mod script;
 mod syntax;
 pub(crate) mod tfmigrate;
 
-use crate::stack::Pair;
-
-/// What a successful `--verify` showed.
-pub(crate) struct Verification {
-    /// How many trial plans were made for each stack.
-    pub(crate) rounds: usize,
-    /// Pairs that arrived at their address, but that the engine then replaces.
-    pub(crate) replaced: Vec<Pair>,
-    /// Creates, updates and deletes in the last trial plans.
-    pub(crate) totals: crate::plan::Totals,
-}
+pub(crate) use crate::verify::Verification;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::address::{Endpoint, InstanceAddress};
 use crate::catalog::Rule;
-use crate::stack::StackId;
+use crate::stack::{Pair, Stack, StackId};
 pub(crate) use file::{FILE_NAME, SettingsError, append, read};
 pub(crate) use ignore::{IgnoreRule, Leniency};
 
@@ -79,6 +79,13 @@ impl<T> Scoped<T> {
 impl Scoped<Endpoint> {
     pub(crate) fn instance(stack: StackId, address: &InstanceAddress) -> Self {
         Self { stack: Some(stack), item: Endpoint::Resource(address.clone()) }
+    }
+}
+
+impl GivenPair {
+    pub(crate) fn new(stacks: &[Stack], pair: Pair, origin: Origin) -> Self {
+        let [from, to] = [pair.from, pair.to].map(|id| Scoped::instance(id.stack, &id.of(stacks).address));
+        Self { from, to, origin }
     }
 }
 

@@ -4,17 +4,17 @@ use std::fmt;
 
 use rustc_hash::FxHashSet;
 
+use super::comparison::{Comparison, Means, changes, set_of};
 use super::difference::{changed_attributes, differ};
-use super::{Comparison, Means, changes, set_of};
 use crate::plan::{Action, Change, ReplaceReason, Role};
 use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::Text;
 
 /// A pair, with what the engine may do to it without refuting it.
-pub(crate) struct Claim<'a> {
-    pub(crate) pair: Pair,
-    pub(crate) may_be_replaced: bool,
-    pub(crate) may_change: Box<dyn Fn(&str) -> bool + 'a>,
+pub(super) struct Claim<'a> {
+    pub(super) pair: Pair,
+    pub(super) may_be_replaced: bool,
+    pub(super) may_change: Box<dyn Fn(&str) -> bool + 'a>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ enum Fate {
 
 impl Comparison<'_> {
     /// The pairs that arrive but are then replaced, or else everything that went wrong.
-    pub(crate) fn check(&self, claims: &[Claim<'_>]) -> Result<Vec<Pair>, Vec<Fault>> {
+    pub(super) fn check(&self, claims: &[Claim<'_>]) -> Result<Vec<Pair>, Vec<Fault>> {
         let (mut replaced, mut faults) = (Vec::new(), Vec::new());
         for claim in claims {
             match self.fate(claim) {

@@ -1,111 +1,21 @@
-//! Judges moves by the plans that the engine makes once they are carried out.
-//!
-//! Neither the exit status nor the totals will do: a moved block that misses is silent, and two objects
-//! that went to each other's address can leave the same totals. So each object is followed by itself.
+//! `--verify`: carries the moves out in private, and judges them by the plans that the engine then makes.
 
+mod attempt;
 mod check;
+mod comparison;
 mod difference;
+mod host;
+mod outcome;
 mod paths;
 mod reveal;
+mod rounds;
 #[cfg(test)]
 mod tests;
+mod trials;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::address::{InstanceAddress, ResourceType};
-use crate::plan::{Change, Role, Totals};
-use crate::stack::{ChangeId, Stack, StackId};
-use crate::value::Value;
-pub(crate) use check::{Claim, Fault};
-pub(crate) use paths::restore_paths;
-
-/// How the moves were carried out for the trial.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Means {
-    /// The state is as it was, so the trial plan says where each object is stored.
-    Blocks,
-    /// Only its values say which object is which.
-    StateMoves,
-}
-
-/// The same stacks, before and after the moves.
-pub(crate) struct Comparison<'a> {
-    original: Index<'a>,
-    trial: Index<'a>,
-    means: Means,
-    /// The original objects by their values.
-    by_values: FxHashMap<(&'a ResourceType, &'a Value), Vec<ChangeId>>,
-}
-
-/// Finds changes by address. Deposed objects are left out: they follow their instance, and die either way.
-struct Index<'a> {
-    stacks: &'a [Stack],
-    planned_at: FxHashMap<(StackId, &'a InstanceAddress), ChangeId>,
-    stored_at: FxHashMap<(StackId, &'a InstanceAddress), ChangeId>,
-}
-
-impl<'a> Index<'a> {
-    fn new(stacks: &'a [Stack]) -> Self {
-        let stored = changes(stacks).filter(|(_, change)| change.is_stored());
-        Self {
-            stacks,
-            planned_at: changes(stacks).map(|(id, change)| ((id.stack, &change.address), id)).collect(),
-            stored_at: stored.map(|(id, change)| ((id.stack, change.stored_address()), id)).collect(),
-        }
-    }
-
-    fn get(&self, id: ChangeId) -> &'a Change {
-        id.of(self.stacks)
-    }
-
-    fn planned(&self, stack: StackId, address: &InstanceAddress) -> Option<&'a Change> {
-        self.planned_at.get(&(stack, address)).map(|id| self.get(*id))
-    }
-
-    fn stored(&self, stack: StackId, address: &InstanceAddress) -> Option<&'a Change> {
-        self.stored_at.get(&(stack, address)).map(|id| self.get(*id))
-    }
-}
-
-fn changes(stacks: &[Stack]) -> impl Iterator<Item = (ChangeId, &Change)> {
-    let all = StackId::enumerate(stacks).flat_map(|(stack, Stack { plan, .. })| {
-        plan.changes.iter().enumerate().map(move |(position, change)| (ChangeId { stack, position }, change))
-    });
-    all.filter(|(_, change)| change.role != Role::Deposed)
-}
-
-impl<'a> Comparison<'a> {
-    pub(crate) fn new(original: &'a [Stack], trial: &'a [Stack], means: Means) -> Self {
-        let mut by_values: FxHashMap<_, Vec<ChangeId>> = FxHashMap::default();
-        for (id, change) in changes(original).filter(|(_, change)| change.is_stored()) {
-            by_values.entry((change.address.resource_type(), &change.before)).or_default().push(id);
-        }
-        Self { original: Index::new(original), trial: Index::new(trial), means, by_values }
-    }
-
-    pub(crate) fn totals(&self) -> Totals {
-        self.trial.stacks.iter().flat_map(|stack| &stack.plan.changes).map(|change| change.action).collect()
-    }
-
-    /// Whether a stored object in the trial plan of `stack` is this one of the original plans.
-    fn is_same_object(&self, original: ChangeId, stack: StackId, found: &Change) -> bool {
-        let object = self.original.get(original);
-        match self.means {
-            Means::Blocks => original.stack == stack && object.stored_address() == found.stored_address(),
-            // A refresh may have changed some value. Ids are not enough, as every random password has the same.
-            Means::StateMoves => match self.twins(found) {
-                [] => object.before.get("id") == found.before.get("id"),
-                twins => twins.contains(&original),
-            },
-        }
-    }
-
-    /// The original objects that have exactly this one's values.
-    fn twins(&self, found: &'a Change) -> &[ChangeId] {
-        self.by_values.get(&(found.address.resource_type(), &found.before)).map_or(&[], Vec::as_slice)
-    }
-}
-
-fn set_of(ids: impl IntoIterator<Item = ChangeId>) -> FxHashSet<ChangeId> {
-    ids.into_iter().collect()
-}
+pub(crate) use attempt::Carrier;
+pub(crate) use check::Fault;
+pub(crate) use comparison::Means;
+pub(crate) use host::{Host, Warning};
+pub(crate) use outcome::{Failure, Verification};
+pub(crate) use rounds::verify;

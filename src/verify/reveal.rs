@@ -1,11 +1,11 @@
 //! Once a parent has moved, its id is known, and its children can be matched by value.
 
-use super::{Comparison, set_of};
+use super::comparison::{Comparison, set_of};
 use crate::stack::{ChangeId, Pair};
 
 impl Comparison<'_> {
     /// Pairs found in the trial plans, as pairs of the original ones. None touches a pair that was tried.
-    pub(crate) fn revealed(&self, in_trial: &[Pair], tried: &[Pair]) -> Vec<Pair> {
+    pub(super) fn revealed(&self, in_trial: &[Pair], tried: &[Pair]) -> Vec<Pair> {
         let moved = set_of(tried.iter().map(|pair| pair.from));
         let filled = set_of(tried.iter().map(|pair| pair.to));
         let in_original = in_trial.iter().filter_map(|pair| {

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value as Json, json};
 
-use super::check::Refutation;
-use super::*;
+use super::check::{Claim, Refutation};
+use super::comparison::{Comparison, Means, changes};
+use super::paths::restore_paths;
 use crate::plan::Plan;
-use crate::stack::Pair;
+use crate::stack::{ChangeId, Pair, Stack};
 
 fn change(address: &str, actions: &str, before: Json, after: Json) -> Json {
     let (resource_type, name) = address.split_once('.').unwrap();
