@@ -1,12 +1,13 @@
 //! `tfmoved blocks`.
 
-use std::path::PathBuf;
-
 use clap::Args;
 
-use super::append::{self, Addition, AppendError, FileName};
-use super::session::{CommonArgs, Session};
-use super::{CliError, Status, listing, output, verify};
+use super::append::{self, Addition, FileName};
+use super::common::CommonArgs;
+use super::error::CliError;
+use super::session::Session;
+use super::status::Status;
+use super::{listing, output, verify};
 use crate::moves::{BlockOptions, BlockPlan, Cost, FolderBlocks, StatePlan};
 use crate::render::blocks::{BlockFile, files};
 use crate::stack::{Pair, Stack};
@@ -31,20 +32,9 @@ pub(super) struct BlocksArgs {
     in_modules: bool,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum BlocksError {
-    #[error(
-        "nothing was written, since the planned configuration was not read from {0}. Pass the root module with --dir, \
-         plan again if the code has changed, or drop --write to print the blocks"
-    )]
-    Unread(PathBuf),
-    #[error(transparent)]
-    Append(#[from] AppendError),
-}
-
 pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
     let options = BlockOptions { instances_only: arguments.instances, in_modules: arguments.in_modules };
-    let mut session = Session::open(&arguments.common)?;
+    let mut session = arguments.common.open()?;
     if arguments.common.verify {
         verify::verify(&mut session, &Carrier::Blocks(&options))?;
     }
@@ -99,9 +89,9 @@ fn print(stacks: &[Stack], plan: &BlockPlan) -> Result<(), CliError> {
     Ok(())
 }
 
-fn write(stacks: &[Stack], plan: &BlockPlan, name: &FileName) -> Result<(), BlocksError> {
+fn write(stacks: &[Stack], plan: &BlockPlan, name: &FileName) -> Result<(), CliError> {
     if let Some(blocks) = plan.folders.iter().find(|blocks| is_unread(&stacks[blocks.stack])) {
-        return Err(BlocksError::Unread(blocks.folder.clone()));
+        return Err(CliError::Unread(blocks.folder.clone()));
     }
     let mut files: Vec<_> = plan.folders.iter().zip(files(plan)).collect();
     // Should a later file fail, an import without its removal loses nothing.

@@ -2,8 +2,10 @@
 
 use clap::Args;
 
+use super::error::CliError;
+use super::output;
 use super::report::ReportArgs;
-use super::{CliError, Status, output};
+use super::status::Status;
 use crate::settings::FindingKind;
 
 #[derive(Args)]

@@ -1,9 +1,12 @@
 //! Everything that ends a command with exit status 1.
 
-use super::blocks::BlocksError;
-use super::script::ScriptError;
+use std::path::PathBuf;
+
+use super::append::AppendError;
+use super::output::OutputError;
 use super::sources::SourceError;
 use super::verify::VerifyError;
+use crate::render::tfmigrate::MixedMigration;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CliError {
@@ -11,16 +14,21 @@ pub(super) enum CliError {
     Source(#[from] SourceError),
     #[error(transparent)]
     Verify(#[from] VerifyError),
+    #[error(
+        "nothing was written, since the planned configuration was not read from {0}. Pass the root module with --dir, \
+         plan again if the code has changed, or drop --write to print the blocks"
+    )]
+    Unread(PathBuf),
     #[error(transparent)]
-    Blocks(#[from] BlocksError),
+    Append(#[from] AppendError),
     #[error(transparent)]
-    Script(#[from] ScriptError),
+    Tfmigrate(#[from] MixedMigration),
     #[error(transparent)]
     Settings(#[from] crate::settings::SettingsError),
     #[error(transparent)]
     Direction(#[from] crate::matching::DirectionError),
     #[error(transparent)]
     Interactive(#[from] super::interactive::InteractiveError),
-    #[error("cannot write the result: {0}")]
-    Output(#[source] std::io::Error),
+    #[error(transparent)]
+    Output(#[from] OutputError),
 }

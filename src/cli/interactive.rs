@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use dialoguer::{Confirm, Input};
 use rustc_hash::FxHashSet;
 
+use super::output;
 use super::session::Session;
-use super::{CliError, output};
+use crate::matching::DirectionError;
 use crate::render::report::Report;
-use crate::settings::{self, GivenPair, Origin, Scoped, Settings};
+use crate::settings::{self, GivenPair, Origin, Scoped, Settings, SettingsError};
 use crate::stack::{ChangeId, Pair};
 
 const MAX_CHOICES: usize = 20;
@@ -21,6 +22,10 @@ pub(super) enum InteractiveError {
     NoTerminal,
     #[error("the question was not answered, so nothing was saved: {0}")]
     Prompt(#[from] dialoguer::Error),
+    #[error(transparent)]
+    Direction(#[from] DirectionError),
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
 }
 
 enum Answer {
@@ -34,7 +39,7 @@ pub(super) fn require_terminal() -> Result<(), InteractiveError> {
     if io::stdin().is_terminal() && io::stderr().is_terminal() { Ok(()) } else { Err(InteractiveError::NoTerminal) }
 }
 
-pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result<(), CliError> {
+pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result<(), InteractiveError> {
     let mut asked = FxHashSet::default();
     let mut answers: BTreeMap<PathBuf, Settings> = BTreeMap::new();
     while let Some((object, choices)) = next_question(session, &asked) {
@@ -63,13 +68,7 @@ pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result
     }
     for (file, answers) in answers {
         let question = format!("Save the answers in {}?", crate::text::printable(&file.display().to_string()));
-        if Confirm::new()
-            .with_prompt(question)
-            .default(true)
-            .wait_for_newline(true)
-            .interact()
-            .map_err(InteractiveError::from)?
-        {
+        if Confirm::new().with_prompt(question).default(true).wait_for_newline(true).interact()? {
             settings::append(&file, &answers)?;
         }
     }

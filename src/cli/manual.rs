@@ -1,26 +1,28 @@
 //! Shell completions and the man page, both made from the argument definitions.
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Cli, CliError, Status, output};
+use super::error::CliError;
+use super::output::{self, OutputError};
+use super::status::Status;
 
-pub(super) fn completions(shell: Shell) -> Result<Status, CliError> {
+pub(super) fn completions(mut command: Command, shell: Shell) -> Result<Status, CliError> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "tfmoved", &mut script);
+    clap_complete::generate(shell, &mut command, "tfmoved", &mut script);
     output::result(&String::from_utf8_lossy(&script))?;
     Ok(Status::Done)
 }
 
 /// One page for all commands, so that there is one file to install.
-pub(super) fn man_page() -> Result<Status, CliError> {
+pub(super) fn man_page(command: Command, examples: &str) -> Result<Status, CliError> {
     let mut page = Vec::new();
-    let command = Cli::command().disable_help_subcommand(true);
+    let command = command.disable_help_subcommand(true);
     let main = Man::new(command.clone());
     let sections =
         [Man::render_title, Man::render_name_section, Man::render_synopsis_section, Man::render_options_section];
-    sections.iter().try_for_each(|render| render(&main, &mut page)).map_err(CliError::Output)?;
+    sections.iter().try_for_each(|render| render(&main, &mut page)).map_err(OutputError)?;
     for subcommand in command.get_subcommands() {
         let about = subcommand.get_about().map(ToString::to_string).unwrap_or_default();
         page.extend(format!(".SH \"TFMOVED {}\"\n{about}\n", subcommand.get_name().to_uppercase()).bytes());
@@ -31,12 +33,12 @@ pub(super) fn man_page() -> Result<Status, CliError> {
         };
         let own = subcommand.get_arguments().filter(|argument| !is_shared(argument)).cloned();
         let mut options = Vec::new();
-        Man::new(clap::Command::new("tfmoved").disable_help_flag(true).args(own))
+        Man::new(Command::new("tfmoved").disable_help_flag(true).args(own))
             .render_options_section(&mut options)
-            .map_err(CliError::Output)?;
+            .map_err(OutputError)?;
         page.extend(String::from_utf8_lossy(&options).replace(".SH OPTIONS\n", "").bytes());
     }
-    let examples = super::EXAMPLES
+    let examples = examples
         .replace('-', "\\-")
         .replace("Examples:\n", ".SH EXAMPLES\n.nf\n")
         .replace("\nExit status:\n", ".SH \"EXIT STATUS\"\n.nf\n");

@@ -3,6 +3,7 @@
 mod append;
 mod blocks;
 mod check;
+mod common;
 mod error;
 mod interactive;
 mod listing;
@@ -13,14 +14,15 @@ mod report;
 mod script;
 mod session;
 mod sources;
+mod status;
 mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use error::CliError;
+use status::Status;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,13 +67,6 @@ enum Command {
     Man,
 }
 
-/// How a command that did not fail ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Done,
-    NeedsAttention,
-}
-
 pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let cli = match Cli::try_parse_from(arguments) {
         Ok(cli) => cli,
@@ -86,8 +81,8 @@ pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Blocks(arguments) => blocks::run(&arguments),
         Command::Script(arguments) => script::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
-        Command::Completions { shell } => manual::completions(shell),
-        Command::Man => manual::man_page(),
+        Command::Completions { shell } => manual::completions(Cli::command(), shell),
+        Command::Man => manual::man_page(Cli::command(), EXAMPLES),
     };
     match outcome {
         Ok(Status::Done) => ExitCode::SUCCESS,

@@ -5,14 +5,17 @@ use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::CliError;
 use crate::text::printable;
 
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write the result: {0}")]
+pub(super) struct OutputError(#[source] pub(super) io::Error);
+
 /// A reader that stops early, as `head` does, is no error.
-pub(super) fn result(text: &str) -> Result<(), CliError> {
+pub(super) fn result(text: &str) -> Result<(), OutputError> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(CliError::Output(error)),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(OutputError(error)),
         _ => Ok(()),
     }
 }

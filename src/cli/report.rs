@@ -2,8 +2,12 @@
 
 use clap::{Args, ValueEnum};
 
-use super::session::{CommonArgs, Session};
-use super::{CliError, Status, output, verify};
+use super::common::CommonArgs;
+use super::error::CliError;
+use super::output::{self, OutputError};
+use super::session::Session;
+use super::status::Status;
+use super::verify;
 use crate::analysis::Verdict;
 use crate::render::report::Report;
 use crate::verify::Carrier;
@@ -34,7 +38,7 @@ pub(super) fn run(arguments: &ReportArgs) -> Result<Status, CliError> {
 
 impl ReportArgs {
     pub(super) fn open(&self) -> Result<Session, CliError> {
-        let mut session = Session::open_quietly(&self.common)?;
+        let mut session = self.common.open_quietly()?;
         // On a terminal the text report's own notes are enough. A pipeline's log needs them too.
         if !matches!(self.format, Format::Text) || !output::is_terminal() {
             session.warn_of_notices();
@@ -49,12 +53,13 @@ impl ReportArgs {
         let mut report = Report::new(session.stacks(), &session.analysis);
         report.verification = session.verification.as_ref();
         report.verdict = verdict;
-        report.arguments = session.repeatable_arguments(&self.common);
+        report.arguments = self.common.repeatable_arguments(session);
         report.detail = self.common.detail();
         output::result(&match self.format {
             Format::Text => report.text(output::wants_colour()),
             Format::Markdown => report.markdown(),
-            Format::Json => report.json().map_err(|error| CliError::Output(error.into()))?,
-        })
+            Format::Json => report.json().map_err(|error| OutputError(error.into()))?,
+        })?;
+        Ok(())
     }
 }

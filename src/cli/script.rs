@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rustc_hash::FxHashSet;
 
-use super::session::{CommonArgs, Session};
-use super::{CliError, Status, listing, output, verify};
+use super::common::CommonArgs;
+use super::error::CliError;
+use super::session::Session;
+use super::status::Status;
+use super::{listing, output, verify};
 use crate::engine::DEFAULT_WORKSPACE;
 use crate::moves::{BlockOptions, BlockPlan, Cost, Obstacle, Push, StatePlan};
 use crate::render::script::{Target, guarded, plain};
-use crate::render::tfmigrate::{MixedMigration, tfmigrate};
+use crate::render::tfmigrate::tfmigrate;
 use crate::stack::{Pair, Stack, StackId};
 use crate::text::counted;
 use crate::verify::Carrier;
@@ -30,14 +33,8 @@ pub(super) struct ScriptArgs {
     undo: bool,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum ScriptError {
-    #[error(transparent)]
-    Tfmigrate(#[from] MixedMigration),
-}
-
 pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
-    let mut session = Session::open(&arguments.common)?;
+    let mut session = arguments.common.open()?;
     if arguments.common.verify {
         verify::verify(&mut session, &Carrier::StateMoves)?;
     }
@@ -53,7 +50,7 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
             .for_each(|target| target.workspace = target.workspace.filter(|&name| name != DEFAULT_WORKSPACE));
         plain(&commands, &targets)
     } else if arguments.tfmigrate {
-        tfmigrate(&plan, stacks, &targets).map_err(ScriptError::from)?
+        tfmigrate(&plan, stacks, &targets)?
     } else {
         let pushes = plan.pushes(stacks, &session.analysis.secrets);
         pushes.iter().filter(|push| push.leaves_no_trace()).for_each(|push| warn_of_second_run(stacks, push));

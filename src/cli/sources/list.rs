@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use super::SourceError;
+use super::error::SourceError;
 use crate::engine::{FolderKind, files_beneath, shared_data_folder};
 
 /// The name of each unit's plan under Terragrunt's `--json-out-dir`.
