@@ -2,16 +2,20 @@
 
 use std::fmt::Display;
 use std::num::NonZeroUsize;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 
 use super::output;
 use crate::engine::Step;
 use crate::text::printable;
 
 const SPINNER_INTERVAL: Duration = Duration::from_millis(120);
+/// As much as a main thread has, since a job parses code, and that recurses.
+const JOB_STACK_BYTES: usize = 8 << 20;
 
 /// One folder's line on the terminal.
 pub(super) struct Progress<'a> {
@@ -64,30 +68,22 @@ pub(super) fn in_parallel<Item: Sync, T: Send, E: Send>(
     jobs: NonZeroUsize,
     work: impl Fn(&Item, &Progress<'_>) -> Result<T, E> + Sync,
 ) -> Vec<Result<T, E>> {
-    let (lines, next, failed) = (MultiProgress::new(), AtomicUsize::new(0), AtomicBool::new(false));
-    let worker = || {
-        let mut outcomes = Vec::new();
-        while !failed.load(Ordering::SeqCst) {
-            let position = next.fetch_add(1, Ordering::SeqCst);
-            let Some((label, item)) = items.get(position) else { break };
-            let count = if items.len() > 1 { format!("[{}/{}] ", position + 1, items.len()) } else { String::new() };
-            let progress = Progress { lines: &lines, line: spinner(&lines, format!("{count}{label}")), label };
-            let outcome = work(item, &progress);
-            progress.line.finish_and_clear();
-            failed.fetch_or(outcome.is_err(), Ordering::SeqCst);
-            outcomes.push((position, outcome));
-        }
-        outcomes
+    if items.is_empty() {
+        return Vec::new();
+    }
+    let (lines, failed) = (MultiProgress::new(), AtomicBool::new(false));
+    let run = |(position, (label, item)): (usize, &(&str, Item))| {
+        let count = if items.len() > 1 { format!("[{}/{}] ", position + 1, items.len()) } else { String::new() };
+        let progress = Progress { lines: &lines, line: spinner(&lines, format!("{count}{label}")), label };
+        let outcome = work(item, &progress);
+        progress.line.finish_and_clear();
+        failed.fetch_or(outcome.is_err(), Ordering::SeqCst);
+        (position, outcome)
     };
-    let mut outcomes: Vec<_> = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..jobs.get().min(items.len())).map(|_| scope.spawn(worker)).collect();
-        let own = worker();
-        let joined = helpers.into_iter().map(|helper| helper.join());
-        joined
-            .flat_map(|outcomes| outcomes.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .chain(own)
-            .collect()
-    });
+    let pool = ThreadPoolBuilder::new().num_threads(jobs.get().min(items.len())).stack_size(JOB_STACK_BYTES);
+    // Unlike `par_iter`, a bridge hands the items out in order.
+    let queue = items.iter().enumerate().take_while(|_| !failed.load(Ordering::SeqCst)).par_bridge();
+    let mut outcomes: Vec<_> = pool.build().expect("failed to start threads").install(|| queue.map(run).collect());
     outcomes.sort_by_key(|(position, _)| *position);
     outcomes.into_iter().map(|(_, outcome)| outcome).collect()
 }
@@ -100,4 +96,39 @@ fn spinner(lines: &MultiProgress, label: String) -> ProgressBar {
     line.set_message("starting");
     line.enable_steady_tick(SPINNER_INTERVAL);
     line
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicUsize;
+    use std::time::Instant;
+
+    use super::*;
+
+    fn run(jobs: usize, work: impl Fn(usize) -> Result<usize, usize> + Sync) -> Vec<Result<usize, usize>> {
+        let items: Vec<_> = (0..20).map(|item| ("", item)).collect();
+        in_parallel(&items, NonZeroUsize::new(jobs).unwrap(), |item, _| work(*item))
+    }
+
+    #[test]
+    fn nothing_starts_after_a_failure() {
+        assert_eq!(run(1, |item| if item == 2 { Err(item) } else { Ok(item) }), [Ok(0), Ok(1), Err(2)]);
+    }
+
+    #[test]
+    fn the_first_items_run_together_however_few_the_cores() {
+        for jobs in [2, 3, 7, 16] {
+            let (started, start) = (AtomicUsize::new(0), Instant::now());
+            let outcomes = run(jobs, |item| {
+                let is_early = started.fetch_add(1, Ordering::SeqCst) < jobs;
+                assert_eq!(is_early, item < jobs);
+                while started.load(Ordering::SeqCst) < jobs {
+                    assert!(start.elapsed() < Duration::from_secs(30), "fewer than {jobs} at a time");
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+                Ok(item)
+            });
+            assert_eq!(outcomes, (0..20).map(Ok).collect::<Vec<_>>());
+        }
+    }
 }

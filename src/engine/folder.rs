@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::{EngineKind, terragrunt};
 
 const DEFAULT_DATA_FOLDER: &str = ".terraform";
@@ -68,21 +70,33 @@ pub(super) fn configuration_files(folder: &Path) -> impl Iterator<Item = PathBuf
 /// Every file of this name at or beneath `folder`, sorted. Links and hidden folders are not entered,
 /// except the one that holds the units of a Terragrunt stack.
 pub(crate) fn files_beneath(folder: &Path, name: &str) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    let mut pending = vec![(folder.to_owned(), 0)];
-    while let Some((folder, depth)) = pending.pop() {
-        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-            let own = entry.file_name();
-            let is_hidden = own.as_encoded_bytes().starts_with(b".") && own != terragrunt::STACK_FOLDER;
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                if !is_hidden && depth < DEEPEST_SEARCH {
-                    pending.push((entry.path(), depth + 1));
-                }
-            } else if own == name {
-                found.push(entry.path());
-            }
-        }
-    }
+    let is_hidden_folder = |entry: &DirEntry| {
+        let own = entry.file_name();
+        entry.file_type().is_dir() && own.as_encoded_bytes().starts_with(b".") && own != terragrunt::STACK_FOLDER
+    };
+    // The files of the deepest folder are one level further down.
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(DEEPEST_SEARCH + 1);
+    let entries = walk.into_iter().filter_entry(|entry| !is_hidden_folder(entry)).flatten();
+    let named = entries.filter(|entry| !entry.file_type().is_dir() && entry.file_name() == name);
+    let mut found: Vec<PathBuf> = named.map(DirEntry::into_path).collect();
     found.sort();
     found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_skips_hidden_and_very_deep_folders() {
+        let root = tempfile::Builder::new().prefix(".hidden").tempdir().unwrap();
+        let (deepest, too_deep) = ("d/".repeat(DEEPEST_SEARCH), "d/".repeat(DEEPEST_SEARCH + 1));
+        let file = |folder: &str| root.path().join(folder).join(".manifest");
+        let searched = ["", terragrunt::STACK_FOLDER, &deepest];
+        for folder in searched.into_iter().chain([".git", &too_deep]) {
+            std::fs::create_dir_all(root.path().join(folder)).unwrap();
+            std::fs::write(file(folder), "").unwrap();
+        }
+        assert_eq!(files_beneath(root.path(), ".manifest"), searched.map(file));
+    }
 }

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashSet;
 
 use super::{AttributePath, Step, Text, Value};
@@ -195,15 +196,10 @@ fn names_a_secret(key: &str) -> bool {
     !points_at_one && SECRET_NAMES.iter().any(|name| key.contains(name))
 }
 
+/// As Terraform's `urlencode` spells it.
 fn url_encoded(text: &str) -> String {
-    text.bytes().fold(String::new(), |mut encoded, byte| {
-        match byte {
-            b' ' => encoded.push('+'),
-            _ if byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) => encoded.push(char::from(byte)),
-            _ => drop(write!(encoded, "%{byte:02X}")),
-        }
-        encoded
-    })
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b' ');
+    utf8_percent_encode(text, ESCAPED).to_string().replace(' ', "+")
 }
 
 #[cfg(test)]
@@ -220,6 +216,11 @@ mod tests {
         assert_eq!(show(r#"{"p":"p\u0026ss \"word\""}"#), HIDDEN);
         assert_eq!(show(&STANDARD.encode("x=p&ss \"word\"")), HIDDEN);
         assert_eq!(show("db://host"), "\"db://host\"");
+    }
+
+    #[test]
+    fn only_unreserved_characters_stay_in_a_url() {
+        assert_eq!(url_encoded("aZ9-_.~ +*%/é"), "aZ9-_.~+%2B%2A%25%2F%C3%A9");
     }
 
     #[test]
