@@ -3,29 +3,12 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-/// Decodes UTF-8 or UTF-16, with or without a byte order mark. Other bytes are taken as Windows-1252.
-pub(crate) fn decode(mut bytes: Vec<u8>) -> String {
-    let (encoding, mark_length) = Encoding::for_bom(&bytes).unwrap_or(match bytes.as_slice() {
-        [1..=127, 0, _, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=127, 0, _, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    });
-    bytes.drain(..mark_length);
-    if encoding != UTF_8 {
-        return encoding.decode_without_bom_handling(&bytes).0.into_owned();
-    }
-    String::from_utf8(bytes).unwrap_or_else(|error| {
-        // One stray byte in a log line must not garble the valid text around it.
-        let mut text = String::with_capacity(error.as_bytes().len());
-        for chunk in error.as_bytes().utf8_chunks() {
-            text.push_str(chunk.valid());
-            text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-        }
-        text
-    })
+/// UTF-8, or what a byte order mark says. Invalid bytes become U+FFFD.
+pub(crate) fn decode(bytes: Vec<u8>) -> String {
+    UTF_8.decode(&bytes).0.into_owned()
 }
 
 /// The engines' notion of a printing character: no controls, no format characters, no odd spaces.

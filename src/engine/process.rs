@@ -102,7 +102,7 @@ impl Output {
     pub(super) fn plan(mut self) -> Result<Plan, EngineError> {
         let input = self.file.rewind().map_err(PlanError::from).and_then(|()| Input::read(BufReader::new(self.file)));
         let plan = input.and_then(|input| match input {
-            Input::Text(text) => Plan::from_json(&text),
+            Input::Text(text) => Plan::from_encoded(text),
             Input::Saved(_) => Err(PlanError::NotAPlan),
         });
         plan.map_err(|cause| EngineError::BadPlan { command: self.name, cause })

@@ -1,13 +1,14 @@
 //! Unwraps a plan file: size limit, gzip, text encoding. The content decides, never the file's name.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use flate2::read::MultiGzDecoder;
 
-use super::{PlanError, saved};
-use crate::text;
+use super::{Plan, PlanError, saved};
 
 pub(crate) const MAX_INPUT_BYTES: u64 = 1 << 30;
 
@@ -15,8 +16,8 @@ const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 pub(crate) enum Input {
-    /// Text that should hold plan JSON.
-    Text(String),
+    /// Text that should hold plan JSON, for `Plan::from_encoded`.
+    Text(Vec<u8>),
     /// A saved plan, which only the engine can turn into JSON.
     Saved(Vec<u8>),
 }
@@ -46,7 +47,28 @@ impl Input {
             saved::check(&bytes)?;
             return Ok(Self::Saved(bytes));
         }
-        Ok(Self::Text(text::decode(bytes)))
+        Ok(Self::Text(bytes))
+    }
+}
+
+impl Plan {
+    /// Reads the output of `show -json` as it was saved. Valid UTF-8 is not copied.
+    pub(crate) fn from_encoded(bytes: Vec<u8>) -> Result<Self, PlanError> {
+        // RFC 4627, section 3: without a byte order mark, the zero bytes give the byte order.
+        let unmarked = match bytes[..] {
+            [1..=127, 0, _, 0, ..] => UTF_16LE,
+            [0, 1..=127, 0, _, ..] => UTF_16BE,
+            _ => UTF_8,
+        };
+        let text = match unmarked.decode(&bytes) {
+            (Cow::Borrowed(text), ..) => return Self::from_json(text),
+            (Cow::Owned(text), _, false) => text,
+            // As U+FFFD, two different names would read as one. JSON refuses a NUL, and a log line may keep it.
+            // At the very end it is half a character, which leaves the plan cut off rather than damaged.
+            (Cow::Owned(text), _, true) => text.trim_end_matches('\u{fffd}').replace('\u{fffd}', "\0"),
+        };
+        drop(bytes);
+        Self::from_json(&text)
     }
 }
 

@@ -49,7 +49,13 @@ struct FilePair {
 }
 
 fn read_text(path: &Path) -> Result<String, SettingsError> {
-    std::fs::read(path).map(text::decode).map_err(|cause| SettingsError::Io { path: path.to_owned(), cause })
+    let text =
+        std::fs::read(path).map(text::decode).map_err(|cause| SettingsError::Io { path: path.to_owned(), cause })?;
+    // A garbled address would silently match nothing, and saving answers would keep the damage.
+    match text.find(char::REPLACEMENT_CHARACTER) {
+        Some(start) => Err(invalid(path, &text, Some(start..start), "this is not UTF-8; save the file as UTF-8")),
+        None => Ok(text),
+    }
 }
 
 fn invalid(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> SettingsError {

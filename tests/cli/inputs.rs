@@ -35,11 +35,13 @@ fn a_plan_gives_one_result_however_it_is_saved() {
         utf16(&format!("\u{feff}{text}\r\n"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{text}"), u16::to_be_bytes),
         utf16(&text, u16::to_le_bytes),
+        utf16(&format!("log\n{text}\nlog"), u16::to_be_bytes),
         pretty.replace('\n', "\r\n").into_bytes(),
         gzip(text.as_bytes()),
         format!("[command]/bin/terraform-bin show -json tfplan\n{text}\n::debug::stdout: {escaped}%0A\n::debug::exitcode: 0\n").into_bytes(),
         format!("12:00:01.123 INFO {{unit}} {{\"level\":\"info\"}}\n\u{1b}[0m12:00:02.456 STDOUT tofu: {text}\nDone {{").into_bytes(),
         [b"caf\xe9 log\n", pretty.as_bytes()].concat(),
+        [b"{\"log\":\"caf\xe9\"}\n", text.as_bytes(), b"\n{\"log\":\"caf\xe9\"}"].concat(),
     ];
     let clean = tfmoved::analyse(text.as_bytes(), None).unwrap();
     assert_eq!(clean.moves.len(), 25);
@@ -85,6 +87,19 @@ fn the_wrong_file_is_named_along_with_the_command_for_the_right_one() {
         );
     }
     assert!(refusal(with("format_version", json!("2.0"))).contains("has plan format 2"));
+}
+
+#[test]
+fn invalid_bytes_are_never_guessed_at() {
+    let plan = String::from_utf8(Recorded::named("route53-record-renamed").bytes()).unwrap();
+    let (head, tail) = plan.split_once("gold_endpoint_lb").unwrap();
+    assert!(refusal([head.as_bytes(), b"caf\xe9", tail.as_bytes()].concat()).contains("is damaged"));
+    assert!(refusal([head.as_bytes(), b"caf\xc3"].concat()).contains("is cut off"));
+
+    let settings = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&settings, b"version = 1\nkeep_apart = ['t.a[\"caf\xe9\"]']\n").unwrap();
+    let output = tfmoved().args(["-", "--config"]).arg(settings.path()).write_stdin(plan).assert().code(1);
+    assert!(String::from_utf8_lossy(&output.get_output().stderr).contains("line 2: this is not UTF-8"));
 }
 
 #[test]

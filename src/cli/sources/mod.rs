@@ -158,9 +158,9 @@ fn read(source: &Source) -> Result<Option<Input>, SourceError> {
 }
 
 impl Loader {
-    fn parse(&self, source: &Source, text: String) -> Result<(Stack, Run), SourceError> {
-        let plan = Plan::from_json(&text).map_err(|cause| SourceError::Plan { label: source.label.clone(), cause })?;
-        drop(text);
+    fn parse(&self, source: &Source, text: Vec<u8>) -> Result<(Stack, Run), SourceError> {
+        let plan =
+            Plan::from_encoded(text).map_err(|cause| SourceError::Plan { label: source.label.clone(), cause })?;
         let engine = self.chosen.clone().unwrap_or_else(|| Engine::for_plan(&source.folder, plan.dialect));
         let stack = stack(source, plan, &Layout::on_disk(engine.kind(), &source.folder));
         Ok((stack, Run { engine, workspace: None }))
