@@ -3,6 +3,7 @@
 mod blocks;
 mod case;
 mod corpus;
+mod decisions;
 mod gate;
 mod inputs;
 #[cfg(unix)]
