@@ -26,6 +26,10 @@ macro_rules! identifier {
             pub(crate) fn new(text: &str) -> Self {
                 Self(text.into())
             }
+
+            pub(crate) fn as_str(&self) -> &str {
+                &self.0
+            }
         }
 
         impl fmt::Display for $type {
@@ -37,12 +41,6 @@ macro_rules! identifier {
 }
 identifier!(Name);
 identifier!(ResourceType);
-
-impl ResourceType {
-    pub(crate) fn as_str(&self) -> &str {
-        &self.0
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Mode {

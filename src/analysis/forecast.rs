@@ -1,8 +1,8 @@
 //! What the plan will still do once the moves are made.
 
 use super::{Context, ValueChange};
-use crate::catalog::Spelling;
-use crate::model::{Comparison, Difference, Evidence, Finding, Link, New, Node, Old, Shape, dns_name};
+use crate::catalog::{CONVENTIONS, Spelling};
+use crate::model::{Comparison, Difference, Evidence, Link, New, Node, Old, PerNode, ReferenceCheck, Shape, dns_name};
 use crate::parallel;
 use crate::plan::{Action, Order, ReplaceReason, Role, Totals};
 use crate::value::{AttributePath, Text, Value};
@@ -34,19 +34,17 @@ impl Prediction {
 
 /// The effect on each instance that has an object. The others are created.
 pub(super) struct Forecast {
-    effects: Vec<Option<Effect>>,
+    effects: PerNode<Option<Effect>>,
 }
 
 impl Forecast {
     /// Starts from no change at all, and follows each replacement to the instances that refer to it.
     pub(super) fn new(context: &Context<'_>) -> Self {
-        let size = context.model.nodes.len();
-        let mut forecast = Self {
-            effects: (0..size).map(|index| object_of(context, New(index)).map(|_| Effect::Unchanged)).collect(),
-        };
-        let all: Vec<New> = (0..size).map(New).collect();
+        let all: Vec<New> = context.model.ids().map(New).collect();
+        let unchanged: Vec<_> = all.iter().map(|new| object_of(context, *new).map(|_| Effect::Unchanged)).collect();
+        let mut forecast = Self { effects: unchanged.into() };
         forecast.effects =
-            parallel::map(&all, |new| object_of(context, *new).map(|old| forecast.assess(context, old, *new)));
+            parallel::map(&all, |new| object_of(context, *new).map(|old| forecast.assess(context, old, *new))).into();
         let replaced = all.into_iter().filter(|new| forecast.effect(*new) == Some(Effect::Replaced));
         let mut pending: Vec<New> = replaced.flat_map(|new| context.model.new_dependants(new)).copied().collect();
         while let Some(new) = pending.pop() {
@@ -68,7 +66,7 @@ impl Forecast {
 
     /// Whether the object is gone after apply.
     pub(super) fn destroys(&self, context: &Context<'_>, old: Old) -> bool {
-        let change = context.model.nodes[old.0].change;
+        let change = context.model[old].change;
         match instance_of(context, old) {
             _ if !change.is_stored() || matches!(change.action, Action::Forget | Action::ForgetAndCreate) => false,
             Some(new) => self.effect(new) == Some(Effect::Replaced),
@@ -88,24 +86,24 @@ impl Forecast {
         new: New,
         comparison: &Comparison,
     ) -> Vec<Difference> {
-        let (from, to) = (&context.model.nodes[old.0], &context.model.nodes[new.0]);
+        let (from, to) = (&context.model[old], &context.model[new]);
         let mut differences = comparison.differences.clone();
         let mut add = |path: &AttributePath, shape: Shape| {
             if !to.ignores(path) && !differences.iter().any(|known| known.path.overlaps(path)) {
                 differences.push(Difference { path: path.clone(), shape });
             }
         };
-        for (link, finding) in to.links.iter().zip(&comparison.findings) {
+        for (link, check) in to.links.iter().zip(&comparison.references) {
             if self.renews_parent(link)
-                && (link.is_exact() || *finding != Finding::Silent || !from.before.at(&link.path).is_empty())
-                || matches!(finding, Finding::Pending | Finding::Waiting)
+                && (link.is_exact() || *check != ReferenceCheck::Silent || !from.before.at(&link.path).is_empty())
+                || matches!(check, ReferenceCheck::Pending | ReferenceCheck::Waiting)
             {
                 add(&link.path, Shape::Repointed);
             }
         }
         for (path, _) in context
             .model
-            .kind_of(new.0)
+            .kind_of(new)
             .rule
             .into_iter()
             .flat_map(|rule| &rule.spellings)
@@ -121,20 +119,22 @@ impl Forecast {
                 add(path, Shape::Changed);
             }
         }
-        let (before, after) = (from.before.get("tags_all"), to.after.get("tags_all"));
-        if after.is_known()
-            && !before.is_null()
-            && before.entries() != after.entries()
-            && from.before.get("tags").entries() == to.after.get("tags").entries()
-            && to.ignored_paths().is_empty()
-        {
-            add(&AttributePath::dotted("tags_all"), Shape::Changed);
+        for (merged, own) in &CONVENTIONS.merged_labels {
+            let (before, after) = (from.before.get(merged), to.after.get(merged));
+            if after.is_known()
+                && !before.is_null()
+                && before.entries() != after.entries()
+                && from.before.get(own).entries() == to.after.get(own).entries()
+                && to.ignored_paths().is_empty()
+            {
+                add(&AttributePath::of_attribute(merged), Shape::Changed);
+            }
         }
         differences
     }
 
     fn assess(&self, context: &Context<'_>, old: Old, new: New) -> Effect {
-        let (node, stays) = (&context.model.nodes[new.0], old.0 == new.0);
+        let (node, stays) = (&context.model[new], old.is_at(new));
         let planned = match node.change.action {
             Action::Replace(..) | Action::ForgetAndCreate => Effect::Replaced,
             Action::Update => Effect::Updated,
@@ -147,15 +147,15 @@ impl Forecast {
             return planned;
         }
         // Most moves change nothing, and need no second comparison to show it.
-        if node.links.is_empty() && is_untouched(&context.model.nodes[old.0], node) {
+        if node.links.is_empty() && is_untouched(&context.model[old], node) {
             return Effect::Unchanged;
         }
         let comparison = context.compare(old, new);
         let follows_a_move = node.links.iter().flat_map(Link::parents).any(is_moved)
             || comparison
-                .findings
+                .references
                 .iter()
-                .filter_map(|finding| finding.supporting_parent())
+                .filter_map(|check| check.supporting_parent())
                 .any(|parent| context.pairing.old(parent).partner().is_some_and(is_moved));
         if stays && !follows_a_move {
             return planned;
@@ -163,11 +163,11 @@ impl Forecast {
         let differences = self.differences(context, old, new, &comparison);
         let forces = |difference: &Difference| match stays {
             true => planned == Effect::Replaced && node.forces_replacement_in_plan(&difference.path),
-            false => context.model.kind_of(new.0).forces_replacement(&difference.path),
+            false => context.model.kind_of(new).forces_replacement(&difference.path),
         };
         let is_unexplained =
             |blamed: &AttributePath| !node.links.iter().any(|link| link.path.overlaps(&node.model_path(blamed)));
-        if context.model.nodes[old.0].change.tainted
+        if context.model[old].change.tainted
             || differences.iter().any(forces)
             || stays && node.change.replace_paths.iter().any(is_unexplained)
         {
@@ -180,7 +180,7 @@ impl Forecast {
     }
 
     pub(super) fn prediction(&self, context: &Context<'_>, old: Old, new: New) -> Prediction {
-        let (from, to, kind) = (&context.model.nodes[old.0], &context.model.nodes[new.0], context.model.kind_of(new.0));
+        let (from, to, kind) = (&context.model[old], &context.model[new], context.model.kind_of(new));
         let comparison = context.compare(old, new);
         let differences = self.differences(context, old, new, &comparison);
         let mut changes: Vec<ValueChange> = differences
@@ -192,12 +192,12 @@ impl Forecast {
             let mut links = to
                 .links
                 .iter()
-                .zip(&comparison.findings)
+                .zip(&comparison.references)
                 .filter(|(link, _)| link.path.attribute() == &**name)
                 .peekable();
             links.peek().is_some()
-                && links.all(|(link, finding)| {
-                    link.is_exact() && link.path.steps().len() == 1 && matches!(finding, Finding::Proven(_))
+                && links.all(|(link, check)| {
+                    link.is_exact() && link.path.steps().len() == 1 && matches!(check, ReferenceCheck::Proven(_))
                 })
         };
         let unsure: Vec<&(Text, Value)> = to
@@ -215,12 +215,13 @@ impl Forecast {
         };
         let effect = self.effect(new).unwrap_or(Effect::Unchanged);
         let is_given = context.pairing.evidence(new) == Some(&Evidence::Given);
-        let is_explained =
-            effect == Effect::Replaced || kind.rule.is_none() && !changes.is_empty() || unsure.iter().any(is_respelled);
+        let is_explained = effect == Effect::Replaced
+            || !kind.is_fully_described() && !changes.is_empty()
+            || unsure.iter().any(is_respelled);
         Prediction {
             effect,
             tolerates_replacement: from.change.tainted
-                || comparison.has_same_identity && kind.rule.is_some()
+                || comparison.identity.is_same() && kind.is_fully_described()
                 || is_explained && !is_given,
             unsure: unsure
                 .iter()
@@ -231,8 +232,9 @@ impl Forecast {
     }
 
     pub(super) fn totals(&self, context: &Context<'_>) -> Totals {
-        let actions = context.model.nodes.iter().enumerate().flat_map(|(index, node)| {
-            let instance = match self.effect(New(index)) {
+        let actions = context.model.ids().flat_map(|id| {
+            let node = &context.model[id];
+            let instance = match self.effect(New(id)) {
                 _ if !node.change.is_desired() => Action::NoOp,
                 None => Action::Create,
                 Some(Effect::Replaced) if node.change.action == Action::ForgetAndCreate => Action::Create,
@@ -240,7 +242,7 @@ impl Forecast {
                 Some(Effect::Updated) => Action::Update,
                 Some(Effect::Unchanged) => Action::NoOp,
             };
-            let is_deleted = instance_of(context, Old(index)).is_none() && self.destroys(context, Old(index));
+            let is_deleted = instance_of(context, Old(id)).is_none() && self.destroys(context, Old(id));
             [instance, if is_deleted { Action::Delete } else { Action::NoOp }]
         });
         actions.collect()
@@ -253,7 +255,7 @@ pub(super) fn object_of(context: &Context<'_>, new: New) -> Option<Old> {
 }
 
 pub(super) fn instance_of(context: &Context<'_>, old: Old) -> Option<New> {
-    let is_current = context.model.nodes[old.0].change.role != Role::Deposed;
+    let is_current = context.model[old].change.role != Role::Deposed;
     context.pairing.old(old).partner().filter(|new| is_current && context.model.can_move(old, *new))
 }
 

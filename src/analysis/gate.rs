@@ -27,7 +27,8 @@ impl Analysis {
         let destroyed = self.deletions.iter().map(|deletion| deletion.id).chain(replaced);
         let findings = (self.hazards.iter().map(|hazard| (FindingKind::Hazard, hazard.address)))
             .chain(self.moves.iter().map(|found| (FindingKind::Move, found.pair.from)))
-            .chain(self.open_questions().map(|deletion| (FindingKind::Undecided, deletion.id)))
+            .chain(self.open_questions().map(|id| (FindingKind::Undecided, id)))
+            .chain(self.possible_hazards.iter().map(|hazard| (FindingKind::Undecided, hazard.address)))
             .chain(destroyed.map(|id| (FindingKind::Destroy, id)));
         let mut is_used = vec![false; acceptances.len()];
         let mut verdict = Verdict { failures: Vec::new(), accepted: Vec::new(), unused: Vec::new() };

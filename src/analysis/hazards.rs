@@ -6,19 +6,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::forecast::{Forecast, instance_of, object_of};
 use super::{Context, overlaps};
-use crate::model::{KindId, New, Old, Pool, join};
+use crate::catalog::CONVENTIONS;
+use crate::model::{KindId, New, Old, Pool, Scope, join};
 use crate::plan::{Action, Order, Role};
 use crate::stack::ChangeId;
-use crate::value::{AttributePath, Value};
-
-/// Assigned by the server, so a difference means two objects even where the names are the same.
-const SERIALS: [&str; 5] = ["arn", "self_link", "unique_id", "uid", "metadata.0.uid"];
+use crate::value::{AttributePath, Text, Value};
 
 pub(crate) struct Hazard {
     pub(crate) kind: HazardKind,
     /// The object that is destroyed.
     pub(crate) address: ChangeId,
     pub(crate) other: ChangeId,
+    /// It is a hazard only if both are in one scope of this name, which the plan does not show.
+    pub(crate) unknown_scope: Option<Text>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -43,19 +43,19 @@ pub(crate) enum HazardKind {
 
 pub(super) fn find(context: &Context<'_>, forecast: &Forecast) -> Vec<Hazard> {
     let model = context.model;
-    let doomed: Vec<Old> = (0..model.nodes.len()).map(Old).filter(|old| forecast.destroys(context, *old)).collect();
+    let doomed: Vec<Old> = model.ids().map(Old).filter(|old| forecast.destroys(context, *old)).collect();
     if doomed.is_empty() {
         return Vec::new();
     }
-    let wanted = (0..model.nodes.len()).map(New).filter(|new| model.nodes[new.0].change.is_desired()).collect();
+    let wanted = model.ids().map(New).filter(|new| model[*new].change.is_desired()).collect();
     let pool = Pool { olds: doomed, news: wanted };
     let same_object = same_identity(context, &pool).into_iter().chain(same_id(context, &pool));
     let same_object = same_object.filter_map(|(old, new)| Some((old, new, classify(context, old, new)?)));
     let mut seen = FxHashSet::default();
     // An object that outlives its delete can still be in the way of a create.
     let does_harm = |old: Old, new: New| {
-        let (deleted, is_created) = (model.nodes[old.0].change, object_of(context, new).is_none());
-        let is_adopted = model.catalog.survives_delete(model.address(new.0).resource_type(), &Value::Null);
+        let (deleted, is_created) = (model[old].change, object_of(context, new).is_none());
+        let is_adopted = model.catalog.survives_delete(model.address(new).resource_type(), &Value::Null);
         !model.catalog.survives_delete(deleted.address.resource_type(), &deleted.before) || is_created && !is_adopted
     };
     let mut found: Vec<_> = same_object
@@ -63,14 +63,19 @@ pub(super) fn find(context: &Context<'_>, forecast: &Forecast) -> Vec<Hazard> {
         .filter(|(old, new, _)| seen.insert((*old, *new)) && does_harm(*old, *new))
         .collect();
     found.sort_by_key(|(old, new, _)| (*old, *new));
-    found
-        .into_iter()
-        .map(|(old, new, kind)| Hazard { kind, address: context.id(old.0), other: context.id(new.0) })
-        .collect()
+    let hazard = |(old, new, kind): (Old, New, HazardKind)| {
+        let unknown_scope = match model.scope(context.pairing, old, new) {
+            Scope::Same => None,
+            Scope::Unknown(name) => Some(name),
+            Scope::Other(_) => return None,
+        };
+        Some(Hazard { kind, address: context.id(old), other: context.id(new), unknown_scope })
+    };
+    found.into_iter().filter_map(hazard).collect()
 }
 
 fn classify(context: &Context<'_>, old: Old, new: New) -> Option<HazardKind> {
-    let change = context.model.nodes[new.0].change;
+    let change = context.model[new].change;
     Some(if instance_of(context, old) == Some(new) {
         matches!(change.action, Action::Replace(Order::CreateFirst, _)).then_some(HazardKind::CreateBeforeDestroy)?
     } else if !context.model.can_move(old, new) {
@@ -87,59 +92,55 @@ fn classify(context: &Context<'_>, old: Old, new: New) -> Option<HazardKind> {
 fn same_identity(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
     let model = context.model;
     let shape = |new: New| {
-        let (kind, values) = (model.kind_of(new.0), model.new_value(new));
+        let (kind, values) = (model.kind_of(new), model.new_value(new));
         kind.has_identity().then(|| kind.identity.iter().filter(|path| values.at(path).is_known()).cloned().collect())
     };
     let mut pairs = join(model, context.pairing, pool, shape).pairs;
-    pairs.retain(|(old, new)| context.compare(*old, *new).has_same_identity && !are_known_apart(context, *old, *new));
+    pairs.retain(|(old, new)| context.compare(*old, *new).identity.is_same() && !are_known_apart(context, *old, *new));
     pairs
 }
 
 /// Whether the instance keeps an object of its own that is demonstrably another one.
 fn are_known_apart(context: &Context<'_>, old: Old, new: New) -> bool {
-    let nodes = &context.model.nodes;
-    let Some(kept) = object_of(context, new)
-        .filter(|kept| *kept != old && (kept.0 != new.0 || !nodes[new.0].change.action.creates()))
+    let model = context.model;
+    let Some(kept) =
+        object_of(context, new).filter(|kept| *kept != old && (kept.0 != new.0 || !model[new].change.action.creates()))
     else {
         return false;
     };
-    let differs = |name: &str| {
-        let [own, other] = [old, kept].map(|object| nodes[object.0].before.at(&AttributePath::dotted(name)));
+    let differs = |path: &AttributePath| {
+        let [own, other] = [old, kept].map(|object| model[object].before.at(path));
         !own.is_empty() && !other.is_empty() && own != other
     };
-    SERIALS.iter().any(|name| differs(name)) || nodes[old.0].id.stack != nodes[kept.0].id.stack && differs("id")
+    CONVENTIONS.serials.iter().any(differs)
+        || model[old].id.stack != model[kept].id.stack && differs(&AttributePath::dotted("id"))
 }
 
 /// For objects that the server names: another address holds, or imports, the very same one.
 fn same_id(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
     const MAX_SHARING: usize = 16;
-    let nodes = &context.model.nodes;
+    let model = context.model;
     let mut by_id: FxHashMap<(KindId, &Value), Vec<Old>> = FxHashMap::default();
-    for old in pool.olds.iter().filter(|old| !nodes[old.0].before.get("id").is_empty()) {
-        by_id.entry((nodes[old.0].kind, nodes[old.0].before.get("id"))).or_default().push(*old);
+    for old in pool.olds.iter().filter(|old| !model[**old].before.get("id").is_empty()) {
+        by_id.entry((model[*old].kind, model[*old].before.get("id"))).or_default().push(*old);
     }
     let mut pairs = Vec::new();
     for new in &pool.news {
         let Some(kept) = object_of(context, *new).filter(|kept| pool.olds.binary_search(kept).is_err()) else {
             continue;
         };
-        let (kind, held) = (context.model.kind_of(new.0), &nodes[kept.0]);
+        let (kind, held) = (context.model.kind_of(*new), &model[kept]);
         // Two random integers may both be 42, and every password's id is `none`.
         if kind.is_logical() && held.change.role != Role::Imported {
             continue;
         }
         let is_same = |old: &&Old| {
-            let arn = nodes[old.0].before.get("arn");
-            !arn.is_empty() && arn == held.before.get("arn")
+            let serials = CONVENTIONS.serials.iter().map(|path| (model[**old].before.at(path), held.before.at(path)));
+            serials.into_iter().any(|(own, other)| !own.is_empty() && own == other)
                 || context.model.old_value(**old) == context.model.old_value(kept)
         };
         let sharing = by_id.get(&(held.kind, held.before.get("id"))).into_iter().flatten().take(MAX_SHARING);
-        pairs.extend(
-            sharing
-                .filter(is_same)
-                .filter(|old| context.model.scope_conflict(**old, *new).is_none())
-                .map(|old| (*old, *new)),
-        );
+        pairs.extend(sharing.filter(is_same).map(|old| (*old, *new)));
     }
     pairs
 }

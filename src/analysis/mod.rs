@@ -1,26 +1,31 @@
 //! Everything that tfmoved concludes from a set of stacks. Values appear here only as [`Shown`] text.
 
-mod explain;
+mod destroys;
+mod explanation;
 mod forecast;
 mod gate;
+mod grounds;
 mod hazards;
 mod notices;
 mod overlaps;
 
 use crate::catalog::Catalog;
-use crate::matching::{self, DirectionError, Matching};
-use crate::model::{Comparison, Evidence, Model, New, Old, Pairing, Position, Shape};
+use crate::matching::{self, DirectionError, Leftovers, Matching};
+use crate::model::{Comparison, Model, New, NodeId, Old, Pairing, Shape};
 use crate::parallel;
 use crate::plan::Totals;
 use crate::settings::Settings;
 use crate::stack::{ChangeId, Pair, Stack};
 use crate::value::{AttributePath, Secrets, Shown, Value};
-pub(crate) use explain::{Cause, Deletion, DeletionReason, Forcing, Objection, Replacement};
+pub(crate) use destroys::{Cause, Deletion, DeletionReason, Forcing, Objection, Replacement};
+pub(crate) use explanation::{Candidate, Decision, ExplainError, Explanation};
 use forecast::Forecast;
 pub(crate) use forecast::{Effect, Prediction};
 pub(crate) use gate::Verdict;
+pub(crate) use grounds::{Consumer, Ground, Reason, Refused, Subject};
 pub(crate) use hazards::{Hazard, HazardKind};
 pub(crate) use notices::Notice;
+use rustc_hash::FxHashSet;
 
 pub(crate) struct Analysis {
     pub(crate) catalog: Catalog,
@@ -29,9 +34,12 @@ pub(crate) struct Analysis {
     pub(crate) moves: Vec<Move>,
     /// Each deleted object that a create of another type stands for, where no move can cross the types. Sorted.
     pub(crate) handovers: Vec<Pair>,
+    /// The question that settles most comes first.
     pub(crate) undecided: Vec<Undecided>,
     /// Sorted by the destroyed object.
     pub(crate) hazards: Vec<Hazard>,
+    /// Those that are hazards only if both objects are in one scope, and that no question covers.
+    pub(crate) possible_hazards: Vec<Hazard>,
     /// What is still deleted after the moves, undecided objects included.
     pub(crate) deletions: Vec<Deletion>,
     /// What is still replaced after the moves, by root cause.
@@ -49,23 +57,17 @@ pub(crate) struct Move {
     pub(crate) unconfirmed_scope: Option<String>,
 }
 
-/// Why a pair was made.
-pub(crate) enum Reason {
-    Given,
-    Revealed,
-    Identity(Vec<AttributePath>),
-    ConsistentIdentity(Vec<AttributePath>),
-    Attributes,
-    RefersTo(ChangeId),
-    UsedBy(ChangeId),
-    Anchor(Vec<AttributePath>),
-    Position(Position),
-}
-
-/// Objects and instances that fit each other equally.
+/// Objects that may be these instances.
 pub(crate) struct Undecided {
     pub(crate) from: Vec<ChangeId>,
     pub(crate) to: Vec<ChangeId>,
+    /// The likeliest answer, or one of several that are equally likely.
+    pub(crate) suggestion: Pair,
+    /// Why that pair was not made, unless only its rivals are, and how its two sides differ.
+    pub(crate) refused: Option<Refused>,
+    pub(crate) differences: Vec<ValueChange>,
+    /// The objects that cannot be judged before it is answered.
+    pub(crate) waiting: Vec<ChangeId>,
 }
 
 #[derive(serde::Serialize)]
@@ -86,27 +88,25 @@ struct Context<'a> {
 impl Analysis {
     pub(crate) fn new(stacks: &[Stack], settings: &Settings) -> Result<Self, DirectionError> {
         let catalog = Catalog::with_rules(&settings.rules);
-        let mut secrets = Secrets::default();
-        stacks.iter().for_each(|stack| secrets.extend(&stack.plan.secrets));
+        let secrets = secrets_of(stacks);
         let model = Model::new(stacks, &catalog, &settings.ignore);
-        let Matching { pairing, undecided, near_misses, unused } = matching::decide(&model, settings)?;
+        let Matching { pairing, leftovers, unused, .. } = matching::decide(&model, settings)?;
         let context = Context { model: &model, pairing: &pairing, secrets: &secrets };
 
         let forecast = Forecast::new(&context);
         let (movable, handovers): (Vec<_>, Vec<_>) =
-            pairing.pairs().filter(|(old, new)| old.0 != new.0).partition(|(old, new)| model.can_move(*old, *new));
+            pairing.pairs().filter(|(old, new)| !old.is_at(*new)).partition(|(old, new)| model.can_move(*old, *new));
         let moves = parallel::filter_map(&movable, |(old, new)| context.describe_move(*old, *new, &forecast));
         let handovers = handovers.into_iter().map(|(old, new)| context.pair(old, new)).collect();
-        let hazards = hazards::find(&context, &forecast);
-        let deletions = explain::deletions(&context, &undecided, &near_misses);
-        let replacements = explain::replacements(&context, &forecast);
+        let undecided = context.questions(&leftovers);
+        let (hazards, mut possible_hazards): (Vec<Hazard>, Vec<Hazard>) =
+            hazards::find(&context, &forecast).into_iter().partition(|hazard| hazard.unknown_scope.is_none());
+        let asked: FxHashSet<&ChangeId> = undecided.iter().flat_map(|question| &question.from).collect();
+        possible_hazards.retain(|hazard| !asked.contains(&hazard.address));
+        let deletions = destroys::deletions(&context, &leftovers);
+        let replacements = destroys::replacements(&context, &forecast);
         let notices = notices::gather(&model, settings, unused, &replacements);
-        let undecided = undecided.iter().map(|group| Undecided {
-            from: group.olds.iter().map(|old| context.id(old.0)).collect(),
-            to: group.news.iter().map(|new| context.id(new.0)).collect(),
-        });
-        let undecided = undecided.collect();
-        let totals_before = model.nodes.iter().map(|node| node.change.action).collect();
+        let totals_before = model.nodes().map(|node| node.change.action).collect();
         let totals_after = forecast.totals(&context);
         drop(model);
         Ok(Self {
@@ -116,6 +116,7 @@ impl Analysis {
             handovers,
             undecided,
             hazards,
+            possible_hazards,
             deletions,
             replacements,
             notices,
@@ -128,12 +129,16 @@ impl Analysis {
         self.moves.iter().map(|found| found.pair).collect()
     }
 
-    /// The deletes that may be renames: those in a group, and those with a suggestion.
-    pub(crate) fn open_questions(&self) -> impl Iterator<Item = &Deletion> {
-        let is_open =
-            |deletion: &&Deletion| deletion.reason == DeletionReason::Undecided || deletion.suggestion().is_some();
-        self.deletions.iter().filter(is_open)
+    /// The objects that the user is asked about. Those that wait on them are not.
+    pub(crate) fn open_questions(&self) -> impl Iterator<Item = ChangeId> {
+        self.undecided.iter().flat_map(|question| question.from.iter().copied())
     }
+}
+
+fn secrets_of(stacks: &[Stack]) -> Secrets {
+    let mut secrets = Secrets::default();
+    stacks.iter().for_each(|stack| secrets.extend(&stack.plan.secrets));
+    secrets
 }
 
 impl Move {
@@ -160,12 +165,12 @@ pub(crate) fn value_change(
 }
 
 impl Context<'_> {
-    fn id(&self, index: usize) -> ChangeId {
-        self.model.nodes[index].id
+    fn id(&self, node: impl Into<NodeId>) -> ChangeId {
+        self.model[node].id
     }
 
     fn pair(&self, old: Old, new: New) -> Pair {
-        Pair { from: self.id(old.0), to: self.id(new.0) }
+        Pair { from: self.id(old), to: self.id(new) }
     }
 
     fn compare(&self, old: Old, new: New) -> Comparison {
@@ -173,7 +178,7 @@ impl Context<'_> {
     }
 
     fn change_at(&self, old: Old, new: New, path: &AttributePath, shape: Shape) -> ValueChange {
-        let (from, to) = (&self.model.nodes[old.0], &self.model.nodes[new.0]);
+        let (from, to) = (&self.model[old], &self.model[new]);
         let after = if shape == Shape::Repointed { &Value::Unknown } else { to.after.at(path) };
         // After a conversion the two sides know the attribute by different names, and either may mark it.
         let is_marked =
@@ -193,28 +198,26 @@ impl Context<'_> {
     }
 
     fn describe_move(&self, old: Old, new: New, forecast: &Forecast) -> Option<Move> {
-        let filled = |paths: &[AttributePath]| {
-            let filled = paths.iter().filter(|path| !self.model.nodes[old.0].before.at(path).is_empty());
-            filled.map(|path| self.model.nodes[new.0].own_path(path)).collect()
-        };
-        let reason = match self.pairing.evidence(new)? {
-            Evidence::Stays | Evidence::Renewed => return None,
-            Evidence::Given => Reason::Given,
-            Evidence::Revealed => Reason::Revealed,
-            Evidence::Identity => Reason::Identity(filled(self.model.kind_of(new.0).identity)),
-            Evidence::ConsistentIdentity => Reason::ConsistentIdentity(filled(self.model.kind_of(new.0).identity)),
-            Evidence::Attributes => Reason::Attributes,
-            Evidence::Reference(parent) => Reason::RefersTo(self.id(parent.0)),
-            Evidence::Dependant(child) => Reason::UsedBy(self.id(child.0)),
-            Evidence::Anchor(paths) => Reason::Anchor(filled(paths)),
-            Evidence::Position(position) => Reason::Position(*position),
-        };
-        let unconfirmed_scope = self.model.unconfirmed_scope(old, new).map(str::to_owned);
         Some(Move {
             pair: self.pair(old, new),
-            reason,
+            reason: self.reason(old, new, self.pairing.evidence(new)?)?,
             prediction: forecast.prediction(self, old, new),
-            unconfirmed_scope,
+            unconfirmed_scope: self.model.unconfirmed_scope(self.pairing, old, new).map(|name| name.to_string()),
         })
+    }
+
+    fn questions(&self, leftovers: &Leftovers) -> Vec<Undecided> {
+        let questions = leftovers.questions.iter().map(|question| {
+            let (old, new) = question.suggestion;
+            Undecided {
+                from: question.olds.iter().map(|old| self.id(*old)).collect(),
+                to: question.news.iter().map(|new| self.id(*new)).collect(),
+                suggestion: self.pair(old, new),
+                refused: question.refusal.as_ref().map(|refusal| self.refused(old, new, refusal)),
+                differences: destroys::differences(self, old, new, &self.compare(old, new)),
+                waiting: question.waiting.iter().map(|old| self.id(*old)).collect(),
+            }
+        });
+        questions.collect()
     }
 }

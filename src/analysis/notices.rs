@@ -65,7 +65,7 @@ pub(super) fn gather(
     notices.extend(unused.into_iter().map(Notice::Unused));
     notices.extend(settings.ignore.iter().filter(|rule| !is_used(model, rule)).cloned().map(Notice::UnusedIgnore));
     if !settings.rules.is_empty() {
-        let present: FxHashSet<_> = model.nodes.iter().map(|node| node.change.address.resource_type()).collect();
+        let present: FxHashSet<_> = model.nodes().map(|node| node.change.address.resource_type()).collect();
         let idle = settings.rules.iter().filter(|rule| !rule.type_names().any(|name| present.contains(name)));
         notices.extend(idle.filter_map(|rule| Some(Notice::UnusedRule(rule.types.first()?.to_string()))));
     }
@@ -76,7 +76,7 @@ pub(super) fn gather(
 }
 
 fn is_used(model: &Model<'_>, rule: &IgnoreRule) -> bool {
-    let changes = model.nodes.iter().map(|node| node.change).filter(|change| change.action != Action::NoOp);
+    let changes = model.nodes().map(|node| node.change).filter(|change| change.action != Action::NoOp);
     let mut of_type = changes.filter(|change| *change.address.resource_type() == rule.resource_type);
     of_type.any(|change| rule.path_in(&change.before).or_else(|| rule.path_in(&change.after)).is_some())
 }

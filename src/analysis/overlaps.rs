@@ -21,8 +21,8 @@ pub(super) fn find(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New, HazardK
     let model = context.model;
     let mut olds: FxHashMap<&ResourceType, Vec<Old>> = FxHashMap::default();
     let mut news: FxHashMap<&ResourceType, Vec<New>> = FxHashMap::default();
-    pool.olds.iter().for_each(|old| olds.entry(model.address(old.0).resource_type()).or_default().push(*old));
-    pool.news.iter().for_each(|new| news.entry(model.address(new.0).resource_type()).or_default().push(*new));
+    pool.olds.iter().for_each(|old| olds.entry(model.address(*old).resource_type()).or_default().push(*old));
+    pool.news.iter().for_each(|new| news.entry(model.address(*new).resource_type()).or_default().push(*new));
     let mut found = Vec::new();
     for overlap in model.catalog.overlaps() {
         for (deleted, hit) in overlap.directions() {
@@ -38,7 +38,7 @@ pub(super) fn find(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New, HazardK
             // What already exists beside the deleted object is no conflict.
             let is_arriving = |new: &New| {
                 object_of(context, *new).is_none()
-                    || model.nodes[new.0].change.action.creates() && object_of(context, *new) == Some(Old(new.0))
+                    || model[*new].change.action.creates() && object_of(context, *new) == Some(Old(new.0))
             };
             let can_be_hit = |new: &New| {
                 overlap.applies_to(*hit, model.new_value(*new))
@@ -95,7 +95,7 @@ fn joined(
             .take(MAX_HIT_BY_ONE)
             .copied()
             .collect();
-        let is_hit = |new: &New| instance_of(context, *old) != Some(*new) && model.scope_conflict(*old, *new).is_none();
+        let is_hit = |new: &New| instance_of(context, *old) != Some(*new);
         found.extend(hits.into_iter().filter(is_hit).map(|new| (*old, new, kind)));
     }
     found
@@ -103,7 +103,7 @@ fn joined(
 
 /// The instance's values, with the references that the moves make known filled in.
 fn after_moves(context: &Context<'_>, new: New) -> Value {
-    let (model, node) = (context.model, &context.model.nodes[new.0]);
+    let (model, node) = (context.model, &context.model[new]);
     let mut values = model.new_value(new).clone();
     // An unknown that refers to nothing is the provider's to fill, and so is as good as unset.
     for (name, _) in
@@ -116,7 +116,7 @@ fn after_moves(context: &Context<'_>, new: New) -> Value {
     for link in node.links.iter().filter(|link| node.after.at(&link.path).is_unknown()) {
         if let Some(value) = model.value_after_moves(context.pairing, link) {
             values =
-                values.with(link.path.steps(), model.kind_of(new.0).canonical(&mut link.path.steps().to_vec(), &value));
+                values.with(link.path.steps(), model.kind_of(new).canonical(&mut link.path.steps().to_vec(), &value));
         }
     }
     values

@@ -1,5 +1,6 @@
-//! What is known about resource types, as data: `providers.toml`, `types/*.toml` and `overlaps.toml`.
+//! What is known about resource types, as data: the TOML files beside this one.
 
+mod conventions;
 mod overlap;
 mod provider;
 mod rule;
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use crate::address::ResourceType;
 use crate::plan::{Dialect, EngineVersion};
 use crate::value::{Text, Value};
+pub(crate) use conventions::CONVENTIONS;
 pub(crate) use overlap::{Overlap, OverlapKind, Side};
 pub(crate) use provider::{Provider, ScopeRule};
 pub(crate) use rule::{Rule, Spelling};
@@ -100,7 +102,7 @@ impl Catalog {
     }
 
     pub(crate) fn provider_named(&self, name: &str) -> Option<&Provider> {
-        self.providers.iter().find(|provider| provider.prefix.strip_suffix('_') == name.split('-').next())
+        self.providers.iter().find(|provider| provider.prefix.strip_suffix('_') == Some(name))
     }
 
     pub(crate) fn survives_delete(&self, resource_type: &ResourceType, object: &Value) -> bool {

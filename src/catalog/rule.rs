@@ -19,14 +19,19 @@ pub(crate) struct Rule {
     /// Attributes whose mere presence makes another kind of object, as `vpc` makes a zone private.
     pub(crate) variants: Vec<AttributePath>,
     pub(crate) anchors: Vec<Vec<AttributePath>>,
-    forces: Vec<AttributePath>,
+    /// Left out, nothing is known. An empty list says that nothing forces replacement.
+    forces: Option<Vec<AttributePath>>,
     /// Attributes that the provider fills in, and then leaves alone, when the code omits them.
     pub(crate) filled: Vec<AttributePath>,
     pub(crate) sets: Vec<AttributePath>,
     pub(crate) spellings: BTreeMap<AttributePath, Spelling>,
     pub(crate) zone: Option<AttributePath>,
     pub(crate) base64: BTreeMap<Text, Text>,
-    pub(crate) plumbing: bool,
+    /// It holds no data of its own, as a route table does not.
+    #[serde(alias = "plumbing")]
+    pub(crate) holds_no_data: bool,
+    /// Its worth is a value made at creation, such as a password or a key, which a new object would not have.
+    pub(crate) generated: bool,
     import_id: Option<String>,
     /// Read only by the test that checks the rules against the providers' schemas.
     #[serde(rename = "other_versions")]
@@ -48,7 +53,16 @@ impl Rule {
     }
 
     pub(crate) fn forces_replacement(&self, path: &AttributePath) -> bool {
-        self.forces.iter().any(|forcing| forcing.attribute() == "*" || forcing.overlaps(path))
+        self.forces.iter().flatten().any(|forcing| forcing.attribute() == "*" || forcing.overlaps(path))
+    }
+
+    pub(crate) fn lists_what_forces(&self) -> bool {
+        self.forces.is_some()
+    }
+
+    /// Whether it says all that makes another object: by an identity, or by every argument that forces replacement.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.lists_what_forces() || self.singleton || !self.identity.is_empty()
     }
 
     /// The id that imports an existing object, if the rule is sure of it and the object has every part.

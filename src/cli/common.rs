@@ -18,7 +18,7 @@ use crate::text::{counted, printable, shell_word};
 #[derive(Args)]
 pub(super) struct CommonArgs {
     #[command(flatten)]
-    sources: SourceArgs,
+    pub(super) sources: SourceArgs,
     /// Take FROM and TO to be one object. Two resources or two modules pair all that they have in common
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"])]
     pair: Vec<Endpoint>,
@@ -53,9 +53,11 @@ impl CommonArgs {
             report.detail = self.detail();
             output::note(&report.text(false));
         }
-        for (count, noun) in
-            [(analysis.hazards.len(), "hazard"), (analysis.open_questions().count(), "undecided object")]
-        {
+        for (count, noun) in [
+            (analysis.hazards.len(), "hazard"),
+            (analysis.possible_hazards.len(), "possible hazard"),
+            (analysis.open_questions().count(), "undecided object"),
+        ] {
             if count > 0 {
                 output::warning(&format_args!(
                     "the plan has {}; read `tfmoved report` before you apply",

@@ -26,6 +26,8 @@ pub(super) enum CliError {
     #[error(transparent)]
     Settings(#[from] crate::settings::SettingsError),
     #[error(transparent)]
+    Explain(#[from] crate::analysis::ExplainError),
+    #[error(transparent)]
     Direction(#[from] crate::matching::DirectionError),
     #[error(transparent)]
     Interactive(#[from] super::interactive::InteractiveError),

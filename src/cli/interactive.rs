@@ -76,13 +76,10 @@ pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result
 }
 
 fn next_question(session: &Session, asked: &FxHashSet<ChangeId>) -> Option<(ChangeId, Vec<ChangeId>)> {
-    let analysis = &session.analysis;
-    let in_group = analysis.undecided.iter().find_map(|group| {
-        let object = group.from.iter().find(|object| !asked.contains(object))?;
-        Some((*object, group.to.iter().copied().take(MAX_CHOICES).collect()))
-    });
-    let mut unasked = analysis.deletions.iter().filter(|deletion| !asked.contains(&deletion.id));
-    in_group.or_else(|| unasked.find_map(|deletion| Some((deletion.id, vec![deletion.suggestion()?.id]))))
+    session.analysis.undecided.iter().find_map(|question| {
+        let object = question.from.iter().find(|object| !asked.contains(object))?;
+        Some((*object, question.to.iter().copied().take(MAX_CHOICES).collect()))
+    })
 }
 
 fn prompt(choices: &[ChangeId]) -> Result<Answer, InteractiveError> {

@@ -5,6 +5,7 @@ mod blocks;
 mod check;
 mod common;
 mod error;
+mod explain;
 mod interactive;
 mod listing;
 mod manual;
@@ -30,6 +31,7 @@ Examples:
   tfmoved blocks --write --verify  prove the moves with a plan, and write them as moved blocks
   tfmoved script > moves.sh        a script of state moves, for what blocks cannot express
   tfmoved check plan.json          fail a pipeline on an unrecorded move or a hazard
+  tfmoved explain aws_vpc.main     why it moves, or why it does not
   tfmoved script old/ new/         move objects between two states
   tfmoved -- -var-file=prod.tfvars pass arguments to `plan`
 
@@ -58,6 +60,8 @@ enum Command {
     Script(script::ScriptArgs),
     /// The report as a CI gate: exit 2 on an unrecorded move or a hazard
     Check(check::CheckArgs),
+    /// Say why an address moves, or what stands against each of its candidates
+    Explain(explain::ExplainArgs),
     /// Print completions for a shell
     Completions {
         /// The shell to complete for
@@ -67,8 +71,25 @@ enum Command {
     Man,
 }
 
+/// Commands that came after the first release, in which their names were free for sources.
+const LATER_COMMANDS: [&str; 1] = ["explain"];
+
+/// `tfmoved explain` still reports on a folder of that name, as long as all its sources exist.
+fn parse(arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
+    if arguments.get(1).is_some_and(|word| LATER_COMMANDS.iter().any(|name| word == name)) {
+        let mut spelled_out = arguments.clone();
+        spelled_out.insert(1, "report".into());
+        if let Ok(cli) = Cli::try_parse_from(spelled_out)
+            && matches!(&cli.command, Some(Command::Report(report)) if report.common.sources.all_exist())
+        {
+            return Ok(cli);
+        }
+    }
+    Cli::try_parse_from(arguments)
+}
+
 pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let cli = match Cli::try_parse_from(arguments) {
+    let cli = match parse(arguments.into_iter().collect()) {
         Ok(cli) => cli,
         Err(usage) => {
             let _ = usage.print();
@@ -81,6 +102,7 @@ pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Blocks(arguments) => blocks::run(&arguments),
         Command::Script(arguments) => script::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions { shell } => manual::completions(Cli::command(), shell),
         Command::Man => manual::man_page(Cli::command(), EXAMPLES),
     };

@@ -15,7 +15,7 @@ use crate::verify::Carrier;
 #[derive(Args)]
 pub(super) struct ReportArgs {
     #[command(flatten)]
-    common: CommonArgs,
+    pub(super) common: CommonArgs,
     /// The report's format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,

@@ -21,7 +21,7 @@ use crate::plan::Plan;
 use crate::value::{AttributePath, Text};
 use expr::{Arguments, Expr};
 pub(crate) use load::ConfigWarning;
-pub(crate) use resolve::{Part, Reference, Resolver, Source};
+pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source};
 
 #[derive(Clone)]
 pub(crate) struct Configuration {
@@ -132,20 +132,36 @@ impl Configuration {
         })
     }
 
-    /// Whether a provider configuration has any of these arguments.
-    pub(crate) fn provider_sets(&self, key: &ProviderKey, paths: &[AttributePath]) -> bool {
-        self.root
-            .providers
-            .get(key)
-            .is_some_and(|arguments| paths.iter().any(|path| arguments.contains_key(path.attribute())))
-    }
-
     pub(crate) fn provider_keys(&self) -> impl Iterator<Item = &ProviderKey> {
         self.root.providers.keys()
     }
 }
 
+impl Module {
+    /// The provider configurations of its resources, and of those in the modules that it calls.
+    pub(crate) fn provider_keys_in_use(&self) -> Vec<&ProviderKey> {
+        let own = self.resources.values().filter_map(|block| block.provider.as_ref());
+        own.chain(self.calls.values().flat_map(|call| call.module.provider_keys_in_use())).collect()
+    }
+}
+
 impl ProviderKey {
+    /// The provider's name without a suffix such as `-beta`, as both manage the same objects.
+    pub(crate) fn family(&self) -> &str {
+        self.provider_name().split('-').next().unwrap_or_default()
+    }
+
+    /// Whether resources in the module can have this configuration.
+    pub(crate) fn serves(&self, module: &ModuleInstance) -> bool {
+        let Some((declaring, _)) = self.0.rsplit_once(':') else { return true };
+        let mut steps = module.steps().iter();
+        declaring.split('.').skip(1).step_by(2).all(|name| steps.next().is_some_and(|step| step.name.as_str() == name))
+    }
+
+    pub(crate) fn is_in_root(&self) -> bool {
+        !self.0.contains(':')
+    }
+
     /// The provider's local name, without module or alias.
     pub(crate) fn provider_name(&self) -> &str {
         let local = self.0.rsplit(':').next().unwrap_or_default();

@@ -5,6 +5,8 @@ use super::{Module, ModuleCall, ProviderKey, Repetition, ResourceBlock, Variable
 use crate::address::{Mode, Name, Resource, ResourceType};
 use crate::value::{Text, Value};
 
+const DEPENDS_ON: &str = "depends_on";
+
 pub(super) fn root_module(configuration: &Value) -> Module {
     let providers = configuration.get("provider_config").entries().iter();
     Module {
@@ -55,10 +57,15 @@ fn resource(outline: &Value) -> Option<(Resource, ResourceBlock)> {
         resource_type: ResourceType::new(outline.get("type").as_str()?),
         name: Name::new(outline.get("name").as_str()?),
     };
+    let mut arguments = arguments(outline.get("expressions"));
+    // A block that lists no arguments says nothing of what it sets, and must go on saying so.
+    if let Some(resources) = outline.find(DEPENDS_ON).filter(|_| !arguments.is_empty()) {
+        arguments.insert(DEPENDS_ON.into(), mentions(resources.items()));
+    }
     let block = ResourceBlock {
         repetition: repetition(outline),
         provider: outline.get("provider_config_key").as_str().map(|key| ProviderKey(key.into())),
-        arguments: arguments(outline.get("expressions")),
+        arguments,
         ..ResourceBlock::default()
     };
     Some((resource, block))

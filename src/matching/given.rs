@@ -1,10 +1,7 @@
 //! The user's word: `--pair`, `--keep-apart` and their counterparts in the settings file.
 
-use std::ops::Range;
-
-use super::Matcher;
 use crate::address::{Endpoint, InstanceAddress, InstanceKey};
-use crate::model::{Evidence, Model, New, Old, Standing, Status, Veto};
+use crate::model::{Evidence, Model, New, NodeId, Nodes, Old, Pairing, Standing, Status};
 use crate::plan::{Action, Change, Role};
 use crate::settings::{GivenPair, Origin, Scoped, Settings};
 use crate::stack::StackId;
@@ -34,19 +31,22 @@ pub(crate) enum UnusedDirection {
     KeepApart(Endpoint),
 }
 
-pub(super) fn apply(matcher: &mut Matcher<'_>, settings: &Settings) -> Result<Vec<UnusedDirection>, DirectionError> {
-    let model = matcher.model;
+pub(super) fn apply(
+    model: &Model<'_>,
+    pairing: &mut Pairing,
+    settings: &Settings,
+) -> Result<Vec<UnusedDirection>, DirectionError> {
     let mut unused = Vec::new();
     for address in &settings.keep_apart {
         let nodes = covered(model, address);
-        nodes.iter().for_each(|index| matcher.pairing.withdraw(model, *index));
+        nodes.iter().for_each(|id| pairing.withdraw(model, *id));
         if nodes.is_empty() {
             unused.push(UnusedDirection::KeepApart(address.item.clone()));
         }
     }
     for given in &settings.pairs {
         match instances(model, given) {
-            Ok(pairs) => pairs.into_iter().try_for_each(|(old, new)| make(matcher, old, new, given.origin))?,
+            Ok(pairs) => pairs.into_iter().try_for_each(|(old, new)| make(model, pairing, old, new, given.origin))?,
             Err(DirectionError::NoObject(_) | DirectionError::NoInstance(_)) if given.origin != Origin::Command => {
                 unused.push(UnusedDirection::Pair(given.from.item.clone(), given.to.item.clone()));
             }
@@ -57,27 +57,25 @@ pub(super) fn apply(matcher: &mut Matcher<'_>, settings: &Settings) -> Result<Ve
 }
 
 /// The nodes under an endpoint, by the address that the plan shows or else the one that the state holds.
-fn covered(model: &Model<'_>, endpoint: &Scoped<Endpoint>) -> Vec<usize> {
+fn covered(model: &Model<'_>, endpoint: &Scoped<Endpoint>) -> Vec<NodeId> {
     let stacks = || StackId::all(model.stacks).filter(|stack| endpoint.applies_to(*stack));
-    let is_current = |index: &usize| model.nodes[*index].change.role != Role::Deposed;
-    let range = |stack: StackId| -> Range<usize> {
+    let is_current = |id: &NodeId| model[*id].change.role != Role::Deposed;
+    let range = |stack: StackId| -> Nodes {
         match &endpoint.item {
             Endpoint::Resource(address) if !address.key.is_none() => {
-                model.find(stack, address).map_or(0..0, |index| index..index + 1)
+                model.find(stack, address).map_or_else(Nodes::default, Nodes::only)
             }
-            _ => model.stack_range(stack),
+            _ => model.in_stack(stack),
         }
     };
-    let shown: Vec<usize> = stacks()
-        .flat_map(range)
-        .filter(|index| is_current(index) && endpoint.item.covers(model.address(*index)))
-        .collect();
+    let shown: Vec<NodeId> =
+        stacks().flat_map(range).filter(|id| is_current(id) && endpoint.item.covers(model.address(*id))).collect();
     if !shown.is_empty() {
         return shown;
     }
     stacks()
-        .flat_map(|stack| model.stack_range(stack))
-        .filter(|index| is_current(index) && endpoint.item.covers(model.nodes[*index].change.stored_address()))
+        .flat_map(|stack| model.in_stack(stack))
+        .filter(|id| is_current(id) && endpoint.item.covers(model[*id].change.stored_address()))
         .collect()
 }
 
@@ -85,9 +83,9 @@ fn covered(model: &Model<'_>, endpoint: &Scoped<Endpoint>) -> Vec<usize> {
 fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, DirectionError> {
     let side = |endpoint: &Scoped<Endpoint>, has_side: fn(&Change) -> bool, missing: fn(Endpoint) -> DirectionError| {
         let mut nodes = covered(model, endpoint);
-        nodes.retain(|index| has_side(model.nodes[*index].change));
+        nodes.retain(|id| has_side(model[*id].change));
         match (nodes.first(), nodes.last()) {
-            (Some(first), Some(last)) if model.nodes[*first].id.stack != model.nodes[*last].id.stack => {
+            (Some(first), Some(last)) if model[*first].id.stack != model[*last].id.stack => {
                 Err(DirectionError::SeveralStacks(endpoint.item.clone()))
             }
             (Some(_), _) => Ok(nodes),
@@ -99,8 +97,7 @@ fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, Di
         |change| change.is_stored() && !matches!(change.action, Action::NotPlanned | Action::Unrecognised),
         DirectionError::NoObject,
     )?;
-    let in_own_stack =
-        Scoped { stack: given.to.stack.or(Some(model.nodes[olds[0]].id.stack)), item: given.to.item.clone() };
+    let in_own_stack = Scoped { stack: given.to.stack.or(Some(model[olds[0]].id.stack)), item: given.to.item.clone() };
     let wanted = |endpoint: &Scoped<Endpoint>| {
         side(endpoint, |change| change.is_desired() && change.action != Action::NotPlanned, DirectionError::NoInstance)
     };
@@ -108,7 +105,7 @@ fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, Di
     let pairs: Vec<(Old, New)> = match (&given.from.item, &given.to.item, &olds[..], &news[..]) {
         (Endpoint::Resource(_), Endpoint::Resource(_), [old], [new]) => vec![(Old(*old), New(*new))],
         (from, to, ..) => {
-            let by_rest: rustc_hash::FxHashMap<_, usize> =
+            let by_rest: rustc_hash::FxHashMap<_, NodeId> =
                 news.iter().map(|new| (rest_of(to, model.address(*new)), *new)).collect();
             olds.iter()
                 .filter_map(|old| Some((Old(*old), New(*by_rest.get(&rest_of(from, model.address(*old)))?))))
@@ -127,34 +124,30 @@ fn rest_of(endpoint: &Endpoint, address: &InstanceAddress) -> (InstanceKey, Opti
     (key, Some(InstanceAddress { module: inner.iter().cloned().collect(), ..address.clone() }))
 }
 
-fn make(matcher: &mut Matcher<'_>, old: Old, new: New, origin: Origin) -> Result<(), DirectionError> {
-    let model = matcher.model;
-    let (from, to) = (model.address(old.0), model.address(new.0));
-    if matcher.pairing.old(old) == Status::Paired(new) {
+fn make(model: &Model<'_>, pairing: &mut Pairing, old: Old, new: New, origin: Origin) -> Result<(), DirectionError> {
+    let (from, to) = (model.address(old), model.address(new));
+    if pairing.old(old) == Status::Paired(new) {
         return Ok(());
     }
-    if model.nodes[old.0].kind != model.nodes[new.0].kind || matcher.compare(old, new).veto == Some(Veto::Type) {
+    if model.types_clash(old, new) {
         return Err(DirectionError::Types(Box::new(from.clone()), Box::new(to.clone())));
     }
-    for index in [old.0, new.0] {
-        let node = &model.nodes[index];
+    for id in [old.0, new.0] {
+        let node = &model[id];
         // A pair in a file may be from an earlier refactoring, and must not displace what has settled since.
         if node.standing == Standing::Fixed && node.change.action == Action::NoOp && origin == Origin::File {
             return Ok(());
         }
-        if node.standing == Standing::Fixed && matcher.pairing.old(Old(index)) == Status::Paired(New(index))
+        if node.standing == Standing::Fixed && pairing.old(Old(id)) == Status::Paired(New(id))
             || node.standing == Standing::Aside
         {
-            matcher.pairing.reopen(model, index);
+            pairing.reopen(model, id);
         }
     }
-    match (matcher.pairing.old(old), matcher.pairing.new_side(new)) {
-        (Status::Open, Status::Open) => matcher.pairing.pair(
-            model,
-            old,
-            new,
-            if origin == Origin::Trial { Evidence::Revealed } else { Evidence::Given },
-        ),
+    match (pairing.old(old), pairing.new_side(new)) {
+        (Status::Open, Status::Open) => {
+            pairing.pair(model, old, new, if origin == Origin::Trial { Evidence::Revealed } else { Evidence::Given })
+        }
         (Status::Open, _) => return Err(DirectionError::Twice(to.clone())),
         _ => return Err(DirectionError::Twice(from.clone())),
     }

@@ -1,8 +1,9 @@
 //! A pair is made only if neither side has another candidate that is as good.
 
+use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use crate::model::{New, Old};
+use crate::model::{New, Old, Pool};
 
 /// The best rank that each object and each instance reaches, and how many edges reach it.
 pub(super) struct BestRanks<R> {
@@ -32,8 +33,25 @@ impl<R: Ord + Copy> BestRanks<R> {
     }
 }
 
-pub(super) fn mutually_best<T, R: Ord + Copy>(mut edges: Vec<T>, describe: impl Fn(&T) -> (Old, New, R)) -> Vec<T> {
-    let best = BestRanks::new(edges.iter().map(&describe));
-    edges.retain(|edge| best.is_unrivalled(describe(edge)));
-    edges
+/// The connected sets of objects and instances, sorted by their first object.
+pub(super) fn groups(edges: impl IntoIterator<Item = (Old, New)>) -> Vec<Pool> {
+    let (mut olds, mut news): (FxHashMap<Old, usize>, FxHashMap<New, usize>) = Default::default();
+    let mut sets = UnionFind::<usize>::new(0);
+    for (old, new) in edges {
+        let from = *olds.entry(old).or_insert_with(|| sets.new_set());
+        let to = *news.entry(new).or_insert_with(|| sets.new_set());
+        sets.union(from, to);
+    }
+    let mut groups: FxHashMap<usize, Pool> = FxHashMap::default();
+    olds.into_iter().for_each(|(old, set)| groups.entry(sets.find_mut(set)).or_default().olds.push(old));
+    news.into_iter().for_each(|(new, set)| groups.entry(sets.find_mut(set)).or_default().news.push(new));
+    let mut groups: Vec<Pool> = groups.into_values().map(Pool::sorted).collect();
+    groups.sort_by_key(|group| group.olds[0]);
+    groups
+}
+
+/// Just enough edges to connect all of a large group.
+pub(super) fn spanning(group: &Pool) -> impl Iterator<Item = (Old, New)> {
+    let from_olds = group.olds.iter().filter_map(|old| Some((*old, *group.news.first()?)));
+    from_olds.chain(group.news.iter().filter_map(|new| Some((*group.olds.first()?, *new))))
 }

@@ -11,7 +11,7 @@ use super::{KindId, Model, New, Old, Pairing};
 use crate::parallel;
 use crate::value::{AttributePath, Value};
 
-/// An instance with more candidates than this is in a crowd.
+/// An instance with more candidates than this is in a large group.
 const MAX_CANDIDATES: usize = 64;
 /// A parent with more dependants than this does not narrow anything down.
 const MAX_SIBLINGS: usize = 1024;
@@ -19,7 +19,7 @@ const MAX_SIBLINGS: usize = 1024;
 const MAX_SHAPES: usize = 128;
 
 /// The objects and instances to be paired among.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pool {
     pub(crate) olds: Vec<Old>,
     pub(crate) news: Vec<New>,
@@ -39,7 +39,7 @@ impl Pool {
 pub(crate) struct Candidates {
     pub(crate) pairs: Vec<(Old, New)>,
     /// Large sets that no known value or reference tells apart.
-    pub(crate) crowds: Vec<Pool>,
+    pub(crate) large_groups: Vec<Pool>,
 }
 
 /// `shape` lists the paths on which an instance must equal its candidates, or is `None` to leave it out.
@@ -50,11 +50,11 @@ pub(crate) fn join(
     shape: impl Fn(New) -> Option<Vec<AttributePath>> + Sync,
 ) -> Candidates {
     let mut olds: FxHashMap<KindId, Vec<Old>> = FxHashMap::default();
-    pool.olds.iter().for_each(|old| olds.entry(model.nodes[old.0].kind).or_default().push(*old));
+    pool.olds.iter().for_each(|old| olds.entry(model[*old].kind).or_default().push(*old));
     let by_shape = |news: &[New]| {
         let mut shapes: FxHashMap<(KindId, Vec<AttributePath>), Vec<New>> = FxHashMap::default();
         for new in news {
-            let kind = model.nodes[new.0].kind;
+            let kind = model[*new].kind;
             if let Some(paths) = olds.contains_key(&kind).then(|| shape(*new)).flatten() {
                 shapes.entry((kind, paths)).or_default().push(*new);
             }
@@ -92,7 +92,7 @@ pub(crate) fn join(
         }
     }
     candidates.pairs.sort_unstable();
-    candidates.crowds.sort_by_key(|crowd| crowd.news.first().copied());
+    candidates.large_groups.sort_by_key(|group| group.news.first().copied());
     candidates
 }
 
@@ -116,24 +116,24 @@ fn coarsened(mut shapes: FxHashMap<Vec<AttributePath>, Vec<New>>) -> FxHashMap<V
 impl Candidates {
     fn add(&mut self, model: &Model<'_>, pairing: &Pairing, bucket: Pool) {
         const FEW: usize = 4;
-        let mut crowded = Vec::new();
+        let mut unlisted = Vec::new();
         for new in bucket.news {
             let narrowed =
                 (bucket.olds.len() > FEW).then(|| sharing_parents(model, pairing, new, &bucket.olds)).flatten();
             match narrowed.as_ref().unwrap_or(&bucket.olds) {
-                olds if olds.len() > MAX_CANDIDATES => crowded.push(new),
+                olds if olds.len() > MAX_CANDIDATES => unlisted.push(new),
                 olds => self.pairs.extend(olds.iter().map(|old| (*old, new))),
             }
         }
-        if !crowded.is_empty() {
-            self.crowds.push(Pool { olds: bucket.olds, news: crowded });
+        if !unlisted.is_empty() {
+            self.large_groups.push(Pool { olds: bucket.olds, news: unlisted });
         }
     }
 }
 
 /// Those of the sorted `olds` that mention the instance's paired parents, if any do.
 fn sharing_parents(model: &Model<'_>, pairing: &Pairing, new: New, olds: &[Old]) -> Option<Vec<Old>> {
-    let parents = model.nodes[new.0].links.iter().flat_map(|link| link.parents());
+    let parents = model[new].links.iter().flat_map(|link| link.parents());
     let mut families: Vec<&[Old]> = parents
         .filter_map(|parent| pairing.new_side(parent).partner())
         .map(|parent| model.old_dependants(parent))
@@ -152,7 +152,7 @@ fn sharing_parents(model: &Model<'_>, pairing: &Pairing, new: New, olds: &[Old])
     shared
 }
 
-fn fingerprint(object: &Value, paths: &[AttributePath]) -> u64 {
+pub(super) fn fingerprint(object: &Value, paths: &[AttributePath]) -> u64 {
     let mut hasher = FxHasher::default();
     paths.iter().for_each(|path| unordered_hash(object.at(path)).hash(&mut hasher));
     hasher.finish()

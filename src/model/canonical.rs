@@ -3,28 +3,23 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::{Kind, Model, New, Old};
-use crate::catalog::Spelling;
+use super::{Kind, Model, New, NodeId, Old};
+use crate::catalog::{CONVENTIONS, Spelling};
 use crate::settings::Leniency;
-use crate::value::{AttributePath, Decoder, Step, Text, Value};
-
-/// They restate other attributes, or only steer the engine.
-const NOT_COMPARED: [&str; 4] = ["tags_all", "effective_labels", "terraform_labels", "timeouts"];
-/// The AWS provider ends a generated name with a timestamp and a counter.
-const GENERATED_SUFFIX_LENGTH: usize = 26;
+use crate::value::{Decoder, Step, Text, Value};
 
 impl Model<'_> {
     pub(crate) fn old_value(&self, old: Old) -> &Value {
-        let node = &self.nodes[old.0];
+        let node = &self[old];
         node.canonical_before.get_or_init(|| self.canonical(old.0, &with_name_prefix(&node.before)))
     }
 
     pub(crate) fn new_value(&self, new: New) -> &Value {
-        let node = &self.nodes[new.0];
+        let node = &self[new];
         node.canonical_after.get_or_init(|| self.canonical(new.0, &node.after))
     }
 
-    pub(super) fn canonical(&self, node: usize, object: &Value) -> Value {
+    pub(super) fn canonical(&self, node: NodeId, object: &Value) -> Value {
         let kind = self.kind_of(node);
         let object = self.with_full_dns_name(node, &with_base64_decoded(kind, &with_ignore_rules(kind, object)));
         kind.canonical(&mut Vec::new(), &object)
@@ -53,14 +48,14 @@ impl Kind<'_> {
                 Value::List(items.into())
             }
             Value::Map(entries) => {
-                let filled = entries.iter().filter(|(key, value)| !value.is_empty() && !NOT_COMPARED.contains(&&**key));
+                let filled =
+                    entries.iter().filter(|(key, value)| !value.is_empty() && !CONVENTIONS.not_compared.contains(key));
                 let mut entries: Vec<(Text, Value)> =
                     filled.map(|(key, value)| (key.clone(), child(Step::Key(key.clone()), value))).collect();
+                let every = &CONVENTIONS.every_port;
                 let covers_all_ports =
-                    entries.iter().any(|(key, value)| key.ends_with("protocol") && value.as_str() == Some("-1"));
-                entries.retain(|(key, value)| {
-                    !(value.is_empty() || covers_all_ports && matches!(&**key, "from_port" | "to_port"))
-                });
+                    entries.iter().any(|(key, value)| key.ends_with(&*every.protocol) && value.as_str() == Some("-1"));
+                entries.retain(|(key, value)| !(value.is_empty() || covers_all_ports && every.ports.contains(key)));
                 Value::Map(entries.into())
             }
             _ => value.clone(),
@@ -115,8 +110,10 @@ fn protocol(text: &str) -> String {
 fn document(text: &str) -> Option<Value> {
     text.trim_start().starts_with(['{', '[']).then_some(())?;
     let parsed = Decoder::default().decode(text).ok()?;
-    let meaning = if parsed.find("Statement").is_some() { policy(&parsed) } else { without_blanks(&parsed) };
-    Some(Value::List([Value::Null, meaning].into()))
+    let meaning =
+        if parsed.find(&CONVENTIONS.policy_key).is_some() { policy(&parsed) } else { without_blanks(&parsed) };
+    // Providers store `{}` for a document that the code leaves out.
+    Some(if meaning.is_empty() { Value::Null } else { Value::List([Value::Null, meaning].into()) })
 }
 
 fn without_blanks(value: &Value) -> Value {
@@ -180,10 +177,13 @@ fn with_base64_decoded(kind: &Kind<'_>, object: &Value) -> Value {
 
 /// Older providers did not store the prefix of a name that they generated.
 fn with_name_prefix(object: &Value) -> Value {
-    let generated = object.find("name_prefix").filter(|prefix| prefix.is_empty()).and_then(|_| {
-        let name = object.get("name").as_str()?;
-        let (prefix, suffix) = name.split_at_checked(name.len().checked_sub(GENERATED_SUFFIX_LENGTH)?)?;
-        (suffix.starts_with("20") && suffix.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| Value::text(prefix))
+    let generated = &CONVENTIONS.generated_name;
+    let prefix = object.find(generated.prefix.attribute()).filter(|prefix| prefix.is_empty()).and_then(|_| {
+        let name = object.get(&generated.attribute).as_str()?;
+        let (prefix, suffix) = name.split_at_checked(name.len().checked_sub(generated.suffix_length)?)?;
+        let is_generated =
+            suffix.starts_with(&*generated.suffix_start) && suffix.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_generated.then(|| Value::text(prefix))
     });
-    generated.map_or_else(|| object.clone(), |prefix| object.with(AttributePath::dotted("name_prefix").steps(), prefix))
+    prefix.map_or_else(|| object.clone(), |prefix| object.with(generated.prefix.steps(), prefix))
 }

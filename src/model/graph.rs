@@ -4,17 +4,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::links::{Column, Linker, explicit_range};
 use super::mentions::Tokens;
-use super::{KindId, Link, Model, New, Node, Old, Standing};
+use super::{KindId, Link, Model, New, Node, NodeId, Old, Standing};
 use crate::address::InstanceKey;
+use crate::catalog::CONVENTIONS;
 use crate::config::{Part, Reference, Resolver, Source};
+use crate::stack::ChangeId;
 use crate::value::{AttributePath, Step, Text, Value};
 
 impl<'a> Model<'a> {
-    pub(super) fn link(&mut self, resolvers: &mut [Resolver<'a>], mut references: FxHashMap<usize, Vec<Reference>>) {
-        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.change.is_desired()) {
+    pub(super) fn link(&mut self, resolvers: &mut [Resolver<'a>], mut references: FxHashMap<NodeId, Vec<Reference>>) {
+        for id in self.ids().filter(|id| self[*id].change.is_desired()) {
+            let node = &self[id];
             let found = self.references_of(node, &mut resolvers[node.id.stack]);
             if !found.is_empty() {
-                references.entry(index).or_default().extend(found);
+                references.entry(id).or_default().extend(found);
             }
         }
         if references.is_empty() {
@@ -22,18 +25,17 @@ impl<'a> Model<'a> {
         }
         self.find_mentions(&references);
         let mut linker = Linker::new(self, resolvers);
-        for index in 0..self.nodes.len() {
-            let Some(references) = references.remove(&index) else { continue };
-            let links: Vec<Link> =
-                references.into_iter().map(|reference| linker.link(self, index, reference)).collect();
+        for id in self.ids() {
+            let Some(references) = references.remove(&id) else { continue };
+            let links: Vec<Link> = references.into_iter().map(|reference| linker.link(self, id, reference)).collect();
             for parent in links.iter().flat_map(Link::parents) {
                 let dependants = self.new_dependants.entry(parent).or_default();
-                if dependants.last() != Some(&New(index)) {
-                    dependants.push(New(index));
+                if dependants.last() != Some(&New(id)) {
+                    dependants.push(New(id));
                 }
             }
-            self.nodes[index].links = links;
-            self.nodes[index].canonical_after.take();
+            self.nodes[id].links = links;
+            self.nodes[id].canonical_after.take();
         }
     }
 
@@ -48,8 +50,7 @@ impl<'a> Model<'a> {
             let is_hidden = match node.block {
                 Some(block) => !value.is_unknown() && block.sets(name) != Some(true),
                 None => {
-                    name.ends_with("_id")
-                        || name.ends_with("_arn")
+                    CONVENTIONS.holds_a_handle(name)
                         || self.kinds[node.kind.0].identity.iter().any(|path| path.attribute() == &**name)
                 }
             };
@@ -71,29 +72,31 @@ impl<'a> Model<'a> {
         references
     }
 
-    fn find_mentions(&mut self, references: &FxHashMap<usize, Vec<Reference>>) {
+    fn find_mentions(&mut self, references: &FxHashMap<NodeId, Vec<Reference>>) {
         // For each linked column, the kinds that it refers to; `None` stands for any.
         let mut columns: FxHashMap<Column, FxHashSet<Option<KindId>>> = FxHashMap::default();
         let mut outputs: FxHashSet<Column> = FxHashSet::default();
-        for (index, references) in references {
-            let (node, offset) = (&self.nodes[*index], self.offsets[self.nodes[*index].id.stack]);
+        for (id, references) in references {
+            let node = &self[*id];
+            let kind_at = |position: usize| self[self.node_of(ChangeId { position, ..node.id })].kind;
             for reference in references {
                 let kinds = reference
                     .sources
                     .iter()
                     .filter(|source| !source.is_word())
-                    .map(|source| explicit_range(source).map(|range| self.nodes[offset + range.start].kind));
+                    .map(|source| explicit_range(source).map(|range| kind_at(range.start)));
                 columns.entry((node.kind, reference.path.attribute().into())).or_default().extend(kinds);
                 for part in &reference.parts {
                     if let Part::Attribute(position, path) = part {
-                        outputs.insert((self.nodes[offset + position].kind, path.attribute().into()));
+                        outputs.insert((kind_at(*position), path.attribute().into()));
                     }
                 }
             }
         }
-        for (index, node) in self.nodes.iter().enumerate().filter(|(_, node)| node.has_unsettled_values()) {
+        for id in self.ids().filter(|id| self[*id].has_unsettled_values()) {
+            let node = &self[id];
             let is_copied = |name: &Text| {
-                references.get(&index).is_some_and(|own| own.iter().any(|own| own.path.attribute() == &**name))
+                references.get(&id).is_some_and(|own| own.iter().any(|own| own.path.attribute() == &**name))
             };
             let computed = node.after.entries().iter().filter(|(name, value)| value.is_unknown() && !is_copied(name));
             outputs.extend(computed.map(|(name, _)| (node.kind, name.clone())));
@@ -102,25 +105,26 @@ impl<'a> Model<'a> {
         let is_parent = |node: &Node<'_>| {
             node.standing != Standing::Aside && (wanted.contains(&None) || wanted.contains(&Some(node.kind)))
         };
-        let parents = (0..self.nodes.len()).filter(|index| is_parent(&self.nodes[*index])).map(Old);
+        let parents = self.ids().filter(|id| is_parent(&self.nodes[*id])).map(Old);
         let tokens = Tokens::new(self, parents, |old, name| {
-            matches!(&**name, "id" | "arn") || outputs.contains(&(self.nodes[old.0].kind, name.clone()))
+            CONVENTIONS.handles.contains(name) || outputs.contains(&(self[old].kind, name.clone()))
         });
-        for (index, node) in self.nodes.iter_mut().enumerate() {
-            if node.standing == Standing::Fixed && !references.contains_key(&index) {
+        for id in self.ids() {
+            let node = &mut self.nodes[id];
+            if node.standing == Standing::Fixed && !references.contains_key(&id) {
                 continue;
             }
             for (name, value) in node.before.entries() {
                 if let Some(kinds) = columns.get(&(node.kind, name.clone())) {
-                    node.mentions.extend(tokens.mentions(Old(index), name, value, &|kind| {
+                    node.mentions.extend(tokens.mentions(Some(Old(id)), name, value, &|kind| {
                         kinds.contains(&None) || kinds.contains(&Some(kind))
                     }));
                 }
             }
             for mention in &node.mentions {
                 let dependants = self.old_dependants.entry(mention.parent).or_default();
-                if dependants.last() != Some(&Old(index)) {
-                    dependants.push(Old(index));
+                if dependants.last() != Some(&Old(id)) {
+                    dependants.push(Old(id));
                 }
             }
         }

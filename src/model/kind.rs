@@ -1,19 +1,13 @@
 //! A kind of object: one type, or several that manage the same thing, with the rules that apply to it.
 
-use std::sync::LazyLock;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::ResourceType;
-use crate::catalog::{Catalog, Conversion, Provider, Rule};
+use crate::catalog::{CONVENTIONS, Catalog, Conversion, Provider, Rule};
 use crate::plan::{Action, Change};
 use crate::settings::IgnoreRule;
 use crate::stack::{Stack, StackId};
 use crate::value::AttributePath;
-
-/// What people and providers call objects by, in any type.
-pub(crate) static NAME_PATHS: LazyLock<[AttributePath; 3]> =
-    LazyLock::new(|| ["tags.Name", "name", "display_name"].map(AttributePath::dotted));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct KindId(pub(super) usize);
@@ -24,6 +18,8 @@ pub(crate) struct Kind<'a> {
     pub(crate) identity: &'a [AttributePath],
     pub(crate) scope: &'a [AttributePath],
     pub(super) ignore: Vec<&'a IgnoreRule>,
+    /// The provider makes up a secret for each new object, as for an access token.
+    pub(super) has_computed_secret: bool,
 }
 
 impl Kind<'_> {
@@ -44,7 +40,7 @@ impl Kind<'_> {
     pub(crate) fn is_called_by(&self, path: &AttributePath) -> bool {
         self.is_logical() && self.names(path)
             || self.identity.contains(path)
-                && path.keys().last().is_some_and(|key| key.ends_with("name") || matches!(key, "bucket" | "identifier"))
+                && path.keys().last().is_some_and(|key| CONVENTIONS.chosen_names.iter().any(|end| key.ends_with(end)))
     }
 
     pub(crate) fn forces_replacement(&self, path: &AttributePath) -> bool {
@@ -53,11 +49,16 @@ impl Kind<'_> {
 
     /// Whether the path is part of what an object is called, by the provider or by people.
     pub(crate) fn names(&self, path: &AttributePath) -> bool {
-        NAME_PATHS.iter().chain(self.anchors().iter().flatten()).any(|own| path.starts_with(own))
+        CONVENTIONS.names.iter().chain(self.anchors().iter().flatten()).any(|own| path.starts_with(own))
     }
 
-    pub(crate) fn is_plumbing(&self) -> bool {
-        self.rule.is_some_and(|rule| rule.plumbing)
+    /// Whether a rule says all that makes another object. One that only names a set or an anchor does not.
+    pub(crate) fn is_fully_described(&self) -> bool {
+        self.rule.is_some_and(Rule::is_complete)
+    }
+
+    pub(crate) fn holds_no_data(&self) -> bool {
+        self.rule.is_some_and(|rule| rule.holds_no_data)
     }
 
     pub(crate) fn is_logical(&self) -> bool {
@@ -106,6 +107,7 @@ impl<'a> Kinds<'a> {
         let name = catalog.object_kind(conversion.map_or(own_type, |conversion| &conversion.to));
         let id = *self.ids.entry(name).or_insert_with(|| {
             let (rule, provider) = (catalog.rule(name), catalog.provider(name));
+            let complete = rule.filter(|rule| rule.is_complete());
             let object = if change.before.is_null() { &change.after } else { &change.before };
             let conventional = provider
                 .map(|provider| &*provider.identity)
@@ -113,8 +115,10 @@ impl<'a> Kinds<'a> {
             self.list.push(Kind {
                 rule,
                 provider,
-                identity: rule.map(|rule| &*rule.identity).or(conventional).unwrap_or_default(),
+                identity: complete.map(|rule| &*rule.identity).or(conventional).unwrap_or_default(),
+                has_computed_secret: false,
                 scope: rule
+                    .filter(|rule| rule.is_complete() || !rule.scope.is_empty())
                     .map(|rule| &*rule.scope)
                     .or(provider.map(|provider| &*provider.namespace))
                     .unwrap_or_default(),

@@ -4,18 +4,20 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{KindId, Model, New};
+use super::{KindId, Model, New, NodeId, Nodes};
 use crate::address::{InstanceKey, ModuleInstance};
 use crate::config::{Part, Reference, Resolver, Source};
-use crate::stack::StackId;
+use crate::stack::{ChangeId, StackId};
 use crate::value::{AttributePath, Text, Value};
 
 pub(crate) struct Link {
     pub(crate) path: AttributePath,
-    /// The make-up of the value, if known. Positions are node indexes.
-    pub(super) parts: Vec<Part>,
+    /// The make-up of the value, if known.
+    pub(super) parts: Vec<Part<New>>,
     /// Known strings that the value is probably made of, where its make-up is not known.
-    pub(super) words: Vec<Text>,
+    pub(super) words: Box<[Text]>,
+    /// Strings that the value spells out for sure, inside an encoded document.
+    pub(crate) quoted: Box<[Text]>,
     pub(super) targets: Vec<Target>,
     /// It goes through something that could not be read, so its targets are only a bound.
     pub(super) is_blind: bool,
@@ -24,8 +26,8 @@ pub(crate) struct Link {
 /// The instances of one kind that a value may come from.
 pub(super) struct Target {
     pub(super) kind: KindId,
-    /// Node indexes; only those of the kind that lack a settled object count.
-    pub(super) ranges: Vec<Range<usize>>,
+    /// Only those of the kind that lack a settled object count.
+    ranges: Vec<Nodes>,
     pub(super) size: usize,
     /// The first few.
     pub(super) sample: Vec<New>,
@@ -44,6 +46,12 @@ impl Link {
         Some(self.words.iter().any(|word| held.contains(&word.to_lowercase())))
     }
 
+    /// All the known text that the value is made of.
+    pub(crate) fn known_text(&self) -> impl Iterator<Item = &str> {
+        let parts = self.parts.iter().filter_map(|part| if let Part::Text(text) = part { Some(text) } else { None });
+        parts.chain(&self.words).chain(&self.quoted).map(|text| &**text)
+    }
+
     /// The instances that it refers to for sure, or as surely as the plan can show.
     pub(crate) fn parents(&self) -> impl Iterator<Item = New> {
         self.targets
@@ -51,11 +59,16 @@ impl Link {
             .filter(|target| target.size == 1 || self.is_exact())
             .flat_map(|target| target.sample.iter().copied())
     }
+
+    /// The first few of each kind that it may refer to.
+    pub(crate) fn possible_parents(&self) -> impl Iterator<Item = New> {
+        self.targets.iter().flat_map(|target| target.sample.iter().copied())
+    }
 }
 
 impl Target {
     pub(super) fn contains(&self, new: New) -> bool {
-        self.ranges.iter().any(|range| range.contains(&new.0))
+        self.ranges.iter().any(|range| range.contains(new))
     }
 }
 
@@ -64,7 +77,7 @@ pub(super) type Column = (KindId, Text);
 
 /// What the old code's references looked like, which bounds what may be guessed about the new ones.
 #[derive(Default)]
-struct Habits {
+struct OldReferences {
     parent_kinds: FxHashSet<KindId>,
     /// Some instance referred to a sibling of the parent that has its own key.
     crosses_keys: bool,
@@ -73,92 +86,94 @@ struct Habits {
 }
 
 impl Model<'_> {
-    fn habits(&self) -> FxHashMap<Column, Habits> {
-        let mut habits: FxHashMap<Column, Habits> = FxHashMap::default();
-        for node in &self.nodes {
+    fn old_references(&self) -> FxHashMap<Column, OldReferences> {
+        let mut columns: FxHashMap<Column, OldReferences> = FxHashMap::default();
+        for node in self.nodes() {
             for mention in &node.mentions {
-                let (own, parent) = (&node.change.address, &self.nodes[mention.parent.0]);
-                let habit = habits.entry((node.kind, mention.path.attribute().into())).or_default();
+                let (own, parent) = (&node.change.address, &self[mention.parent]);
+                let column = columns.entry((node.kind, mention.path.attribute().into())).or_default();
                 let has_namesake = || {
                     self.find(parent.id.stack, &parent.change.address.family().instance(own.key.clone()))
-                        .is_some_and(|found| self.nodes[found].change.is_stored())
+                        .is_some_and(|found| self[found].change.is_stored())
                 };
-                habit.parent_kinds.insert(parent.kind);
-                habit.crosses_keys = habit.crosses_keys || own.key != parent.change.address.key && has_namesake();
-                habit.leaves_module |= !own.module.contains(&parent.change.address.module);
+                column.parent_kinds.insert(parent.kind);
+                column.crosses_keys = column.crosses_keys || own.key != parent.change.address.key && has_namesake();
+                column.leaves_module |= !own.module.contains(&parent.change.address.module);
             }
         }
-        habits
+        columns
     }
 }
 
+/// The positions in the plan that a source names.
 pub(super) fn explicit_range(source: &Source) -> Option<Range<usize>> {
     match source {
         Source::Instance(position) | Source::SameKey { instance: position, .. } => Some(*position..position + 1),
         Source::Family(range) => Some(range.clone()),
-        Source::Local { .. } | Source::Word(_) | Source::Opaque => None,
+        Source::Local { .. } | Source::Word(_) | Source::Quoted(_) | Source::Opaque => None,
     }
 }
 
 pub(super) struct Linker<'r, 'a> {
     resolvers: &'r mut [Resolver<'a>],
-    habits: FxHashMap<Column, Habits>,
+    old_references: FxHashMap<Column, OldReferences>,
     /// For each kind, the sorted nodes that others can get an unknown value from.
-    unsettled: Vec<Vec<usize>>,
-    reaches: FxHashMap<(StackId, ModuleInstance), Vec<Range<usize>>>,
+    unsettled: Vec<Vec<NodeId>>,
+    reaches: FxHashMap<(StackId, ModuleInstance), Vec<Nodes>>,
 }
 
 impl<'r, 'a> Linker<'r, 'a> {
     pub(super) fn new(model: &Model<'a>, resolvers: &'r mut [Resolver<'a>]) -> Self {
-        let mut unsettled: Vec<Vec<usize>> = vec![Vec::new(); model.kinds.len()];
-        for (index, node) in model.nodes.iter().enumerate().filter(|(_, node)| node.has_unsettled_values()) {
-            unsettled[node.kind.0].push(index);
+        let mut unsettled: Vec<Vec<NodeId>> = vec![Vec::new(); model.kinds.len()];
+        for node in model.ids().filter(|node| model[*node].has_unsettled_values()) {
+            unsettled[model[node].kind.0].push(node);
         }
-        Self { resolvers, habits: model.habits(), unsettled, reaches: FxHashMap::default() }
+        Self { resolvers, old_references: model.old_references(), unsettled, reaches: FxHashMap::default() }
     }
 
-    pub(super) fn link(&mut self, model: &Model<'a>, index: usize, mut reference: Reference) -> Link {
-        let words = reference.sources.extract_if(.., |source| source.is_word());
-        let mut words: Vec<Text> =
-            words.filter_map(|word| if let Source::Word(word) = word { Some(word) } else { None }).collect();
+    pub(super) fn link(&mut self, model: &Model<'a>, holder: NodeId, mut reference: Reference) -> Link {
+        let (mut words, mut quoted) = (Vec::new(), Vec::new());
+        for source in reference.sources.extract_if(.., |source| source.is_word()) {
+            match source {
+                Source::Word(word) => words.push(word),
+                Source::Quoted(text) => quoted.push(text),
+                _ => {}
+            }
+        }
         // An unread local could hold any word.
         if reference.sources.iter().any(|source| matches!(source, Source::Local { .. })) {
             words.clear();
         }
-        let node = &model.nodes[index];
-        let (stack, offset) = (node.id.stack, model.offsets[node.id.stack]);
-        let no_habits = Habits::default();
-        let column = (node.kind, Text::from(reference.path.attribute()));
-        let mut ranges: Vec<(KindId, Range<usize>)> = Vec::new();
+        let stack = model[holder].id.stack;
+        let at = |position: usize| model.node_of(ChangeId { stack, position });
+        let column = (model[holder].kind, Text::from(reference.path.attribute()));
+        let mut ranges: Vec<(KindId, Nodes)> = Vec::new();
         let mut reach = Vec::new();
         for source in &reference.sources {
-            let crosses_keys = self.habits.get(&column).is_some_and(|habits| habits.crosses_keys);
+            let crosses_keys = self.old_references.get(&column).is_some_and(|old| old.crosses_keys);
             let range = match source {
                 Source::SameKey { family, .. } if crosses_keys => Some(family.clone()),
                 _ => explicit_range(source),
             };
             match (range, source) {
-                (Some(range), _) => {
-                    ranges.push((model.nodes[offset + range.start].kind, offset + range.start..offset + range.end))
-                }
+                (Some(range), _) => ranges.push((model[at(range.start)].kind, model.nodes_at(stack, range))),
                 (None, Source::Local { module, .. }) => reach.extend(self.reach(model, stack, module)),
-                (None, _) => reach.push(model.stack_range(stack)),
+                (None, _) => reach.push(model.in_stack(stack)),
             }
         }
-        let habits = self.habits.get(&column).unwrap_or(&no_habits);
+        let none = OldReferences::default();
+        let old = self.old_references.get(&column).unwrap_or(&none);
         let is_by_key = |kind: KindId| {
-            let mut keyed = reference.sources.iter().filter_map(|source| {
-                if let Source::SameKey { instance, .. } = source { Some(offset + instance) } else { None }
-            });
-            keyed.any(|instance| model.nodes[instance].kind == kind)
+            let is_keyed = |source: &Source| matches!(source, Source::SameKey { instance, .. } if model[at(*instance)].kind == kind);
+            reference.sources.iter().any(is_keyed)
         };
         let has_explicit_sources = !ranges.is_empty();
-        for kind in habits.parent_kinds.iter().filter(|kind| !is_by_key(**kind)) {
+        for kind in old.parent_kinds.iter().filter(|kind| !is_by_key(**kind)) {
             // A module's locals nearly always route its own resources, unless the old ones did not.
             let own = match reference.sources.as_slice() {
-                [Source::Local { module, key }, ..] if !habits.leaves_module && !has_explicit_sources => {
-                    let key = if habits.crosses_keys { &InstanceKey::None } else { key };
-                    self.own_parents(model, index, *kind, model.subtree(stack, module), key)
+                [Source::Local { module, key }, ..] if !old.leaves_module && !has_explicit_sources => {
+                    let key = if old.crosses_keys { &InstanceKey::None } else { key };
+                    self.own_parents(model, holder, *kind, model.subtree(stack, module), key)
                 }
                 _ => None,
             };
@@ -167,14 +182,17 @@ impl<'r, 'a> Linker<'r, 'a> {
                 None => ranges.extend(reach.iter().map(|range| (*kind, range.clone()))),
             }
         }
-        let shifted = |part: Part| {
-            if let Part::Attribute(position, path) = part { Part::Attribute(offset + position, path) } else { part }
+        let part = |part: Part| match part {
+            Part::Text(text) => Part::Text(text),
+            Part::Attribute(position, path) => Part::Attribute(New(at(position)), path),
+            Part::Gap => Part::Gap,
         };
         Link {
             path: reference.path,
-            words,
-            parts: reference.parts.into_iter().map(shifted).collect(),
-            targets: self.targets(ranges, index),
+            words: words.into(),
+            quoted: quoted.into(),
+            parts: reference.parts.into_iter().map(part).collect(),
+            targets: self.targets(ranges, holder),
             is_blind: !reach.is_empty(),
         }
     }
@@ -183,32 +201,27 @@ impl<'r, 'a> Linker<'r, 'a> {
     fn own_parents(
         &self,
         model: &Model<'a>,
-        holder: usize,
+        holder: NodeId,
         kind: KindId,
-        module: Range<usize>,
+        module: Nodes,
         key: &InstanceKey,
-    ) -> Option<Range<usize>> {
-        let members = self.members(kind, &module);
+    ) -> Option<Nodes> {
+        let members = module.part_of(&self.unsettled[kind.0]);
         let (first, last) = (*members.iter().find(|member| **member != holder)?, *members.last()?);
-        let is_one_resource = !key.is_none() && model.nodes[first].family == model.nodes[last].family;
-        let keyed = model.find(model.nodes[holder].id.stack, &model.address(first).family().instance(key.clone()));
-        Some(keyed.filter(|keyed| is_one_resource && *keyed != holder).map_or(module, |keyed| keyed..keyed + 1))
+        let is_one_resource = !key.is_none() && model[first].family == model[last].family;
+        let keyed = model.find(model[holder].id.stack, &model.address(first).family().instance(key.clone()));
+        Some(keyed.filter(|keyed| is_one_resource && *keyed != holder).map_or(module, Nodes::only))
     }
 
-    fn members(&self, kind: KindId, range: &Range<usize>) -> &[usize] {
-        let all = &self.unsettled[kind.0];
-        &all[all.partition_point(|index| *index < range.start)..all.partition_point(|index| *index < range.end)]
-    }
-
-    fn targets(&self, mut ranges: Vec<(KindId, Range<usize>)>, holder: usize) -> Vec<Target> {
-        ranges.sort_by_key(|(kind, range)| (*kind, range.start));
-        ranges.dedup_by(|next, merged| {
-            let overlaps = next.0 == merged.0 && next.1.start <= merged.1.end;
-            merged.1.end = if overlaps { merged.1.end.max(next.1.end) } else { merged.1.end };
+    fn targets(&self, mut ranges: Vec<(KindId, Nodes)>, holder: NodeId) -> Vec<Target> {
+        ranges.sort_by_key(|(kind, range)| (*kind, range.start()));
+        ranges.dedup_by(|(next_kind, Nodes(next)), (kind, Nodes(merged))| {
+            let overlaps = next_kind == kind && next.start <= merged.end;
+            merged.end = if overlaps { merged.end.max(next.end) } else { merged.end };
             overlaps
         });
-        let target = |group: &[(KindId, Range<usize>)]| {
-            let members = || group.iter().map(|(kind, range)| self.members(*kind, range));
+        let target = |group: &[(KindId, Nodes)]| {
+            let members = || group.iter().map(|(kind, range)| range.part_of(&self.unsettled[kind.0]));
             Target {
                 kind: group[0].0,
                 ranges: group.iter().map(|(_, range)| range.clone()).collect(),
@@ -217,9 +230,10 @@ impl<'r, 'a> Linker<'r, 'a> {
                     .sum(),
                 sample: members()
                     .flatten()
-                    .filter(|member| **member != holder)
+                    .copied()
+                    .filter(|member| *member != holder)
                     .take(SAMPLE_SIZE)
-                    .map(|member| New(*member))
+                    .map(New)
                     .collect(),
             }
         };
@@ -227,20 +241,20 @@ impl<'r, 'a> Linker<'r, 'a> {
     }
 
     /// All that a local of the module can hold: the module's own resources, and what is passed in.
-    fn reach(&mut self, model: &Model<'a>, stack: StackId, module: &ModuleInstance) -> Vec<Range<usize>> {
+    fn reach(&mut self, model: &Model<'a>, stack: StackId, module: &ModuleInstance) -> Vec<Nodes> {
         let key = (stack, module.clone());
         if let Some(reach) = self.reaches.get(&key) {
             return reach.clone();
         }
-        let (mut reach, offset) = (vec![model.subtree(stack, module)], model.offsets[stack]);
+        let mut reach = vec![model.subtree(stack, module)];
         for source in self.resolvers[stack].inputs(module).into_iter().filter(|source| !source.is_word()) {
             match (explicit_range(&source), source) {
-                (Some(range), _) => reach.push(offset + range.start..offset + range.end),
+                (Some(range), _) => reach.push(model.nodes_at(stack, range)),
                 (None, Source::Local { module: other, .. }) if other.steps().len() >= module.steps().len() => {
                     reach.push(model.subtree(stack, &other))
                 }
                 (None, Source::Local { module: caller, .. }) => reach.extend(self.reach(model, stack, &caller)),
-                (None, _) => reach.push(model.stack_range(stack)),
+                (None, _) => reach.push(model.in_stack(stack)),
             }
         }
         self.reaches.insert(key, reach.clone());

@@ -1,33 +1,54 @@
 //! The old references. The old code is gone, so they are found by looking up old ids in old values.
 
-use std::cell::OnceCell;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::encodings::{digests, possible_digests, readings};
 use super::{KindId, Model, Old};
+use crate::catalog::CONVENTIONS;
 use crate::value::{AttributePath, Step, Text, Value};
 
 /// Shorter tokens count only as whole values.
 const SHORTEST_EMBEDDED: usize = 4;
-/// Shorter tokens count only between separators.
-const SHORTEST_UNDELIMITED: usize = 8;
+/// Shorter tokens count only between separators, and may be there by chance.
+const SHORTEST_DISTINCT: usize = 8;
+/// Of a longer line, this much is looked for.
 const LONGEST_EMBEDDED: usize = 512;
-/// Computed, but shared by unrelated objects.
-const COMMONPLACE: [&str; 8] =
-    ["owner", "account", "region", "availability_zone", "state", "status", "project", "tags"];
 
 /// An old value that holds an id, ARN or other output of another old object.
 pub(crate) struct Mention {
     pub(crate) path: AttributePath,
     pub(crate) parent: Old,
-    pub(crate) is_whole_value: bool,
+    pub(crate) form: Form,
+    /// What it holds is so short that it may be there by chance.
+    pub(super) is_short: bool,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Whole,
+    /// Inside a longer text, encoded or not.
+    Part,
+    Digest,
+}
+
+type Owners = Vec<(KindId, Old)>;
 
 /// The values by which objects can be recognised in other values.
 pub(super) struct Tokens {
-    owners: FxHashMap<Text, Vec<(KindId, Old)>>,
-    embedded: OnceCell<Option<(AhoCorasick, Vec<Text>)>>,
+    owners: FxHashMap<Text, Owners>,
+    /// Finds the tokens' excerpts, each of which has the owners at its position.
+    embedded: OnceLock<Option<(AhoCorasick, Vec<Owners>)>>,
+    digests: OnceLock<FxHashMap<String, Text>>,
+}
+
+impl Mention {
+    pub(crate) fn is_whole_value(&self) -> bool {
+        self.form == Form::Whole
+    }
 }
 
 impl Tokens {
@@ -37,60 +58,60 @@ impl Tokens {
         objects: impl Iterator<Item = Old>,
         mut is_output: impl FnMut(Old, &Text) -> bool,
     ) -> Self {
-        let mut owners: FxHashMap<Text, Vec<(KindId, Old)>> = FxHashMap::default();
-        let mut shared = rustc_hash::FxHashSet::default();
+        let mut tokens = Vec::new();
         for old in objects {
-            let node = &model.nodes[old.0];
-            for (name, value) in node.before.entries() {
+            for (name, value) in model[old].before.entries() {
                 let (Value::Text(token) | Value::Number(token)) = value else { continue };
-                if value.is_empty() || COMMONPLACE.iter().any(|word| name.starts_with(word)) || !is_output(old, name) {
-                    continue;
-                }
-                let known = owners.entry(token.clone()).or_default();
-                match known.iter().find(|(kind, _)| *kind == node.kind) {
-                    None => known.push((node.kind, old)),
-                    Some((_, owner)) if *owner != old => drop(shared.insert((token.clone(), node.kind))),
-                    Some(_) => {}
+                if !value.is_empty()
+                    && is_output(old, name)
+                    && !CONVENTIONS.commonplace.iter().any(|start| name.starts_with(start))
+                    && !CONVENTIONS.placeholder_ids.contains(token)
+                {
+                    tokens.push((token.clone(), (model[old].kind, old)));
                 }
             }
         }
-        for (token, kind) in shared {
-            owners.entry(token).or_default().retain(|(own, _)| *own != kind);
-        }
-        Self { owners, embedded: OnceCell::new() }
+        Self { owners: sole_owners(tokens), embedded: OnceLock::new(), digests: OnceLock::new() }
     }
 
     /// The objects whose token is this very text.
-    pub(super) fn owners(&self, text: &str) -> &[(KindId, Old)] {
+    fn owners(&self, text: &str) -> &[(KindId, Old)] {
         self.owners.get(text).map_or(&[], Vec::as_slice)
     }
 
-    /// The objects whose token is a proper part of the text. Of `orders` and `orders-dlq`, the longer wins.
-    pub(super) fn embedded_in(&self, text: &str) -> Vec<(KindId, Old)> {
+    /// The objects whose token is a part of the text, and where. Of `orders` and `orders-dlq`, the longer wins.
+    fn embedded_in(&self, text: &str) -> Vec<(KindId, Range<usize>, Old)> {
         let finder = self.embedded.get_or_init(|| {
-            let usable = self.owners.iter().filter(|(token, owners)| {
-                !owners.is_empty() && (SHORTEST_EMBEDDED..=LONGEST_EMBEDDED).contains(&token.len())
-            });
-            let tokens: Vec<Text> = usable.map(|(token, _)| token.clone()).collect();
-            Some((AhoCorasick::new(tokens.iter().map(|token| token.as_bytes())).ok()?, tokens))
+            let excerpts =
+                self.owners.iter().flat_map(|(token, owners)| owners.iter().map(|own| (excerpt(token), *own)));
+            let usable = sole_owners(excerpts.filter(|(excerpt, _)| excerpt.len() >= SHORTEST_EMBEDDED));
+            let (excerpts, owners): (Vec<&[u8]>, Vec<Owners>) = usable.into_iter().unzip();
+            Some((AhoCorasick::new(excerpts).ok()?, owners))
         });
-        let Some((finder, tokens)) = finder else { return Vec::new() };
+        let Some((finder, owners)) = finder else { return Vec::new() };
         let mut found: Vec<_> = finder
             .find_overlapping_iter(text)
-            .filter(|found| found.len() >= SHORTEST_UNDELIMITED || is_delimited(text, found.start(), found.end()))
-            .flat_map(|found| {
-                self.owners(&tokens[found.pattern()]).iter().map(move |(kind, old)| (*kind, found.range(), *old))
-            })
+            .filter(|found| found.len() >= SHORTEST_DISTINCT || is_delimited(text, found.start(), found.end()))
+            .flat_map(|found| owners[found.pattern()].iter().map(move |(kind, old)| (*kind, found.range(), *old)))
             .collect();
         found.sort_by_key(|(kind, range, _)| (*kind, range.start, std::cmp::Reverse(range.end)));
         found.dedup_by(|inner, outer| inner.0 == outer.0 && inner.1.end <= outer.1.end);
-        found.into_iter().filter(|(_, range, _)| range.len() < text.len()).map(|(kind, _, old)| (kind, old)).collect()
+        found
     }
 
-    /// What one attribute of an old object mentions, among the kinds that `is_wanted`.
+    /// The token that has this digest.
+    fn behind(&self, digest: &str) -> Option<&Text> {
+        let by_digest = self.digests.get_or_init(|| {
+            let tokens = self.owners.keys().filter(|token| token.len() >= SHORTEST_EMBEDDED);
+            tokens.flat_map(|token| digests(token).map(|digest| (digest, token.clone()))).collect()
+        });
+        by_digest.get(digest)
+    }
+
+    /// What one attribute of an old object or an output mentions, among the kinds that `is_wanted`.
     pub(super) fn mentions(
         &self,
-        holder: Old,
+        holder: Option<Old>,
         attribute: &Text,
         value: &Value,
         is_wanted: &dyn Fn(KindId) -> bool,
@@ -98,21 +119,58 @@ impl Tokens {
         let mut mentions = Vec::new();
         value.for_each_leaf(&mut |steps, leaf| {
             let (Value::Text(text) | Value::Number(text)) = leaf else { return };
-            let before = mentions.len();
-            let add = |owners: &[(KindId, Old)], is_whole_value: bool, mentions: &mut Vec<Mention>| {
-                for (_, parent) in owners.iter().filter(|(kind, parent)| *parent != holder && is_wanted(*kind)) {
+            let mention = |(kind, parent): (KindId, Old), form: Form, length: usize| {
+                (Some(parent) != holder && is_wanted(kind)).then(|| {
                     let path = [Step::Key(attribute.clone())].into_iter().chain(steps.iter().cloned()).collect();
-                    mentions.push(Mention { path, parent: *parent, is_whole_value });
-                }
+                    Mention { path, parent, form, is_short: length < SHORTEST_DISTINCT }
+                })
             };
-            add(self.owners(text), true, &mut mentions);
+            let (before, whole) = (mentions.len(), self.owners(text));
+            mentions.extend(whole.iter().filter_map(|owner| mention(*owner, Form::Whole, text.len())));
             // A name with a random suffix is also the id of the holder and of its sub-resources.
-            if mentions.len() == before || self.owners(text).iter().any(|(_, owner)| *owner == holder) {
-                add(&self.embedded_in(text), false, &mut mentions);
+            if mentions.len() > before && whole.iter().all(|(_, owner)| Some(*owner) != holder) {
+                return;
+            }
+            let plain = self.embedded_in(text).into_iter().filter(|(kind, _, old)| !whole.contains(&(*kind, *old)));
+            let encoded = readings(text).into_iter().flat_map(|reading| self.embedded_in(&reading));
+            let mut seen = FxHashSet::default();
+            for (kind, range, old) in plain.chain(encoded).filter(|(.., old)| seen.insert(*old)) {
+                mentions.extend(mention((kind, old), Form::Part, range.len()));
+            }
+            for token in possible_digests(text).filter_map(|digest| self.behind(digest)) {
+                let unseen = self.owners(token).iter().filter(|owner| !whole.contains(owner) && seen.insert(owner.1));
+                mentions.extend(unseen.filter_map(|owner| mention(*owner, Form::Digest, token.len())));
             }
         });
         mentions
     }
+}
+
+/// Groups owners by their token, leaving out a kind of which two objects have it.
+fn sole_owners<T: std::hash::Hash + Eq + Clone>(
+    tokens: impl IntoIterator<Item = (T, (KindId, Old))>,
+) -> FxHashMap<T, Owners> {
+    let mut owners: FxHashMap<T, Owners> = FxHashMap::default();
+    let mut shared = FxHashSet::default();
+    for (token, (kind, old)) in tokens {
+        let known = owners.entry(token.clone()).or_default();
+        match known.iter().find(|(own, _)| *own == kind) {
+            None => known.push((kind, old)),
+            Some((_, owner)) if *owner != old => drop(shared.insert((token, kind))),
+            Some(_) => {}
+        }
+    }
+    for (token, kind) in shared {
+        owners.entry(token).or_default().retain(|(own, _)| *own != kind);
+    }
+    owners.retain(|_, owners| !owners.is_empty());
+    owners
+}
+
+/// The part of a token to look for. The middle line of a PEM key is its own, and survives indenting and trimming.
+fn excerpt(token: &str) -> &[u8] {
+    let line = token.lines().nth(token.lines().count().saturating_sub(1) / 2).unwrap_or_default().trim().as_bytes();
+    &line[line.len().saturating_sub(LONGEST_EMBEDDED)..]
 }
 
 fn is_delimited(text: &str, start: usize, end: usize) -> bool {
@@ -121,6 +179,6 @@ fn is_delimited(text: &str, start: usize, end: usize) -> bool {
 }
 
 /// Whether `part` stands in `id` between separators.
-pub(crate) fn is_part_of(part: &str, id: &str) -> bool {
+pub(super) fn is_part_of(part: &str, id: &str) -> bool {
     !part.is_empty() && id.match_indices(part).any(|(start, _)| is_delimited(id, start, start + part.len()))
 }

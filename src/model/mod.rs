@@ -6,65 +6,81 @@
 mod candidates;
 mod canonical;
 mod compare;
+mod defaults;
+mod defining;
+mod dependencies;
 mod difference;
-mod finding;
+mod encodings;
+mod evidence;
 mod graph;
+mod identity;
+mod ids;
 mod kind;
 mod links;
 mod mentions;
 mod node;
+mod outputs;
 mod pairing;
+mod reference_check;
 mod scope;
 mod shifts;
+mod siblings;
+mod usage;
 mod zones;
 
-use std::ops::Range;
+use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use crate::address::{InstanceAddress, ModuleInstance};
+use crate::address::{InstanceAddress, ModuleInstance, Resource};
 use crate::catalog::Catalog;
 use crate::config::Resolver;
-use crate::plan::Role;
+use crate::plan::{Change, Role};
 use crate::settings::IgnoreRule;
 use crate::stack::{ChangeId, Stack, StackId};
-use crate::value::Text;
 pub(crate) use candidates::{Pool, join};
 pub(crate) use canonical::dns_name;
-pub(crate) use compare::{Comparison, Veto};
+pub(crate) use compare::Comparison;
 pub(crate) use difference::{Difference, Shape};
-pub(crate) use finding::Finding;
-pub(crate) use kind::{Kind, KindId, NAME_PATHS};
+pub(crate) use encodings::readings;
+pub(crate) use evidence::Evidence;
+pub(crate) use ids::{New, NodeId, Nodes, Old, PerNode};
+pub(crate) use kind::{Kind, KindId};
 pub(crate) use links::Link;
-pub(crate) use mentions::{Mention, is_part_of};
+pub(crate) use mentions::{Form, Mention};
 pub(crate) use node::{FamilyId, ModuleId, Node, Standing};
-pub(crate) use pairing::{Evidence, Pairing, Position, Status};
-
-/// The existing object of a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Old(pub(crate) usize);
-
-/// The desired instance of a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct New(pub(crate) usize);
+pub(crate) use pairing::{Pairing, Status};
+pub(crate) use reference_check::ReferenceCheck;
+pub(crate) use scope::Scope;
+pub(crate) use siblings::Rarity;
 
 pub(crate) struct Model<'a> {
     pub(crate) stacks: &'a [Stack],
     pub(crate) catalog: &'a Catalog,
-    /// By stack, then by address.
-    pub(crate) nodes: Vec<Node<'a>>,
+    nodes: PerNode<Node<'a>>,
     kinds: Vec<Kind<'a>>,
     /// Whether any kind goes by two type names here.
     has_mixed_types: bool,
     /// Where each stack's nodes start.
     offsets: Vec<usize>,
-    /// For each old object, those whose values mention it.
+    /// For each old object, those whose values mention it where the new code has a reference.
     old_dependants: FxHashMap<Old, Vec<Old>>,
     /// For each new instance, those that refer to it and to no other of its kind.
     new_dependants: FxHashMap<New, Vec<New>>,
-    scopes: scope::ProviderScopes<'a>,
+    usage: usage::Usage,
+    outputs: outputs::Outputs,
+    configurations: scope::Configurations<'a>,
+    siblings: siblings::Siblings,
     zones: OnceLock<zones::Zones>,
+}
+
+impl<'a, I: Into<NodeId>> Index<I> for Model<'a> {
+    type Output = Node<'a>;
+
+    fn index(&self, node: I) -> &Node<'a> {
+        &self.nodes[node]
+    }
 }
 
 impl<'a> Model<'a> {
@@ -83,55 +99,83 @@ impl<'a> Model<'a> {
         let mut model = Self {
             stacks,
             catalog,
-            nodes,
+            nodes: nodes.into(),
             has_mixed_types: kinds.has_mixed_types(),
             kinds: kinds.into_list(),
             offsets,
             old_dependants: FxHashMap::default(),
             new_dependants: FxHashMap::default(),
-            scopes: scope::ProviderScopes::default(),
+            usage: usage::Usage::default(),
+            outputs: outputs::Outputs::default(),
+            configurations: scope::Configurations::default(),
+            siblings: siblings::Siblings::default(),
             zones: OnceLock::new(),
         };
-        model.scopes = scope::ProviderScopes::new(&model, &mut resolvers);
+        model.configurations = scope::Configurations::new(&model, &mut resolvers);
         let stale_references = model.loosen_shifted(&mut resolvers);
         model.link(&mut resolvers, stale_references);
         model.find_defaults(&mut resolvers);
+        model.find_usage(&mut resolvers);
         model
     }
 
-    pub(crate) fn kind_of(&self, node: usize) -> &Kind<'a> {
-        &self.kinds[self.nodes[node].kind.0]
+    pub(crate) fn ids(&self) -> Nodes {
+        Nodes(0..self.nodes.0.len())
     }
 
-    pub(crate) fn address(&self, node: usize) -> &'a InstanceAddress {
-        &self.nodes[node].change.address
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = &Node<'a>> {
+        self.nodes.0.iter()
     }
 
-    pub(crate) fn stack_range(&self, stack: StackId) -> Range<usize> {
-        self.offsets[stack]..self.offsets[stack] + self.stacks[stack].plan.changes.len()
+    pub(crate) fn node_of(&self, change: ChangeId) -> NodeId {
+        NodeId(self.offsets[change.stack] + change.position)
     }
 
-    pub(crate) fn module_range(&self, module: ModuleId) -> Range<usize> {
-        self.nodes.partition_point(|node| node.module < module)
-            ..self.nodes.partition_point(|node| node.module <= module)
+    /// The nodes at some positions of a stack's plan.
+    fn nodes_at(&self, stack: StackId, positions: Range<usize>) -> Nodes {
+        Nodes(self.offsets[stack] + positions.start..self.offsets[stack] + positions.end)
+    }
+
+    pub(crate) fn kind_of(&self, node: impl Into<NodeId>) -> &Kind<'a> {
+        &self.kinds[self[node].kind.0]
+    }
+
+    pub(crate) fn address(&self, node: impl Into<NodeId>) -> &'a InstanceAddress {
+        &self[node].change.address
+    }
+
+    pub(crate) fn in_stack(&self, stack: StackId) -> Nodes {
+        self.nodes_at(stack, 0..self.stacks[stack].plan.changes.len())
+    }
+
+    pub(crate) fn in_module(&self, module: ModuleId) -> Nodes {
+        let nodes = &self.nodes.0;
+        Nodes(nodes.partition_point(|node| node.module < module)..nodes.partition_point(|node| node.module <= module))
+    }
+
+    fn in_resource(&self, stack: StackId, module: &ModuleInstance, resource: &Resource) -> Nodes {
+        let changes = &self.stacks[stack].plan.changes;
+        let order = |change: &Change| (&change.address.module, &change.address.resource).cmp(&(module, resource));
+        let start = changes.partition_point(|change| order(change).is_lt());
+        self.nodes_at(stack, start..changes.partition_point(|change| order(change).is_le()))
     }
 
     /// The nodes in a module and beneath it.
-    pub(crate) fn subtree(&self, stack: StackId, module: &ModuleInstance) -> Range<usize> {
+    pub(crate) fn subtree(&self, stack: StackId, module: &ModuleInstance) -> Nodes {
         let changes = &self.stacks[stack].plan.changes;
         let start = changes.partition_point(|change| change.address.module < *module);
         let length = changes[start..].partition_point(|change| module.contains(&change.address.module));
-        self.offsets[stack] + start..self.offsets[stack] + start + length
+        self.nodes_at(stack, start..start + length)
     }
 
     /// The node at an address, unless only a deposed object is there.
-    pub(crate) fn find(&self, stack: StackId, address: &InstanceAddress) -> Option<usize> {
+    pub(crate) fn find(&self, stack: StackId, address: &InstanceAddress) -> Option<NodeId> {
         let changes = &self.stacks[stack].plan.changes;
         let position = changes.partition_point(|change| change.address < *address);
         changes
             .get(position)
             .filter(|change| change.address == *address && change.role != Role::Deposed)
-            .map(|_| self.offsets[stack] + position)
+            .map(|_| self.node_of(ChangeId { stack, position }))
     }
 
     pub(crate) fn old_dependants(&self, old: Old) -> &[Old] {
@@ -144,36 +188,14 @@ impl<'a> Model<'a> {
 
     /// Whether the engines can carry the object to an instance of its kind, which may be of another type.
     pub(crate) fn can_move(&self, old: Old, new: New) -> bool {
-        let (from, to) = (&self.nodes[old.0], &self.nodes[new.0]);
+        let (from, to) = (&self[old], &self[new]);
         !self.has_mixed_types
             || from.id.stack == to.id.stack && from.conversion.is_some()
-            || self.address(old.0).resource_type() == self.address(new.0).resource_type()
+            || self.address(old).resource_type() == self.address(new).resource_type()
     }
 
-    fn find_defaults(&mut self, resolvers: &mut [Resolver<'a>]) {
-        let mut lacking: Vec<FxHashSet<Text>> = vec![Default::default(); self.kinds.len()];
-        let mut sizes: Vec<usize> = vec![usize::MAX; self.kinds.len()];
-        for node in self.nodes.iter().filter(|node| matches!(node.standing, Standing::Leaving | Standing::Contested)) {
-            let nulls = node.before.entries().iter().filter(|(_, value)| value.is_null());
-            lacking[node.kind.0].extend(nulls.map(|(name, _)| name.clone()));
-            sizes[node.kind.0] = sizes[node.kind.0].min(node.before.entries().len());
-        }
-        for node in
-            self.nodes.iter_mut().filter(|node| matches!(node.standing, Standing::Arriving | Standing::Contested))
-        {
-            // A state that was not upgraded has fewer attributes, rather than null ones.
-            let may_lack =
-                |name: &Text| sizes[node.kind.0] < node.after.entries().len() || lacking[node.kind.0].contains(name);
-            let scalars = node
-                .after
-                .entries()
-                .iter()
-                .filter(|(name, value)| value.scalar().is_some() && !value.is_empty() && may_lack(name));
-            let names: Vec<Text> = scalars.map(|(name, _)| name.clone()).collect();
-            node.defaults = names
-                .into_iter()
-                .filter(|name| !resolvers[node.id.stack].configures(node.id.position, node.own_name(name)))
-                .collect();
-        }
+    /// Whether they are of two kinds, or of two types that the engines convert only the other way.
+    pub(crate) fn types_clash(&self, old: Old, new: New) -> bool {
+        self[old].kind != self[new].kind || self[new].conversion.is_some() && self[old].conversion.is_none()
     }
 }

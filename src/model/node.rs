@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::kind::{KindId, Kinds};
 use super::{Link, Mention};
 use crate::catalog::Conversion;
-use crate::config::ResourceBlock;
+use crate::config::{ProviderKey, ResourceBlock};
 use crate::plan::{Action, Change, ReplaceReason, Role};
 use crate::stack::{ChangeId, Stack};
 use crate::value::{AttributePath, Step, Text, Value};
@@ -29,8 +29,18 @@ pub(crate) enum Standing {
     Arriving,
     /// It has both, and they belong together unless the evidence says otherwise.
     Contested,
-    /// Deposed or forgotten: nothing is matched to it.
+    /// Deposed, or forgotten on purpose: nothing is matched to it.
     Aside,
+}
+
+impl Standing {
+    pub(crate) fn may_leave(self) -> bool {
+        matches!(self, Self::Leaving | Self::Contested)
+    }
+
+    pub(crate) fn may_arrive(self) -> bool {
+        matches!(self, Self::Arriving | Self::Contested)
+    }
 }
 
 pub(crate) struct Node<'a> {
@@ -99,6 +109,15 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub(super) fn provider_key(&self) -> Option<&'a ProviderKey> {
+        self.block?.provider.as_ref()
+    }
+
+    /// Whether the attribute's value comes from another instance.
+    pub(super) fn copies(&self, attribute: &str) -> bool {
+        self.links.iter().any(|link| link.path.attribute() == attribute)
+    }
+
     /// The name by which the node's own type knows one of the model's attributes.
     pub(crate) fn own_name<'n>(&'n self, attribute: &'n str) -> &'n str {
         let renames = self.conversion.into_iter().flat_map(|conversion| &conversion.renames);
@@ -146,6 +165,7 @@ fn with_attribute(path: &AttributePath, attribute: &str) -> AttributePath {
 
 fn standing(change: &Change) -> Standing {
     match (change.role, change.action) {
+        (Role::Current, Action::Forget) if change.is_spared => Standing::Leaving,
         (Role::Deposed, _) | (_, Action::Forget) => Standing::Aside,
         (Role::Imported, _) | (_, Action::Replace(_, ReplaceReason::Requested)) => Standing::Fixed,
         (_, Action::Delete) => Standing::Leaving,

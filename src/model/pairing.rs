@@ -1,9 +1,8 @@
 //! Which old object is which new instance, as far as it is decided.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Model, ModuleId, New, Old, Standing};
-use crate::value::AttributePath;
+use super::{Evidence, Model, ModuleId, New, NodeId, Old, PerNode, Standing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Status<T> {
@@ -13,42 +12,14 @@ pub(crate) enum Status<T> {
     Paired(T),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Evidence {
-    /// The object stays at its address.
-    Stays,
-    /// The address stays, but gets another object.
-    Renewed,
-    Given,
-    /// Found in a trial plan, once other moves had made its values known.
-    Revealed,
-    Identity,
-    /// The same identity, if each reference that could mean several parents means the old one.
-    ConsistentIdentity,
-    Attributes,
-    /// It refers to this paired object.
-    Reference(Old),
-    /// This paired object refers to it.
-    Dependant(Old),
-    Anchor(Vec<AttributePath>),
-    Position(Position),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Position {
-    SameKey,
-    SameName,
-    OnlyOne,
-    Pattern,
-}
-
+#[derive(Clone)]
 pub(crate) struct Pairing {
-    olds: Vec<Status<New>>,
-    news: Vec<Status<Old>>,
-    evidence: Vec<Option<Evidence>>,
-    /// For each module, where its objects went. One with an object that stays lists itself.
-    destinations: FxHashMap<ModuleId, FxHashSet<ModuleId>>,
-    origins: FxHashMap<ModuleId, FxHashSet<ModuleId>>,
+    olds: PerNode<Status<New>>,
+    news: PerNode<Status<Old>>,
+    evidence: PerNode<Option<Evidence>>,
+    /// For each module, where its objects went, and how many. One with an object that stays lists itself.
+    destinations: FxHashMap<ModuleId, FxHashMap<ModuleId, usize>>,
+    origins: FxHashMap<ModuleId, FxHashMap<ModuleId, usize>>,
 }
 
 impl<T> Status<T> {
@@ -61,29 +32,22 @@ impl<T> Status<T> {
     }
 }
 
-impl Evidence {
-    /// For a node that is left at its address, to fare as the plan says.
-    pub(crate) fn as_planned(model: &Model<'_>, index: usize) -> Self {
-        if model.nodes[index].change.action.creates() { Self::Renewed } else { Self::Stays }
-    }
-}
-
 impl Pairing {
     pub(crate) fn new(model: &Model<'_>) -> Self {
-        let size = model.nodes.len();
+        let size = model.ids().len();
         let mut pairing = Self {
-            olds: vec![Status::Absent; size],
-            news: vec![Status::Absent; size],
-            evidence: vec![None; size],
+            olds: vec![Status::Absent; size].into(),
+            news: vec![Status::Absent; size].into(),
+            evidence: vec![None; size].into(),
             destinations: FxHashMap::default(),
             origins: FxHashMap::default(),
         };
-        for (index, node) in model.nodes.iter().enumerate() {
-            match node.standing {
-                Standing::Fixed => pairing.pair(model, Old(index), New(index), Evidence::Stays),
-                Standing::Leaving => pairing.olds[index] = Status::Open,
-                Standing::Arriving => pairing.news[index] = Status::Open,
-                Standing::Contested => (pairing.olds[index], pairing.news[index]) = (Status::Open, Status::Open),
+        for node in model.ids() {
+            match model[node].standing {
+                Standing::Fixed => pairing.pair(model, Old(node), New(node), Evidence::Stays),
+                Standing::Leaving => pairing.olds[node] = Status::Open,
+                Standing::Arriving => pairing.news[node] = Status::Open,
+                Standing::Contested => (pairing.olds[node], pairing.news[node]) = (Status::Open, Status::Open),
                 Standing::Aside => {}
             }
         }
@@ -91,15 +55,15 @@ impl Pairing {
     }
 
     pub(crate) fn old(&self, old: Old) -> Status<New> {
-        self.olds[old.0]
+        self.olds[old]
     }
 
     pub(crate) fn new_side(&self, new: New) -> Status<Old> {
-        self.news[new.0]
+        self.news[new]
     }
 
     pub(crate) fn evidence(&self, new: New) -> Option<&Evidence> {
-        self.evidence[new.0].as_ref()
+        self.evidence[new].as_ref()
     }
 
     pub(crate) fn are_open(&self, old: Old, new: New) -> bool {
@@ -107,59 +71,62 @@ impl Pairing {
     }
 
     pub(crate) fn pair(&mut self, model: &Model<'_>, old: Old, new: New, evidence: Evidence) {
-        (self.olds[old.0], self.news[new.0]) = (Status::Paired(new), Status::Paired(old));
+        (self.olds[old], self.news[new]) = (Status::Paired(new), Status::Paired(old));
         if evidence != Evidence::Renewed {
-            let (from, to) = (model.nodes[old.0].module, model.nodes[new.0].module);
-            self.destinations.entry(from).or_default().insert(to);
-            self.origins.entry(to).or_default().insert(from);
+            let (from, to) = (model[old].module, model[new].module);
+            *self.destinations.entry(from).or_default().entry(to).or_default() += 1;
+            *self.origins.entry(to).or_default().entry(from).or_default() += 1;
         }
-        self.evidence[new.0] = Some(evidence);
+        self.evidence[new] = Some(evidence);
     }
 
     /// Takes a node out of matching, to be dealt with as the plan says.
-    pub(crate) fn withdraw(&mut self, model: &Model<'_>, index: usize) {
-        if self.are_open(Old(index), New(index)) {
-            self.pair(model, Old(index), New(index), Evidence::as_planned(model, index));
-        } else if self.olds[index].is_open() {
-            self.olds[index] = Status::Absent;
-        } else if self.news[index].is_open() {
-            self.news[index] = Status::Absent;
+    pub(crate) fn withdraw(&mut self, model: &Model<'_>, node: NodeId) {
+        if self.are_open(Old(node), New(node)) {
+            self.pair(model, Old(node), New(node), Evidence::as_planned(model, node));
+        } else if self.olds[node].is_open() {
+            self.olds[node] = Status::Absent;
+        } else if self.news[node].is_open() {
+            self.news[node] = Status::Absent;
         }
     }
 
     /// Opens a node that matching would leave alone, because the user pairs it.
-    pub(crate) fn reopen(&mut self, model: &Model<'_>, index: usize) {
-        let change = model.nodes[index].change;
-        self.olds[index] = if change.is_stored() { Status::Open } else { Status::Absent };
-        self.news[index] = if change.is_desired() { Status::Open } else { Status::Absent };
-        self.evidence[index] = None;
+    pub(crate) fn reopen(&mut self, model: &Model<'_>, node: NodeId) {
+        let change = model[node].change;
+        self.olds[node] = if change.is_stored() { Status::Open } else { Status::Absent };
+        self.news[node] = if change.is_desired() { Status::Open } else { Status::Absent };
+        self.evidence[node] = None;
+    }
+
+    /// Takes a pair back, to see what speaks for it without itself.
+    pub(crate) fn unpair(&mut self, model: &Model<'_>, old: Old, new: New) {
+        (self.olds[old], self.news[new]) = (Status::Open, Status::Open);
+        if self.evidence[new].take() != Some(Evidence::Renewed) {
+            let (from, to) = (model[old].module, model[new].module);
+            for (counts, key) in [(self.destinations.entry(from), to), (self.origins.entry(to), from)] {
+                let counts = counts.or_default();
+                counts.entry(key).and_modify(|count| *count -= 1);
+                counts.retain(|_, count| *count > 0);
+            }
+        }
     }
 
     /// Every pair, those that stay included, by old address.
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (Old, New)> {
-        self.olds.iter().enumerate().filter_map(|(index, status)| Some((Old(index), status.partner()?)))
+        (0..self.olds.0.len()).map(NodeId).filter_map(|node| Some((Old(node), self.olds[node].partner()?)))
     }
 
     pub(crate) fn destinations(&self, module: ModuleId) -> impl ExactSizeIterator<Item = ModuleId> {
-        self.destinations.get(&module).map(FxHashSet::iter).unwrap_or_default().copied()
+        self.destinations.get(&module).map(FxHashMap::keys).unwrap_or_default().copied()
     }
 
     pub(crate) fn origins(&self, module: ModuleId) -> impl ExactSizeIterator<Item = ModuleId> {
-        self.origins.get(&module).map(FxHashSet::iter).unwrap_or_default().copied()
+        self.origins.get(&module).map(FxHashMap::keys).unwrap_or_default().copied()
     }
 
     /// Whether some object of the first module is in the second.
     pub(crate) fn connects(&self, from: ModuleId, to: ModuleId) -> bool {
-        self.destinations.get(&from).is_some_and(|destinations| destinations.contains(&to))
-    }
-}
-
-impl Model<'_> {
-    /// Whether the two lie in one module, or in two that other moves connect. The root holds anything.
-    pub(crate) fn modules_correspond(&self, pairing: &Pairing, old: Old, new: New) -> bool {
-        let (from, to) = (self.nodes[old.0].module, self.nodes[new.0].module);
-        !self.address(old.0).module.is_root()
-            && !self.address(new.0).module.is_root()
-            && (from == to || pairing.connects(from, to))
+        self.destinations.get(&from).is_some_and(|destinations| destinations.contains_key(&to))
     }
 }

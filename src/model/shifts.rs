@@ -7,8 +7,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::Tokens;
-use super::{Model, ModuleId, NAME_PATHS, New, Node, Old, Standing};
+use super::{Model, ModuleId, New, Node, NodeId, Old, Standing};
 use crate::address::{InstanceKey, Name, Resource};
+use crate::catalog::CONVENTIONS;
 use crate::config::{Reference, Resolver, Source};
 use crate::plan::{Action, Role};
 use crate::stack::StackId;
@@ -19,27 +20,28 @@ const MAX_DISTANCE: usize = 4;
 
 impl<'a> Model<'a> {
     /// Makes the suspects [`Standing::Contested`], and returns the references behind their stale copies.
-    pub(super) fn loosen_shifted(&mut self, resolvers: &mut [Resolver<'a>]) -> FxHashMap<usize, Vec<Reference>> {
-        let mut references: FxHashMap<usize, Vec<Reference>> = FxHashMap::default();
+    pub(super) fn loosen_shifted(&mut self, resolvers: &mut [Resolver<'a>]) -> FxHashMap<NodeId, Vec<Reference>> {
+        let mut references: FxHashMap<NodeId, Vec<Reference>> = FxHashMap::default();
         let mut fresh = self.suspects();
         for _ in 0..MAX_DISTANCE {
             if fresh.is_empty() {
                 break;
             }
-            for index in &fresh {
-                let node = &mut self.nodes[*index];
+            for id in &fresh {
+                let node = &mut self.nodes[*id];
                 node.standing = Standing::Contested;
                 node.after = without_inherited(node, &mut resolvers[node.id.stack]);
                 node.canonical_after.take();
             }
-            let tokens =
-                Tokens::new(self, fresh.iter().copied().map(Old), |old, name| is_stale(&self.nodes[old.0], name));
+            let tokens = Tokens::new(self, fresh.iter().copied().map(Old), |old, name| {
+                is_stale(&self[old], name, self.is_generated(old))
+            });
             fresh.clear();
-            for index in 0..self.nodes.len() {
-                let found = self.take_stale_copies(index, &tokens, &mut resolvers[self.nodes[index].id.stack]);
+            for id in self.ids() {
+                let found = self.take_stale_copies(id, &tokens, &mut resolvers[self.nodes[id].id.stack]);
                 if !found.is_empty() {
-                    fresh.extend(can_loosen(&self.nodes[index]).then_some(index));
-                    references.entry(index).or_default().extend(found);
+                    fresh.extend(can_loosen(&self.nodes[id]).then_some(id));
+                    references.entry(id).or_default().extend(found);
                 }
             }
         }
@@ -47,10 +49,10 @@ impl<'a> Model<'a> {
     }
 
     /// Updates that rename their object, and what lies in the same resized list or module as any renamed one.
-    fn suspects(&self) -> Vec<usize> {
+    fn suspects(&self) -> Vec<NodeId> {
         let mut changing = vec![0_usize; self.kinds.len()];
         let mut resized: FxHashSet<Block<'_>> = FxHashSet::default();
-        for node in self.nodes.iter().filter(|node| !matches!(node.change.action, Action::NoOp | Action::NotPlanned)) {
+        for node in self.nodes().filter(|node| !matches!(node.change.action, Action::NoOp | Action::NotPlanned)) {
             changing[node.kind.0] += 1;
             if matches!(node.standing, Standing::Leaving | Standing::Arriving) {
                 resized.extend(listed_block(node));
@@ -58,31 +60,28 @@ impl<'a> Model<'a> {
         }
         let is_in_resized_list =
             |node: &Node<'a>| !resized.is_empty() && listed_block(node).is_some_and(|block| resized.contains(&block));
-        let is_renamed = |index: &usize| {
-            let node = &self.nodes[*index];
+        let is_renamed = |id: &NodeId| {
+            let node = &self.nodes[*id];
             let is_changed =
                 node.standing == Standing::Contested || can_loosen(node) && node.change.action == Action::Update;
-            is_changed && changing[node.kind.0] > 1 && self.is_renamed_in_place(*index, is_in_resized_list(node))
+            is_changed && changing[node.kind.0] > 1 && self.is_renamed_in_place(*id, is_in_resized_list(node))
         };
-        let renamed: FxHashSet<usize> = (0..self.nodes.len()).filter(is_renamed).collect();
-        let modules: FxHashSet<ModuleId> = renamed
-            .iter()
-            .filter(|index| !self.address(**index).module.is_root())
-            .map(|index| self.nodes[*index].module)
-            .collect();
-        let is_suspect = |index: &usize| {
-            let node = &self.nodes[*index];
-            can_loosen(node) && (renamed.contains(index) || is_in_resized_list(node) || modules.contains(&node.module))
+        let renamed: FxHashSet<NodeId> = self.ids().filter(is_renamed).collect();
+        let modules: FxHashSet<ModuleId> =
+            renamed.iter().filter(|id| !self.address(**id).module.is_root()).map(|id| self.nodes[*id].module).collect();
+        let is_suspect = |id: &NodeId| {
+            let node = &self.nodes[*id];
+            can_loosen(node) && (renamed.contains(id) || is_in_resized_list(node) || modules.contains(&node.module))
         };
-        if renamed.is_empty() { Vec::new() } else { (0..self.nodes.len()).filter(is_suspect).collect() }
+        if renamed.is_empty() { Vec::new() } else { self.ids().filter(is_suspect).collect() }
     }
 
-    fn is_renamed_in_place(&self, index: usize, in_resized_list: bool) -> bool {
-        let (kind, old, new) = (self.kind_of(index), self.old_value(Old(index)), self.new_value(New(index)));
+    fn is_renamed_in_place(&self, id: NodeId, in_resized_list: bool) -> bool {
+        let (kind, old, new) = (self.kind_of(id), self.old_value(Old(id)), self.new_value(New(id)));
         let differs =
             |path: &AttributePath| new.at(path).is_known() && !new.at(path).is_null() && old.at(path) != new.at(path);
-        if kind.identity.iter().chain(kind.anchors().iter().flatten()).chain(&*NAME_PATHS).any(differs)
-            || differs(&AttributePath::dotted("name_prefix"))
+        if kind.identity.iter().chain(kind.anchors().iter().flatten()).chain(&CONVENTIONS.names).any(differs)
+            || differs(&CONVENTIONS.generated_name.prefix)
         {
             return true;
         }
@@ -91,23 +90,22 @@ impl<'a> Model<'a> {
             && new.entries().iter().any(|(name, value)| value.is_known() && old.get(name) != value)
     }
 
-    fn take_stale_copies(&mut self, index: usize, tokens: &Tokens, resolver: &mut Resolver<'a>) -> Vec<Reference> {
-        let node = &self.nodes[index];
+    fn take_stale_copies(&mut self, id: NodeId, tokens: &Tokens, resolver: &mut Resolver<'a>) -> Vec<Reference> {
+        let node = &self.nodes[id];
         let mut references = Vec::new();
         for (name, value) in node.after.entries() {
-            let mut mentions = tokens.mentions(Old(index), name, value, &|_| true);
-            mentions.retain(|mention| self.nodes[mention.parent.0].id.stack == node.id.stack);
-            let is_block = value.items().first().is_some_and(|item| !item.entries().is_empty());
-            if mentions.is_empty() || !(is_block || resolver.configures(node.id.position, node.own_name(name))) {
+            let mut mentions = tokens.mentions(Some(Old(id)), name, value, &|_| true);
+            mentions.retain(|mention| self[mention.parent].id.stack == node.id.stack);
+            if mentions.is_empty() || !(is_block(value) || resolver.configures(node.id.position, node.own_name(name))) {
                 continue;
             }
             for at_leaf in mentions.chunk_by(|a, b| a.path == b.path) {
                 let sources =
-                    at_leaf.iter().map(|mention| Source::Instance(self.nodes[mention.parent.0].id.position)).collect();
+                    at_leaf.iter().map(|mention| Source::Instance(self[mention.parent].id.position)).collect();
                 references.push(Reference { path: at_leaf[0].path.clone(), parts: Vec::new(), sources });
             }
         }
-        let node = &mut self.nodes[index];
+        let node = &mut self.nodes[id];
         for reference in &references {
             node.after = node.after.with(reference.path.steps(), Value::Unknown);
             node.canonical_after.take();
@@ -128,6 +126,10 @@ fn listed_block<'a>(node: &Node<'a>) -> Option<Block<'a>> {
     })
 }
 
+fn is_block(value: &Value) -> bool {
+    value.items().first().is_some_and(|item| !item.entries().is_empty())
+}
+
 fn can_loosen(node: &Node<'_>) -> bool {
     node.standing == Standing::Fixed
         && node.change.role == Role::Current
@@ -137,10 +139,10 @@ fn can_loosen(node: &Node<'_>) -> bool {
 /// What the code does not set, and the plan does not change, comes from the object at the address.
 fn without_inherited<'a>(node: &Node<'a>, resolver: &mut Resolver<'a>) -> Value {
     let attribute = |(name, value): &(Text, Value)| {
-        let is_block = value.items().first().is_some_and(|item| !item.entries().is_empty());
         let is_inherited = node.before.get(name) == value
             && (&**name == "id"
-                || is_block && value.items()[0].entries().iter().any(|(key, _)| key.ends_with("_id"))
+                || is_block(value)
+                    && value.items()[0].entries().iter().any(|(key, _)| CONVENTIONS.holds_a_handle(key))
                 || !resolver.configures(node.id.position, node.own_name(name)));
         (name.clone(), if is_inherited { Value::Unknown } else { value.clone() })
     };
@@ -148,13 +150,13 @@ fn without_inherited<'a>(node: &Node<'a>, resolver: &mut Resolver<'a>) -> Value 
 }
 
 /// An id that merely repeats a configured name is copied by name, and is not stale.
-fn is_stale(node: &Node<'_>, attribute: &Text) -> bool {
+fn is_stale(node: &Node<'_>, attribute: &Text, is_generated: bool) -> bool {
     let value = node.before.get(attribute);
     let repeats_configured =
         || node.before.entries().iter().any(|(name, other)| other == value && !node.after.get(name).is_unknown());
-    let is_telling = value.as_str().is_some_and(|text| {
-        text.len() >= 8 && (attribute.as_ref() == "result" || text.contains(|c: char| c.is_ascii_digit()))
-    });
+    let is_telling = value
+        .as_str()
+        .is_some_and(|text| text.len() >= 8 && (is_generated || text.contains(|c: char| c.is_ascii_digit())));
     is_telling
         && node.after.get(attribute).is_unknown()
         && node.change.after.get(attribute) == value

@@ -1,7 +1,9 @@
 //! What a plan says about one address.
 
-use crate::address::InstanceAddress;
-use crate::value::{AttributePath, Value};
+use std::sync::Arc;
+
+use crate::address::{InstanceAddress, ResourceAddress};
+use crate::value::{AttributePath, Text, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Change {
@@ -12,6 +14,10 @@ pub(crate) struct Change {
     pub(crate) action: Action,
     pub(crate) role: Role,
     pub(crate) tainted: bool,
+    /// It is forgotten only because `lifecycle { destroy = false }` spares it a delete, so it may have been renamed.
+    pub(crate) is_spared: bool,
+    /// What the state records that the object depends on: whole resources, without keys, directly or not.
+    pub(crate) dependencies: Arc<[ResourceAddress]>,
     /// The existing object, or null.
     pub(crate) before: Value,
     /// The desired instance, or null.
@@ -21,6 +27,14 @@ pub(crate) struct Change {
     /// What the plan marks as sensitive, on either side.
     pub(crate) sensitive: Box<[AttributePath]>,
     pub(crate) replace_paths: Box<[AttributePath]>,
+}
+
+/// An output of the root module.
+#[derive(Clone, Debug)]
+pub(crate) struct Output {
+    pub(crate) name: Text,
+    pub(crate) before: Value,
+    pub(crate) after: Value,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::{InstanceAddress, ModuleInstance, ResourceAddress};
 use crate::value::{Secrets, Text, Value};
-pub(crate) use change::{Action, Change, Order, ReplaceReason, Role, Totals};
+pub(crate) use change::{Action, Change, Order, Output, ReplaceReason, Role, Totals};
 pub(crate) use error::PlanError;
 pub(crate) use input::{Input, MAX_INPUT_BYTES};
 pub(crate) use version::{Dialect, EngineVersion};
@@ -28,6 +28,7 @@ pub(crate) struct Plan {
     pub(crate) changes: Vec<Change>,
     /// The new code's data sources. Those read only at apply have unknown values.
     pub(crate) data_sources: Vec<(InstanceAddress, Value)>,
+    pub(crate) outputs: Vec<Output>,
     /// The root module's input variables, as a map.
     pub(crate) variables: Value,
     /// The plan's description of the new code, for `config` to interpret.

@@ -1,13 +1,15 @@
 //! From the wire format to a [`Plan`].
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::value::RawValue;
 
 use super::wire::{Document, ResourceChange, StateModule, Word};
-use super::{Action, Change, Dialect, EngineVersion, Order, Plan, PlanError, PlanKind, ReplaceReason, Role};
-use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Quoting};
+use super::{Action, Change, Dialect, EngineVersion, Order, Output, Plan, PlanError, PlanKind, ReplaceReason, Role};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Quoting, ResourceAddress};
 use crate::parallel;
-use crate::value::{AttributePath, Decoder, Secrets, Step, Value};
+use crate::value::{AttributePath, Decoder, Secrets, Step, Text, Value};
 
 const FIRST_WITH_HCL_QUOTING: EngineVersion = EngineVersion::new(1, 3);
 const FIRST_WITH_DELETE_REASONS: EngineVersion = EngineVersion::new(1, 1);
@@ -87,6 +89,7 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         kind,
         changes: reader.changes,
         data_sources,
+        outputs: document.output_changes.entries().iter().map(output).collect(),
         variables,
         configuration: document.configuration,
         stored_providers: FxHashMap::default(),
@@ -95,6 +98,11 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         stale_entries,
         secrets: reader.secrets,
     })
+}
+
+fn output((name, change): &(Text, Value)) -> Output {
+    let after = with_unknowns(change.get("after"), change.get("after_unknown"));
+    Output { name: name.clone(), before: change.get("before").clone(), after }
 }
 
 /// Both engines call their version `terraform_version`, so other signs must tell them apart.
@@ -139,6 +147,8 @@ struct Reader {
     changes: Vec<Change>,
     data_sources: FxHashMap<InstanceAddress, Value>,
     vanished_modules: FxHashSet<ModuleInstance>,
+    /// By their JSON, as all the instances of a resource have the same.
+    dependencies: FxHashMap<Box<str>, Arc<[ResourceAddress]>>,
 }
 
 impl Reader {
@@ -150,6 +160,7 @@ impl Reader {
             changes: Vec::with_capacity(size),
             data_sources: FxHashMap::default(),
             vanished_modules: FxHashSet::default(),
+            dependencies: FxHashMap::default(),
         }
     }
 
@@ -190,6 +201,16 @@ impl Reader {
             }
         }
         Ok(address)
+    }
+
+    fn dependencies(&mut self, raw: Option<&RawValue>) -> Result<Arc<[ResourceAddress]>, PlanError> {
+        let Some(json) = raw.map(RawValue::get) else { return Ok(Arc::default()) };
+        if !self.dependencies.contains_key(json) {
+            let listed = self.value(raw)?;
+            let resources = listed.items().iter().filter_map(|text| text.as_str()?.parse::<InstanceAddress>().ok());
+            self.dependencies.insert(json.into(), resources.map(|address| address.family()).collect());
+        }
+        Ok(self.dependencies[json].clone())
     }
 
     /// Records the secrets that `marks` points to in `value`, and returns where they are.
@@ -246,6 +267,9 @@ impl Reader {
             action,
             role,
             tainted: matches!(action, Action::Replace(_, ReplaceReason::Tainted)),
+            is_spared: action == Action::Forget
+                && entry.action_reason.as_ref().is_some_and(|Word(reason)| reason.contains("lifecycle_destroy")),
+            dependencies: Arc::default(),
             before,
             after,
             identity: self.value(detail.before_identity)?,
@@ -256,7 +280,7 @@ impl Reader {
         Ok(())
     }
 
-    /// Takes what only the prior state knows: data sources, taints, and objects outside the plan.
+    /// Takes what only the prior state knows: data sources, taints, dependencies, and objects outside the plan.
     fn add_prior_state(&mut self, module: &StateModule<'_>, unplanned: &mut Vec<Change>) -> Result<(), PlanError> {
         let module_address =
             module.address.as_ref().map(|Word(text)| Endpoint::parse(text, self.quoting)).transpose()?;
@@ -266,9 +290,11 @@ impl Reader {
             if let Some(Endpoint::Module(module)) = module_address.as_ref().filter(|_| address.module.is_root()) {
                 address.module = module.clone();
             }
+            let dependencies = self.dependencies(resource.depends_on)?;
             let position = self.changes.partition_point(|change| change.address < address);
             if let Some(change) = self.changes.get_mut(position).filter(|change| change.address == address) {
                 change.tainted |= resource.tainted;
+                change.dependencies = dependencies;
                 continue;
             }
             let values = self.value(resource.values)?;
@@ -282,6 +308,8 @@ impl Reader {
                     action: Action::NotPlanned,
                     role: Role::Current,
                     tainted: resource.tainted,
+                    is_spared: false,
+                    dependencies,
                     before: values.clone(),
                     after: values,
                     identity: Value::Null,

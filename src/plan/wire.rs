@@ -119,6 +119,7 @@ pub(super) struct StateResource<'a> {
     pub(super) index: Option<&'a RawValue>,
     pub(super) values: Option<&'a RawValue>,
     pub(super) sensitive_values: Option<&'a RawValue>,
+    pub(super) depends_on: Option<&'a RawValue>,
     #[serde(default)]
     pub(super) tainted: bool,
     pub(super) deposed_key: Option<IgnoredAny>,

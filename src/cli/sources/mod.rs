@@ -50,6 +50,10 @@ impl SourceArgs {
         words
     }
 
+    pub(super) fn all_exist(&self) -> bool {
+        self.sources.iter().all(|source| source.as_os_str() == "-" || source.exists())
+    }
+
     pub(super) fn has_plan_arguments(&self) -> bool {
         !self.plan_arguments.is_empty()
     }

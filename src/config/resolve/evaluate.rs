@@ -160,6 +160,13 @@ impl<'a> Resolver<'a> {
                 (Symbol::Invalid, [default]) if !collection.is_invalid() => Some(default.clone()),
                 (found, _) => (!found.is_derived()).then_some(found),
             },
+            ("jsonencode" | "yamlencode", [document]) if !document.is_invalid() => {
+                let mut sources = self.sources(&arguments);
+                if sources.iter().any(|source| !source.is_word()) {
+                    sources.extend(document.quoted().into_iter().map(Source::Quoted));
+                }
+                Some(Symbol::Derived(sources.into()))
+            }
             _ => functions::call(function, &arguments),
         };
         self.spend(result.as_ref().and_then(Symbol::as_items).map_or(0, <[Symbol]>::len));

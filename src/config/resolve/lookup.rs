@@ -317,7 +317,7 @@ impl<'a> Resolver<'a> {
     pub(super) fn condensed(&self, mut sources: Vec<Source>) -> Vec<Source> {
         let mut seen = FxHashSet::default();
         sources.retain(|source| seen.insert(source.clone()));
-        if sources.len() > MAX_LISTED_INSTANCES {
+        if sources.iter().filter(|source| !source.is_word()).count() > MAX_LISTED_INSTANCES {
             for source in &mut sources {
                 if let Source::Instance(position) = source {
                     let address = &self.plan.changes[*position].address;

@@ -7,18 +7,20 @@ mod constraint;
 mod evaluate;
 mod functions;
 mod lookup;
+mod providers;
 mod symbol;
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::Configuration;
 use super::expr::Expr;
-use super::{Configuration, ProviderKey};
 use crate::address::{InstanceKey, ModuleInstance};
-use crate::plan::Plan;
+use crate::plan::{Output, Plan};
 use crate::value::{AttributePath, Step, Text, Value};
 use evaluate::Scope;
+pub(crate) use providers::Setting;
 use symbol::Symbol;
 
 /// Where the unknown value at `path` comes from.
@@ -30,10 +32,10 @@ pub(crate) struct Reference {
 }
 
 #[derive(Clone)]
-pub(crate) enum Part {
+pub(crate) enum Part<Instance = usize> {
     Text(Text),
-    /// An attribute of the change at this position in the plan.
-    Attribute(usize, AttributePath),
+    /// An attribute of an instance, which the resolver gives as its position in the plan.
+    Attribute(Instance, AttributePath),
     /// Text that is not worked out.
     Gap,
 }
@@ -57,6 +59,8 @@ pub(crate) enum Source {
     },
     /// A known string among the value's ingredients.
     Word(Text),
+    /// A string that the value spells out for sure, as a key or member of an encoded document.
+    Quoted(Text),
     Opaque,
 }
 
@@ -67,7 +71,7 @@ impl Source {
     }
 
     pub(crate) fn is_word(&self) -> bool {
-        matches!(self, Self::Word(_))
+        matches!(self, Self::Word(_) | Self::Quoted(_))
     }
 }
 
@@ -111,6 +115,42 @@ impl<'a> Resolver<'a> {
                 let symbol = self.evaluate(argument, &mut scope);
                 self.attach(value, &symbol, AttributePath::of_attribute(name), &mut references);
             }
+        }
+        references
+    }
+
+    /// What the instance uses without an unknown value to show it: in a write-only or ignored argument, a
+    /// provisioner, or `depends_on`.
+    pub(crate) fn hidden_sources(&mut self, position: usize) -> Vec<Source> {
+        let change = &self.plan.changes[position];
+        let Some(block) = self.configuration.resource(&change.address.family()) else { return Vec::new() };
+        self.fuel = FUEL;
+        let mut scope =
+            Scope::of_instance(change.address.module.clone(), &block.repetition, change.address.key.clone());
+        let hidden = block.arguments.iter().filter(|(name, argument)| {
+            !matches!(argument, Expr::Literal(_)) && &***name != "provider" && change.after.get(name).is_known()
+        });
+        let mut sources = Vec::new();
+        for (name, argument) in hidden {
+            let symbol = self.evaluate(argument, &mut scope);
+            // An unread local behind a value that the plan shows holds nothing unknown.
+            let is_shown = !change.after.get(name).is_null();
+            let is_useful = |source: &Source| match source {
+                Source::Local { .. } | Source::Opaque => !is_shown,
+                _ => !source.is_word(),
+            };
+            sources.extend(self.sources(&[symbol]).into_iter().filter(is_useful));
+        }
+        sources
+    }
+
+    /// The references behind the unknown values of a root output. Their paths start with its name.
+    pub(crate) fn output_references(&mut self, output: &Output) -> Vec<Reference> {
+        let mut references = Vec::new();
+        if let Some(expression) = self.configuration.root.outputs.get(&output.name) {
+            self.fuel = FUEL;
+            let symbol = self.evaluate(expression, &mut Scope::of_module(ModuleInstance::root()));
+            self.attach(&output.after, &symbol, AttributePath::of_attribute(&output.name), &mut references);
         }
         references
     }
@@ -166,38 +206,6 @@ impl<'a> Resolver<'a> {
         let names = self.configuration.module(module).into_iter().flat_map(|declared| declared.variables.keys());
         let values: Vec<Symbol> = names.map(|name| self.variable(module, name)).collect();
         self.sources(&values)
-    }
-
-    /// A provider argument, where it is known. In the outline, a lone variable stands for its value.
-    pub(crate) fn provider_setting(&mut self, key: &ProviderKey, path: &AttributePath) -> Option<Text> {
-        self.fuel = FUEL;
-        let mut argument = self.configuration.root.providers.get(key)?.get(path.attribute())?;
-        let mut keys = path.keys().skip(1).peekable();
-        // Nested blocks of the outline are opened here, so that the variable inside is still seen as one.
-        if let (Expr::List(blocks), Some(nested)) = (argument, keys.peek())
-            && let Some(Expr::Object(entries)) = blocks.first()
-        {
-            argument = &entries.iter().find(|(name, _)| name.as_str() == Some(nested))?.1;
-            keys.next();
-        }
-        if let Expr::Mentions(references) = argument
-            && let [variable] = references.as_slice()
-        {
-            argument = variable;
-        }
-        let in_root = !key.0.contains(':');
-        if !in_root && !matches!(argument, Expr::Literal(_)) {
-            return None;
-        }
-        let only = |symbol: Symbol| match &symbol {
-            Symbol::List(items) if items.len() == 1 => items[0].clone(),
-            _ => symbol,
-        };
-        let mut symbol = only(self.evaluate(argument, &mut Scope::of_module(ModuleInstance::root())));
-        for key in keys {
-            symbol = only(self.attribute(&symbol, &key.into()));
-        }
-        symbol.as_text().filter(|text| !text.is_empty()).map(Text::from)
     }
 }
 

@@ -178,6 +178,28 @@ impl Symbol {
         }
     }
 
+    /// The first few keys and strings in it that every encoding leaves as they are.
+    pub(super) fn quoted(&self) -> Vec<Text> {
+        const MAX_VISITED: usize = 256;
+        let (mut quoted, mut pending) = (Vec::new(), vec![self]);
+        for _ in 0..MAX_VISITED {
+            match pending.pop() {
+                Some(Self::Scalar(Value::Text(text))) => quoted.push(text.clone()),
+                Some(Self::List(items) | Self::Set(items) | Self::Template(items)) => {
+                    pending.extend(items.iter().take(MAX_VISITED))
+                }
+                Some(Self::Map(entries)) => {
+                    quoted.extend(entries.keys().take(MAX_VISITED).cloned());
+                    pending.extend(entries.values().take(MAX_VISITED));
+                }
+                Some(_) => {}
+                None => break,
+            }
+        }
+        quoted.retain(|text| text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:@".contains(c)));
+        quoted
+    }
+
     /// Joins strings, keeping the attributes among them apart.
     pub(super) fn joined(pieces: &[Symbol]) -> Option<Self> {
         const MAX_PARTS: usize = 256;

@@ -27,7 +27,7 @@ fn resolve(expression: &str) -> Option<String> {
         Source::Instance(position) | Source::SameKey { instance: position, .. } => name(*position),
         Source::Family(range) => format!("any {}", plan.changes[range.start].address.resource),
         Source::Local { .. } | Source::Opaque => "?".to_owned(),
-        Source::Word(word) => format!("'{word}'"),
+        Source::Word(word) | Source::Quoted(word) => format!("'{word}'"),
     };
     let mut sources: Vec<_> = resolver.sources(std::slice::from_ref(&symbol)).iter().map(source).collect();
     sources.sort();

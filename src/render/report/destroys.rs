@@ -10,6 +10,7 @@ const MAX_CASCADE_LINES: usize = 8;
 pub(super) fn objection_text(objection: &Objection) -> String {
     match objection {
         Objection::Unsure => "may be the same object".to_owned(),
+        Objection::Outranked => "fits another object better".to_owned(),
         Objection::Settings => "differs in too much".to_owned(),
         Objection::Identity => "is another object".to_owned(),
         Objection::Scope(scope) => format!("is in another {scope}"),
@@ -19,8 +20,7 @@ pub(super) fn objection_text(objection: &Objection) -> String {
 
 impl Report<'_> {
     pub(super) fn deletion_section(&self) -> Section {
-        let is_settled =
-            |deletion: &&Deletion| deletion.reason != DeletionReason::Undecided && deletion.suggestion().is_none();
+        let is_settled = |deletion: &&Deletion| deletion.reason != DeletionReason::Undecided;
         let deletions: Vec<&Deletion> = self.analysis.deletions.iter().filter(is_settled).collect();
         let repeats = |a: &&Deletion, b: &&Deletion| {
             let (first, second) = (&a.id.of(self.stacks).address, &b.id.of(self.stacks).address);
@@ -41,8 +41,10 @@ impl Report<'_> {
 
     fn deletion_details(&self, deletion: &Deletion) -> Vec<String> {
         let is_hazard = self.analysis.hazards.binary_search_by_key(&deletion.id, |hazard| hazard.address).is_ok();
+        let is_outranked = deletion.nearest.as_ref().is_some_and(|nearest| nearest.objection == Objection::Outranked);
         let reason = match deletion.reason {
             DeletionReason::Removed if is_hazard => return vec!["see the hazard above".to_owned()],
+            DeletionReason::Removed if is_outranked => "nothing that is left over is this object",
             DeletionReason::Removed | DeletionReason::Undecided => "nothing that the plan creates is this object",
             DeletionReason::Displaced => "another object moves to its address, and no address wants this one",
             DeletionReason::Deposed => "a deposed object, left by a replacement that failed",

@@ -9,7 +9,7 @@ use crate::analysis::{Hazard, HazardKind};
 use crate::plan::{Action, Role};
 use crate::render::blocks;
 use crate::stack::{ChangeId, Pair};
-use crate::text::{counted, shell_word};
+use crate::text::{counted, printable, shell_word};
 
 pub(super) struct Remedy {
     pub(super) text: String,
@@ -27,6 +27,20 @@ impl Report<'_> {
             }
         });
         Section { title: counted(self.analysis.hazards.len(), "hazard"), tone: Tone::Danger, entries }
+    }
+
+    pub(super) fn possible_hazard_section(&self) -> Section {
+        let hazards = &self.analysis.possible_hazards;
+        let entries = self.capped(hazards, |hazard| {
+            let scope = printable(hazard.unknown_scope.as_deref().unwrap_or_default());
+            Entry {
+                headline: format!("{}, if both are in one {scope}", self.hazard_headline(hazard)),
+                details: vec![
+                    "the plan does not say; the folder or a saved plan, in place of plan JSON, may".to_owned(),
+                ],
+            }
+        });
+        Section { title: counted(hazards.len(), "possible hazard"), tone: Tone::Doubt, entries }
     }
 
     fn hazard_headline(&self, hazard: &Hazard) -> String {

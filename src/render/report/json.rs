@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::Report;
 use super::destroys::objection_text;
-use super::moves::evidence_kind;
-use crate::analysis::{Cause, Deletion, DeletionReason, Effect, Hazard, Move, Replacement, ValueChange};
+use super::grounds::evidence_kind;
+use crate::analysis::{Cause, Deletion, DeletionReason, Effect, Hazard, Move, Replacement, Undecided, ValueChange};
 use crate::parallel;
 use crate::plan::Totals;
 use crate::stack::{ChangeId, Stack, StackId};
@@ -21,6 +21,7 @@ struct Document<'a> {
     sources: Vec<Value>,
     moves: Vec<MoveEntry<'a>>,
     hazards: Vec<Value>,
+    possible_hazards: Vec<Value>,
     undecided: Vec<Value>,
     destroyed: Vec<DeletionEntry>,
     replaced: Vec<Value>,
@@ -43,6 +44,7 @@ struct MoveEntry<'a> {
     from_source: StackId,
     to_source: StackId,
     evidence: &'static str,
+    evidence_id: &'static str,
     explanation: String,
     effect: Effect,
     changes: &'a [ValueChange],
@@ -56,6 +58,8 @@ struct DeletionEntry {
     source: StackId,
     reason: DeletionReason,
     nearest: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waits_on: Option<Value>,
 }
 
 impl Serialize for AttributePath {
@@ -83,7 +87,8 @@ impl Report<'_> {
             sources: self.stacks.iter().map(source).collect(),
             moves: parallel::map(&analysis.moves, |found| self.move_json(found)),
             hazards: analysis.hazards.iter().map(|hazard| self.hazard_json(hazard)).collect(),
-            undecided: analysis.undecided.iter().map(|group| json!({ "from": located(&group.from), "to": located(&group.to) })).collect(),
+            possible_hazards: analysis.possible_hazards.iter().map(|hazard| self.possible_hazard_json(hazard)).collect(),
+            undecided: analysis.undecided.iter().map(|question| self.question_json(question)).collect(),
             destroyed: analysis.deletions.iter().map(|deletion| self.deletion_json(deletion)).collect(),
             replaced: analysis.replacements.iter().map(|replacement| self.replacement_json(replacement)).collect(),
             totals: BeforeAndAfter { before: analysis.totals_before, after: analysis.totals_after },
@@ -100,10 +105,10 @@ impl Report<'_> {
                 })
             }),
         };
-        Ok(with_controls_escaped(serde_json::to_string_pretty(&document)?) + "\n")
+        pretty(&document)
     }
 
-    fn located(&self, id: ChangeId) -> Value {
+    pub(super) fn located(&self, id: ChangeId) -> Value {
         json!({ "address": self.address(id), "source": id.stack })
     }
 
@@ -114,7 +119,8 @@ impl Report<'_> {
             from_source: found.pair.from.stack,
             to_source: found.pair.to.stack,
             evidence: evidence_kind(&found.reason),
-            explanation: self.evidence(&found.reason),
+            evidence_id: found.reason.id,
+            explanation: self.evidence(&found.reason, true),
             effect: found.prediction.effect,
             changes: &found.prediction.changes,
             unconfirmed_scope: found.unconfirmed_scope.as_deref(),
@@ -135,6 +141,29 @@ impl Report<'_> {
         })
     }
 
+    fn possible_hazard_json(&self, hazard: &Hazard) -> Value {
+        json!({
+            "address": self.address(hazard.address),
+            "other": self.address(hazard.other),
+            "source": hazard.address.stack,
+            "other_source": hazard.other.stack,
+            "kind": hazard.kind,
+            "unknown_scope": hazard.unknown_scope,
+        })
+    }
+
+    fn question_json(&self, question: &Undecided) -> Value {
+        let located = |ids: &[ChangeId]| ids.iter().map(|id| self.located(*id)).collect::<Value>();
+        json!({
+            "from": located(&question.from),
+            "to": located(&question.to),
+            "suggestion": { "from": self.located(question.suggestion.from), "to": self.located(question.suggestion.to) },
+            "guard": question.refused.as_ref().map(|refused| refused.id),
+            "explanation": question.refused.as_ref().map(|refused| self.refusal(refused)),
+            "waiting": located(&question.waiting),
+        })
+    }
+
     fn deletion_json(&self, deletion: &Deletion) -> DeletionEntry {
         let nearest = deletion.nearest.as_ref().map(|nearest| {
             json!({
@@ -150,6 +179,7 @@ impl Report<'_> {
             source: deletion.id.stack,
             reason: deletion.reason,
             nearest,
+            waits_on: deletion.waits_on.map(|parent| self.located(parent)),
         }
     }
 
@@ -166,6 +196,10 @@ impl Report<'_> {
             .map(|(id, path)| json!({ "address": self.address(*id), "source": id.stack, "attribute": path }));
         json!({ "address": self.address(replacement.id), "source": replacement.id.stack, "cause": cause, "forced_by": forced_by, "cascade": cascade.collect::<Vec<Value>>() })
     }
+}
+
+pub(super) fn pretty(document: &impl Serialize) -> Result<String, serde_json::Error> {
+    Ok(with_controls_escaped(serde_json::to_string_pretty(document)?) + "\n")
 }
 
 /// JSON may hold C1 controls and direction marks as they are, but a terminal would obey them.

@@ -1,6 +1,8 @@
-//! The report of `report` and `check`, as text, Markdown or JSON.
+//! The report of `report` and `check`, as text, Markdown or JSON, and `explain` in the same words.
 
 mod destroys;
+mod explanation;
+mod grounds;
 mod hazards;
 mod json;
 mod markdown;
@@ -8,6 +10,7 @@ mod moves;
 mod outline;
 mod question;
 mod text;
+mod undecided;
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;

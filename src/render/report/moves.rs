@@ -1,13 +1,14 @@
-//! The wording of moves and of open questions.
+//! The wording of moves.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::grounds::evidence_kind;
 use super::outline::{Entry, Section, Tone};
 use super::{Detail, Report};
-use crate::analysis::{Effect, Move, Reason, Undecided, value_change};
-use crate::model::Position;
+use crate::analysis::{Effect, Move, value_change};
+use crate::catalog::Rule;
 use crate::stack::in_stack;
 use crate::text::counted;
 use crate::value::AttributePath;
@@ -15,45 +16,7 @@ use crate::value::AttributePath;
 /// Fewer instances than this are easier to read one by one.
 const MIN_FOLDED_INSTANCES: usize = 4;
 
-pub(super) fn evidence_kind(reason: &Reason) -> &'static str {
-    match reason {
-        Reason::Given => "given",
-        Reason::Revealed => "trial",
-        Reason::Identity(_) => "identity",
-        Reason::Attributes => "attributes",
-        Reason::ConsistentIdentity(_) | Reason::RefersTo(_) | Reason::UsedBy(_) => "references",
-        Reason::Anchor(_) => "anchor",
-        Reason::Position(_) => "position",
-    }
-}
-
 impl Report<'_> {
-    pub(super) fn evidence(&self, reason: &Reason) -> String {
-        let listed =
-            |paths: &[AttributePath]| paths.iter().map(ToString::to_string).collect::<Vec<String>>().join(", ");
-        match reason {
-            Reason::Given => "paired by you".to_owned(),
-            Reason::Revealed => "found by planning again with the other moves".to_owned(),
-            Reason::Identity(paths) if paths.is_empty() => "same identity: there is only one in its scope".to_owned(),
-            Reason::Identity(paths) => format!("same identity: {}", listed(paths)),
-            Reason::ConsistentIdentity(paths) => {
-                format!("same identity as far as the plan shows, and no rival: {}", listed(paths))
-            }
-            Reason::Attributes => "same attributes, and nothing else has them".to_owned(),
-            Reason::RefersTo(parent) => {
-                format!("same attributes and references, such as to {}", self.name(*parent))
-            }
-            Reason::UsedBy(child) => format!("{} uses it, before and after", self.name(*child)),
-            Reason::Anchor(paths) => format!("same {}, and nothing else has that", listed(paths)),
-            Reason::Position(Position::SameKey) => "one of several that fit equally: same key".to_owned(),
-            Reason::Position(Position::SameName) => "same name, in modules that correspond".to_owned(),
-            Reason::Position(Position::OnlyOne) => "the only one that fits, in modules that correspond".to_owned(),
-            Reason::Position(Position::Pattern) => {
-                "one of several that fit equally: renamed as all the sure moves are".to_owned()
-            }
-        }
-    }
-
     pub(super) fn move_section(&self) -> Section {
         let mut groups = self.folded();
         groups.sort_by_key(|(_, moves)| std::cmp::Reverse(moves[0].prediction.effect));
@@ -115,12 +78,16 @@ impl Report<'_> {
     }
 
     fn move_entry(&self, found: &Move) -> Entry {
-        let mut details = vec![self.evidence(&found.reason)];
+        let mut details = vec![self.evidence(&found.reason, true)];
         if self.detail == Detail::AgreeingValues {
             details.extend(self.agreeing_values(found));
         }
         let changes = self.change_lines(found.prediction.changes.iter());
-        let has_rule = self.analysis.catalog.rule(found.pair.to.of(self.stacks).address.resource_type()).is_some();
+        let has_rule = self
+            .analysis
+            .catalog
+            .rule(found.pair.to.of(self.stacks).address.resource_type())
+            .is_some_and(Rule::lists_what_forces);
         details.extend(match found.prediction.effect {
             Effect::Replaced if found.pair.from.of(self.stacks).tainted => {
                 Self::labelled("then replaced, as it is tainted", changes)
@@ -154,34 +121,6 @@ impl Report<'_> {
             )
         });
         shown.map(|same| format!("  {} = {}", same.path, same.after)).collect()
-    }
-
-    pub(super) fn undecided_section(&self) -> Section {
-        let suggestions =
-            self.analysis.deletions.iter().filter_map(|deletion| Some((deletion.id, deletion.suggestion()?)));
-        let mut entries = self.capped(&self.analysis.undecided, |group| self.group_entry(group));
-        entries.extend(self.capped(suggestions, |(id, suggestion)| {
-            let differences = self.change_lines(suggestion.differences.iter());
-            let mut details =
-                if differences.is_empty() { Vec::new() } else { Self::labelled("but they differ", differences) };
-            details.push(format!("if so, pass: {}", self.pair_flag(id, suggestion.id)));
-            Entry { headline: format!("{} may be {}", self.name(id), self.name(suggestion.id)), details }
-        }));
-        Section {
-            title: format!("{} undecided, and destroyed unless you choose", self.analysis.open_questions().count()),
-            tone: Tone::Doubt,
-            entries,
-        }
-    }
-
-    fn group_entry(&self, group: &Undecided) -> Entry {
-        let (from, to) = (self.names(&group.from), self.names(&group.to));
-        let headline = match (group.from.len(), group.to.len()) {
-            (1, 1) => format!("{from} fits {to}, but too little shows that they are one object"),
-            (1, _) => format!("{from} fits {to} equally"),
-            _ => format!("{from} fit {to} equally"),
-        };
-        Entry { headline, details: vec![format!("choose with: {}", self.pair_flag(group.from[0], group.to[0]))] }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The report's wording and order, shared by text and Markdown: what is dangerous comes first.
 
+use super::grounds::change_line;
 use super::{Detail, Report};
 use crate::analysis::{ValueChange, Verdict};
 use crate::plan::Totals;
@@ -46,6 +47,7 @@ impl Report<'_> {
             self.hazard_section(),
             self.move_section(),
             self.undecided_section(),
+            self.possible_hazard_section(),
             self.deletion_section(),
             self.replacement_section(),
             self.accepted_section(),
@@ -69,10 +71,7 @@ impl Report<'_> {
     pub(super) fn change_lines<'c>(&self, changes: impl ExactSizeIterator<Item = &'c ValueChange>) -> Vec<String> {
         let limit = if self.detail >= Detail::EveryDifference { usize::MAX } else { MAX_DIFFERENCES };
         let left = changes.len().saturating_sub(limit);
-        let lines = changes.take(limit).map(|change| match change.before == change.after {
-            true => format!("{} {}", change.path, change.before),
-            false => format!("{} {} → {}", change.path, change.before, change.after),
-        });
+        let lines = changes.take(limit).map(change_line);
         lines.chain((left > 0).then(|| format!("… and {left} more; -vv shows them"))).collect()
     }
 

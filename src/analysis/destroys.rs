@@ -2,12 +2,13 @@
 
 use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::Bfs;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::forecast::{Effect, Forecast, instance_of, object_of};
 use super::{Context, ValueChange};
-use crate::matching::{Group, NearMiss};
-use crate::model::{New, Old, Shape, Veto};
+use crate::catalog::CONVENTIONS;
+use crate::matching::{Leftovers, NearMiss, Prospect};
+use crate::model::{Comparison, New, Old, Scope, Shape};
 use crate::plan::{Action, ReplaceReason, Role};
 use crate::stack::ChangeId;
 use crate::value::AttributePath;
@@ -16,6 +17,8 @@ pub(crate) struct Deletion {
     pub(crate) id: ChangeId,
     pub(crate) reason: DeletionReason,
     pub(crate) nearest: Option<Resemblance>,
+    /// An undecided object, without which this one cannot be judged.
+    pub(crate) waits_on: Option<ChangeId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -42,6 +45,8 @@ pub(crate) struct Resemblance {
 pub(crate) enum Objection {
     /// It could be the same object, but too much differs to be sure.
     Unsure,
+    /// It could be the same object, but another fits it better.
+    Outranked,
     Settings,
     Identity,
     Scope(String),
@@ -77,14 +82,11 @@ impl Deletion {
     }
 }
 
-pub(super) fn deletions(
-    context: &Context<'_>,
-    undecided: &[Group],
-    near_misses: &FxHashMap<Old, NearMiss>,
-) -> Vec<Deletion> {
-    let grouped: FxHashSet<Old> = undecided.iter().flat_map(|group| &group.olds).copied().collect();
+pub(super) fn deletions(context: &Context<'_>, leftovers: &Leftovers) -> Vec<Deletion> {
+    let asked = leftovers.questions.iter().flat_map(|question| &question.olds);
+    let grouped: FxHashSet<Old> = asked.chain(leftovers.waiting.keys()).copied().collect();
     let deletion = |old: Old| {
-        let change = context.model.nodes[old.0].change;
+        let change = context.model[old].change;
         let reason = match change.action {
             _ if !change.is_stored() || instance_of(context, old).is_some() => return None,
             Action::Forget => return None,
@@ -95,37 +97,41 @@ pub(super) fn deletions(
             _ => DeletionReason::Displaced,
         };
         Some(Deletion {
-            id: context.id(old.0),
+            id: context.id(old),
             reason,
-            nearest: near_misses.get(&old).map(|miss| resemblance(context, old, miss)),
+            nearest: leftovers.near_misses.get(&old).map(|miss| resemblance(context, old, miss)),
+            waits_on: leftovers.waiting.get(&old).map(|parent| context.id(*parent)),
         })
     };
-    (0..context.model.nodes.len()).map(Old).filter_map(deletion).collect()
+    context.model.ids().map(Old).filter_map(deletion).collect()
 }
 
 fn resemblance(context: &Context<'_>, old: Old, miss: &NearMiss) -> Resemblance {
-    let mut differences = miss.comparison.differences.clone();
-    let kind = context.model.kind_of(old.0);
-    differences.sort_by_key(|difference| {
-        (!kind.identifies(&difference.path), !kind.names(&difference.path), difference.is_cosmetic())
-    });
-    let objection = match &miss.comparison.veto {
-        Some(Veto::Identity(_)) => Objection::Identity,
-        Some(Veto::Scope(scope)) => Objection::Scope(scope.to_string()),
-        Some(Veto::Type) => Objection::Type,
-        None if miss.is_suggestion() && context.model.can_move(old, miss.new) => Objection::Unsure,
-        None => Objection::Settings,
+    let objection = match (&miss.comparison.scope, miss.prospect) {
+        _ if context.model.types_clash(old, miss.new) => Objection::Type,
+        (Scope::Other(scope), _) => Objection::Scope(scope.to_string()),
+        _ if miss.comparison.is_ruled_out() => Objection::Identity,
+        (_, Prospect::Offered) => Objection::Unsure,
+        (_, Prospect::Outranked) => Objection::Outranked,
+        (_, Prospect::Unlikely) => Objection::Settings,
     };
-    let differences = differences
-        .iter()
-        .map(|difference| context.change_at(old, miss.new, &difference.path, difference.shape))
-        .collect();
-    Resemblance { id: context.id(miss.new.0), objection, differences }
+    Resemblance {
+        id: context.id(miss.new),
+        objection,
+        differences: differences(context, old, miss.new, &miss.comparison),
+    }
+}
+
+/// The most telling first.
+pub(super) fn differences(context: &Context<'_>, old: Old, new: New, comparison: &Comparison) -> Vec<ValueChange> {
+    let (mut differences, kind) = (comparison.differences.clone(), context.model.kind_of(old));
+    differences
+        .sort_by_key(|own| (!kind.identifies(&own.path), !kind.names(&own.path), CONVENTIONS.is_cosmetic(&own.path)));
+    differences.iter().map(|difference| context.change_at(old, new, &difference.path, difference.shape)).collect()
 }
 
 pub(super) fn replacements(context: &Context<'_>, forecast: &Forecast) -> Vec<Replacement> {
-    let replaced =
-        (0..context.model.nodes.len()).map(New).filter(|new| forecast.effect(*new) == Some(Effect::Replaced));
+    let replaced = context.model.ids().map(New).filter(|new| forecast.effect(*new) == Some(Effect::Replaced));
     let replaced: Vec<(Old, New)> = replaced.filter_map(|new| Some((object_of(context, new)?, new))).collect();
     // An edge leads from a replacement to one that it alone explains, and carries the attribute between them.
     let mut cascades: DiGraphMap<New, AttributePath, rustc_hash::FxBuildHasher> = DiGraphMap::default();
@@ -138,7 +144,7 @@ pub(super) fn replacements(context: &Context<'_>, forecast: &Forecast) -> Vec<Re
         cascades.add_node(new);
         let parent = parents.and_then(|parents| parents.first().copied()).filter(|_| matches!(cause, Cause::Forced(_)));
         if let Some(parent) = parent {
-            cascades.add_edge(parent, new, context.secrets.showable(&context.model.nodes[new.0].own_path(&paths[0])));
+            cascades.add_edge(parent, new, context.secrets.showable(&context.model[new].own_path(&paths[0])));
         }
         causes.push((parent.is_some(), new, cause));
     }
@@ -154,20 +160,20 @@ pub(super) fn replacements(context: &Context<'_>, forecast: &Forecast) -> Vec<Re
         while let Some(member) = search.next(&cascades) {
             if explained.insert(member) {
                 let incoming = cascades.edges_directed(member, petgraph::Incoming).next();
-                cascade.extend(incoming.map(|(_, _, path)| (context.id(member.0), path.clone())));
+                cascade.extend(incoming.map(|(_, _, path)| (context.id(member), path.clone())));
             }
         }
-        replacements.push(Replacement { id: context.id(root.0), cause, cascade });
+        replacements.push(Replacement { id: context.id(root), cause, cascade });
     }
     replacements
 }
 
 fn forcing_paths(context: &Context<'_>, forecast: &Forecast, old: Old, new: New) -> Vec<AttributePath> {
-    let (node, comparison) = (&context.model.nodes[new.0], context.compare(old, new));
+    let (node, comparison) = (&context.model[new], context.compare(old, new));
     let differences =
         forecast.differences(context, old, new, &comparison).into_iter().map(|difference| difference.path);
-    if old.0 != new.0 {
-        return differences.filter(|path| context.model.kind_of(new.0).forces_replacement(path)).collect();
+    if !old.is_at(new) {
+        return differences.filter(|path| context.model.kind_of(new).forces_replacement(path)).collect();
     }
     let differences: Vec<AttributePath> = differences.collect();
     // The plan blames a whole map where one entry differs, and blames references that the moves settle.
@@ -177,8 +183,8 @@ fn forcing_paths(context: &Context<'_>, forecast: &Forecast, old: Old, new: New)
         let is_settled = node
             .links
             .iter()
-            .zip(&comparison.findings)
-            .any(|(link, finding)| link.path.overlaps(&blamed) && finding.supporting_parent().is_some());
+            .zip(&comparison.references)
+            .any(|(link, check)| link.path.overlaps(&blamed) && check.supporting_parent().is_some());
         if inside.is_empty() && !is_settled { vec![blamed] } else { inside }
     };
     let paths: Vec<AttributePath> = node.change.replace_paths.iter().flat_map(narrowed).collect();
@@ -191,7 +197,7 @@ fn replaced_parent(
     (old, new): (Old, New),
     path: &AttributePath,
 ) -> Option<New> {
-    let (from, to) = (&context.model.nodes[old.0], &context.model.nodes[new.0]);
+    let (from, to) = (&context.model[old], &context.model[new]);
     let linked = to.links.iter().filter(|link| link.path.overlaps(path)).flat_map(|link| link.parents());
     let mentioned = from
         .mentions
@@ -203,19 +209,19 @@ fn replaced_parent(
 }
 
 fn cause(context: &Context<'_>, old: Old, new: New, paths: &[AttributePath]) -> Cause {
-    let (from, to) = (&context.model.nodes[old.0], &context.model.nodes[new.0]);
+    let (from, to) = (&context.model[old], &context.model[new]);
     let forcing = |path: &AttributePath| {
         let is_default = to.defaults.iter().any(|name| &**name == path.attribute())
             || to.block.and_then(|block| block.sets(to.own_name(path.attribute()))) == Some(false);
         let refresh_may_clear = is_default && from.before.at(path).is_empty() && to.after.at(path).scalar().is_some();
         let can_be_ignored =
-            !refresh_may_clear && to.after.at(path).is_known() && !context.model.kind_of(new.0).identifies(path);
+            !refresh_may_clear && to.after.at(path).is_known() && !context.model.kind_of(new).identifies(path);
         Forcing { change: context.change_at(old, new, path, Shape::Changed), refresh_may_clear, can_be_ignored }
     };
     match to.change.action {
         _ if from.change.tainted => Cause::Tainted,
-        Action::Replace(_, ReplaceReason::Requested) if old.0 == new.0 => Cause::Requested,
-        Action::Replace(_, ReplaceReason::Triggered) if old.0 == new.0 => Cause::Triggered,
+        Action::Replace(_, ReplaceReason::Requested) if old.is_at(new) => Cause::Requested,
+        Action::Replace(_, ReplaceReason::Triggered) if old.is_at(new) => Cause::Triggered,
         _ => Cause::Forced(paths.iter().map(forcing).collect()),
     }
 }

@@ -2,12 +2,13 @@
 
 use super::links::Target;
 use super::{Evidence, KindId, Link, Model, New, Old, Pairing, Status};
+use crate::catalog::CONVENTIONS;
 use crate::config::Part;
 use crate::value::{Step, Value};
 
 /// Ordered by how much each decides, so that the greatest of several stands for all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Finding {
+pub(crate) enum ReferenceCheck {
     /// Nothing can be said, as when the old value is a hash.
     Silent,
     /// The parent is not paired, and the old value shows no candidate for it.
@@ -20,7 +21,7 @@ pub(crate) enum Finding {
     Proven(Old),
     /// As `Consistent`, but the reference may also mean a parent that is truly new.
     Doubtful,
-    /// Both parents are open, and could be one object.
+    /// Both parents are open, and nothing that was looked at says that they are two objects.
     Pending,
     /// Both parents are open, and look like different objects.
     Unlikely,
@@ -30,10 +31,10 @@ pub(crate) enum Finding {
     Refuted,
 }
 
-/// How many generations of open parents are looked at.
+/// How many generations of open parents are compared. Those beyond are pending, which pairs nothing by itself.
 pub(super) const ANCESTRY: usize = 2;
 
-impl Finding {
+impl ReferenceCheck {
     pub(crate) fn supporting_parent(self) -> Option<Old> {
         if let Self::Consistent(parent) | Self::Confirmed(parent) | Self::Proven(parent) = self {
             Some(parent)
@@ -44,64 +45,70 @@ impl Finding {
 }
 
 impl Model<'_> {
-    pub(crate) fn check_link(&self, pairing: &Pairing, link: &Link, old: Old, new: New, ancestry: usize) -> Finding {
-        let held = self.nodes[old.0].before.at(&link.path);
+    pub(crate) fn check_link(
+        &self,
+        pairing: &Pairing,
+        link: &Link,
+        old: Old,
+        new: New,
+        ancestry: usize,
+    ) -> ReferenceCheck {
+        let held = self[old].before.at(&link.path);
         let is_exact = link.is_exact();
         let renewed = link.parents().any(|parent| pairing.evidence(parent) == Some(&Evidence::Renewed));
-        if renewed && old.0 != new.0 {
-            return if is_exact { Finding::Refuted } else { Finding::Contradicted };
+        if renewed && !old.is_at(new) {
+            return if is_exact { ReferenceCheck::Refuted } else { ReferenceCheck::Contradicted };
         }
         let expected = self.exact_value(pairing, link);
         if let (Some(expected), Some(parent)) =
             (&expected, link.parents().find_map(|parent| pairing.new_side(parent).partner()))
         {
-            let canonical = |value: &Value| self.kind_of(new.0).canonical(&mut link.path.steps().to_vec(), value);
+            let canonical = |value: &Value| self.kind_of(new).canonical(&mut link.path.steps().to_vec(), value);
             if expected == held || canonical(expected) == canonical(held) {
-                return Finding::Proven(parent);
+                return ReferenceCheck::Proven(parent);
             }
         }
         if held.is_empty() {
-            return if self.surely_sets(link, new) { Finding::Refuted } else { Finding::Silent };
+            return if self.surely_sets(link, new) { ReferenceCheck::Refuted } else { ReferenceCheck::Silent };
         }
         let found = link
             .targets
             .iter()
             .map(|target| self.check_target(pairing, link, target, old, ancestry))
             .max()
-            .unwrap_or(Finding::Silent);
+            .unwrap_or(ReferenceCheck::Silent);
         match found {
-            Finding::Silent if looks_hashed(held) => found,
-            _ if !fits_template(&link.parts, held) => Finding::Refuted,
-            Finding::Proven(_) if link.parts.is_empty() => found,
-            _ if self.kind_of(new.0).is_called_by(&link.path) && link.has_word_in(held) == Some(false) => {
-                Finding::Contradicted
+            ReferenceCheck::Silent if looks_hashed(held) => found,
+            _ if !fits_template(&link.parts, held) => ReferenceCheck::Refuted,
+            ReferenceCheck::Proven(_) if link.parts.is_empty() => found,
+            _ if self.kind_of(new).is_called_by(&link.path) && link.has_word_in(held) == Some(false) => {
+                ReferenceCheck::Contradicted
             }
-            Finding::Proven(parent) => Finding::Confirmed(parent),
+            ReferenceCheck::Proven(parent) => ReferenceCheck::Confirmed(parent),
             _ if !is_exact => found,
-            Finding::Silent | Finding::Contradicted => Finding::Refuted,
+            ReferenceCheck::Silent | ReferenceCheck::Contradicted => ReferenceCheck::Refuted,
             _ => found,
         }
     }
 
     /// Whether the reference gives a value, rather than a null that leaves the attribute to the provider.
     fn surely_sets(&self, link: &Link, new: New) -> bool {
-        let is_filled = |part: &Part| match part {
+        let is_filled = |part: &Part<New>| match part {
             Part::Text(text) => !text.is_empty(),
             Part::Gap => false,
-            Part::Attribute(_, path) => matches!(path.attribute(), "id" | "arn"),
+            Part::Attribute(_, path) => CONVENTIONS.handles.contains(path.attribute()),
         };
         let is_map_entry = matches!(link.path.steps(), [Step::Key(_), Step::Key(_)]);
-        link.parts.iter().any(is_filled) || is_map_entry || !self.nodes[new.0].after.at(&link.path).entries().is_empty()
+        link.parts.iter().any(is_filled) || is_map_entry || !self[new].after.at(&link.path).entries().is_empty()
     }
 
     fn exact_value(&self, pairing: &Pairing, link: &Link) -> Option<Value> {
-        let part = |part: &Part| match part {
+        let part = |part: &Part<New>| match part {
             Part::Text(text) => Some(Value::Text(text.clone())),
             Part::Gap => None,
             Part::Attribute(parent, path) => {
-                let old = pairing.new_side(New(*parent)).partner()?;
-                Some(self.nodes[old.0].before.at(&self.nodes[*parent].model_path(path)).clone())
-                    .filter(|value| !value.is_null())
+                let old = pairing.new_side(*parent).partner()?;
+                Some(self[old].before.at(&self[*parent].model_path(path)).clone()).filter(|value| !value.is_null())
             }
         };
         match link.parts.as_slice() {
@@ -117,84 +124,104 @@ impl Model<'_> {
     pub(crate) fn value_after_moves(&self, pairing: &Pairing, link: &Link) -> Option<Value> {
         self.exact_value(pairing, link).or_else(|| {
             let [parent] = link.parents().collect::<Vec<New>>()[..] else { return None };
-            let output = if link.path.attribute().ends_with("arn") { "arn" } else { "id" };
-            link.parts
-                .is_empty()
-                .then_some(self.nodes[pairing.new_side(parent).partner()?.0].before.get(output).clone())
+            let output = CONVENTIONS.handles.iter().find(|own| link.path.attribute().ends_with(own)).unwrap_or("id");
+            link.parts.is_empty().then_some(self[pairing.new_side(parent).partner()?].before.get(output).clone())
         })
     }
 
     /// The old objects of a kind that are mentioned where the link is, and whether as whole values.
     pub(crate) fn mentioned(&self, old: Old, link: &Link, kind: KindId) -> Vec<(Old, bool)> {
-        let mentions = self.nodes[old.0]
+        let mentions = self[old]
             .mentions
             .iter()
-            .filter(|mention| self.nodes[mention.parent.0].kind == kind && mention.path.overlaps(&link.path));
-        let mut parents: Vec<(Old, bool)> = mentions.map(|mention| (mention.parent, mention.is_whole_value)).collect();
+            .filter(|mention| self[mention.parent].kind == kind && mention.path.overlaps(&link.path));
+        let mut parents: Vec<(Old, bool)> =
+            mentions.map(|mention| (mention.parent, mention.is_whole_value())).collect();
         parents.sort();
         parents.dedup_by_key(|(parent, _)| *parent);
         parents
     }
 
-    fn check_target(&self, pairing: &Pairing, link: &Link, target: &Target, old: Old, ancestry: usize) -> Finding {
+    fn check_target(
+        &self,
+        pairing: &Pairing,
+        link: &Link,
+        target: &Target,
+        old: Old,
+        ancestry: usize,
+    ) -> ReferenceCheck {
         let mentioned = self.mentioned(old, link, target.kind);
         let open_members =
             || target.sample.iter().copied().filter(|member| !matches!(pairing.new_side(*member), Status::Paired(_)));
         if mentioned.is_empty() {
-            return if !link.is_blind && open_members().next().is_some() { Finding::Waiting } else { Finding::Silent };
+            return if !link.is_blind && open_members().next().is_some() {
+                ReferenceCheck::Waiting
+            } else {
+                ReferenceCheck::Silent
+            };
         }
         let is_sampled = target.size == target.sample.len();
         let judge = |(parent, is_whole_value): &(Old, bool)| match pairing.old(*parent) {
             Status::Paired(partner)
-                if target.contains(partner) && self.nodes[partner.0].after.get("id").is_unknown()
+                if target.contains(partner) && self[partner].after.get("id").is_unknown()
                     || target.sample.contains(&partner) =>
             {
                 match target.size {
-                    1 if *is_whole_value => Finding::Proven(*parent),
-                    size if size <= mentioned.len() => Finding::Confirmed(*parent),
-                    _ if is_sampled && open_members().next().is_none() => Finding::Consistent(*parent),
-                    _ => Finding::Doubtful,
+                    1 if *is_whole_value => ReferenceCheck::Proven(*parent),
+                    size if size <= mentioned.len() => ReferenceCheck::Confirmed(*parent),
+                    _ if is_sampled && open_members().next().is_none() => ReferenceCheck::Consistent(*parent),
+                    _ => ReferenceCheck::Doubtful,
                 }
             }
             // The id of an object that stays is known, so it is not what makes the value unknown.
             Status::Paired(partner)
-                if !self.nodes[partner.0].after.get("id").is_unknown() && (mentioned.len() > 1 || !is_whole_value) =>
+                if !self[partner].after.get("id").is_unknown() && (mentioned.len() > 1 || !is_whole_value) =>
             {
-                Finding::Silent
+                ReferenceCheck::Silent
             }
-            Status::Open if !is_sampled => Finding::Pending,
+            Status::Open if !is_sampled => ReferenceCheck::Pending,
             Status::Open => {
                 let could_be = |member: New| {
                     pairing.new_side(member).is_open()
-                        && (member.0 == parent.0
+                        && (parent.is_at(member)
                             || ancestry == 0
                             || self.could_be(pairing, *parent, member, ancestry - 1))
                 };
                 match open_members().any(could_be) {
-                    true => Finding::Pending,
-                    false if open_members().next().is_some() => Finding::Unlikely,
-                    false => Finding::Contradicted,
+                    true => ReferenceCheck::Pending,
+                    false if open_members().next().is_some() => ReferenceCheck::Unlikely,
+                    false => ReferenceCheck::Contradicted,
                 }
             }
-            Status::Paired(_) | Status::Absent => Finding::Contradicted,
+            Status::Paired(_) | Status::Absent => ReferenceCheck::Contradicted,
         };
         match mentioned.iter().map(judge).max() {
-            Some(Finding::Silent) | None if !link.is_blind && target.size == 1 => Finding::Contradicted,
+            Some(ReferenceCheck::Silent) | None if !link.is_blind && target.size == 1 => ReferenceCheck::Contradicted,
             // Without targets of this kind, the mention is a coincidence or the work of a known value.
-            Some(Finding::Contradicted)
+            Some(ReferenceCheck::Contradicted)
                 if target.size == 0 && !mentioned.iter().any(|(_, is_whole_value)| *is_whole_value) =>
             {
-                Finding::Silent
+                ReferenceCheck::Silent
             }
-            found => found.unwrap_or(Finding::Silent),
+            found => found.unwrap_or(ReferenceCheck::Silent),
         }
     }
 
     fn could_be(&self, pairing: &Pairing, old: Old, new: New, ancestry: usize) -> bool {
-        let comparison = self.compare_within(pairing, old, new, ancestry);
-        // Another vendor's module labels the same network in its own way.
-        let may_be_renamed = self.kind_of(new.0).is_plumbing() && self.modules_correspond(pairing, old, new);
-        comparison.is_plausible() || may_be_renamed && comparison.veto.is_none() && !comparison.differs_deeply
+        self.is_plausible(old, new, &self.compare_within(pairing, old, new, ancestry))
+    }
+
+    /// For each open object that the old value holds at the link, the open instances that may stand for it.
+    /// `None` if there are too many to list.
+    pub(crate) fn open_parents(&self, pairing: &Pairing, link: &Link, old: Old) -> Vec<(Old, Option<Vec<New>>)> {
+        let mut parents = Vec::new();
+        for target in &link.targets {
+            let open = target.sample.iter().copied().filter(|member| pairing.new_side(*member).is_open());
+            let members = (target.size == target.sample.len()).then(|| open.collect::<Vec<New>>());
+            let held = self.mentioned(old, link, target.kind).into_iter().map(|(parent, _)| parent);
+            parents.extend(held.filter(|own| pairing.old(*own).is_open()).map(|own| (own, members.clone())));
+        }
+        parents
     }
 
     /// The pairs of parents that follow if `old` is the instance that has this link.
@@ -206,13 +233,14 @@ impl Model<'_> {
             if olds.len() > 1 || news.len() > 1 {
                 olds.retain(|parent| {
                     pairing.old(*parent).partner().is_none_or(|partner| {
-                        !target.sample.contains(&partner) && self.nodes[partner.0].after.get("id").is_unknown()
+                        !target.sample.contains(&partner) && self[partner].after.get("id").is_unknown()
                     })
                 });
                 news.retain(|parent| {
-                    pairing.new_side(*parent).partner().is_none_or(|partner| {
-                        !self.nodes[old.0].mentions.iter().any(|mention| mention.parent == partner)
-                    })
+                    pairing
+                        .new_side(*parent)
+                        .partner()
+                        .is_none_or(|partner| !self[old].mentions.iter().any(|mention| mention.parent == partner))
                 });
             }
             match (&olds[..], &news[..]) {
@@ -220,7 +248,7 @@ impl Model<'_> {
                 _ => None,
             }
         };
-        if !fits_template(&link.parts, self.nodes[old.0].before.at(&link.path)) {
+        if !fits_template(&link.parts, self[old].before.at(&link.path)) {
             return Vec::new();
         }
         // A value that may come from very many instances singles none of them out.
@@ -229,7 +257,7 @@ impl Model<'_> {
 }
 
 /// Whether the literal parts are all there, in order. Documents are exempt, as providers reformat them.
-fn fits_template(parts: &[Part], held: &Value) -> bool {
+fn fits_template(parts: &[Part<New>], held: &Value) -> bool {
     let Some(held) = held.as_str().filter(|held| parts.len() > 1 && !held.contains(['{', '\n'])) else { return true };
     let held = held.to_lowercase();
     let mut literals =

@@ -1,0 +1,28 @@
+//! `settings`: all agrees but labels and descriptions, as when a module is adopted that adds its own.
+//!
+//! ```hcl
+//! -resource "aws_ebs_volume" "a" { size = 40 }
+//! +resource "aws_ebs_volume" "b" { size = 40, tags = { Module = "storage" } }
+//! ```
+
+use super::{Candidate, Proposals, Round, joined, known_attributes};
+use crate::catalog::CONVENTIONS;
+use crate::model::{Comparison, Evidence, New, Old};
+
+pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
+    let state = round.state;
+    let shape = |new: New| {
+        // A known identity would have been found if it were there.
+        let (kind, values) = (state.model.kind_of(new), state.model.new_value(new));
+        let is_identified = kind.has_identity() && kind.identity.iter().all(|path| values.at(path).is_known());
+        let mut paths = (!is_identified).then(|| known_attributes(state, new))?;
+        paths.retain(|path| !CONVENTIONS.is_cosmetic(path));
+        Some(paths)
+    };
+    let candidate = |old: Old, new: New, comparison: Comparison| {
+        let mut differences = comparison.differences.iter().peekable();
+        let holds = differences.peek().is_some() && differences.all(|own| CONVENTIONS.is_cosmetic(&own.path));
+        holds.then(|| Candidate::new(old, new, Evidence::Settings, comparison).by_agreements().at_home_first(state))
+    };
+    joined(state, &round.trace.unclaimed(round.pool), shape, candidate).candidates.into_iter().collect()
+}

@@ -1,0 +1,43 @@
+//! `user` and `output`: something that used the object, and is itself paired, now uses the instance.
+//!
+//! ```hcl
+//!  resource "postgresql_role" "app" {
+//! -  password = random_password.a.result
+//! +  password = random_password.b.result
+//!  }
+//! ```
+
+use super::{Candidate, Proposals, Round};
+use crate::matching::state::State;
+use crate::matching::witnesses::implied_parents;
+use crate::model::{Evidence, New, Old, Standing};
+use crate::parallel;
+
+pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
+    let (state, model) = (round.state, round.state.model);
+    let all = || model.ids().map(New).filter_map(|new| Some((state.old_self(new)?, new))).collect::<Vec<_>>();
+    let users = round.fresh.map_or_else(all, <[_]>::to_vec);
+    let implied = |users: &[(Old, New)]| {
+        let parents = users.iter().flat_map(|user| implied_parents(state, *user).into_iter().map(|own| (own, *user)));
+        let telling = parents.filter(|(pair, (old, new))| is_open(state, *pair, !old.is_at(*new)));
+        telling.map(|(pair, (old, new))| (pair, old.is_at(new), Evidence::User(old))).collect::<Vec<_>>()
+    };
+    let mut pairs = parallel::chunks(&users, implied).concat();
+    for old in round.pool.olds.iter().filter(|_| round.fresh.is_none()) {
+        let shown = model.successors_in_outputs(*old).filter(|(new, _)| is_open(state, (*old, *new), false));
+        pairs.extend(shown.map(|(new, path)| ((*old, new), true, Evidence::Output(path.steps()[..1].into()))));
+    }
+    // A user that moved is the better one to name.
+    pairs.sort_by_key(|(pair, stays, _)| (*pair, *stays));
+    pairs.dedup_by_key(|(pair, ..)| *pair);
+    let candidate = |((old, new), _, evidence): &(_, bool, Evidence)| {
+        Candidate::new(*old, *new, evidence.clone(), state.compare(*old, *new))
+    };
+    parallel::map(&pairs, candidate).into_iter().collect()
+}
+
+/// Only a user that moved can take an object from its address: one that stays may have been pointed elsewhere.
+fn is_open(state: &State<'_>, (old, new): (Old, New), user_moved: bool) -> bool {
+    let is_contested = [old.0, new.0].iter().any(|node| state.model[*node].standing == Standing::Contested);
+    !old.is_at(new) && state.pairing.are_open(old, new) && (user_moved || !is_contested)
+}

@@ -1,0 +1,42 @@
+//! `changed-in-place`: a resource that changes while another arrives with its old settings is not thereby renamed.
+//!
+//! ```hcl
+//!  resource "tls_private_key" "ca" {
+//! -  rsa_bits = 2048
+//! +  rsa_bits = 4096
+//!  }
+//! +resource "tls_private_key" "client" { rsa_bits = 2048 }
+//! ```
+
+use crate::address::InstanceKey;
+use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::proposal::Proposal;
+use crate::model::Nodes;
+use crate::plan::Action;
+
+pub(in crate::matching) const GUARD: Guard = Guard {
+    id: "changed-in-place",
+    force: Force::Doubts,
+    says: "its address is still in the code, and may just have other settings now",
+    check,
+};
+
+fn check(proposal: &Proposal<'_>) -> Check {
+    let (model, old, new, contested) = (proposal.model, proposal.old, proposal.new, proposal.contested());
+    let is_proved = || {
+        proposal.comparison.supporting_parent().is_some()
+            || proposal.comparison.name.is_same()
+            || proposal.anchors().next().is_some()
+            || proposal.witnesses().has_moved
+    };
+    let is_other_resource = model.address(old).resource != model.address(new).resource;
+    let takes_settings =
+        is_other_resource && (contested[0] != contested[1] || contested[0] && proposal.kind().is_logical());
+    // A shifted list shifts every item between the two ends.
+    let is_update_in_list = model[old].change.action == Action::Update
+        && matches!(model.address(old).key, InstanceKey::Index(_))
+        && model[old].family == model[new].family;
+    let leaps = is_update_in_list
+        && Nodes::between(old.0, new.0).next().is_some_and(|next| model[next].change.action == Action::NoOp);
+    Check::unless(!takes_settings && !leaps || is_proved(), || Detail::None)
+}

@@ -1,0 +1,55 @@
+//! `key-exchanged`: one `for_each` key leaves and another joins, and all the instances look alike.
+//!
+//! ```hcl
+//!  resource "aws_ebs_volume" "home" {
+//! -  for_each = toset(["alice", "bob"])
+//! +  for_each = toset(["bob", "dave"])
+//!  }
+//! ```
+
+use crate::address::InstanceKey;
+use crate::matching::judge::{Bound, Check, Detail, Force, Guard};
+use crate::matching::proposal::{Naming, Proposal};
+use crate::model::{New, Old, Status};
+
+pub(in crate::matching) const GUARD: Guard = Guard {
+    id: "key-exchanged",
+    force: Force::Doubts,
+    says: "one key leaves and another joins, and an instance that stays fits just as well",
+    check,
+};
+
+/// How many instances that stay are compared.
+const MAX_SIBLINGS: usize = 64;
+
+fn check(proposal: &Proposal<'_>) -> Check {
+    let (state, model) = (proposal.state, proposal.model);
+    let (from, to) = (model.address(proposal.old), model.address(proposal.new));
+    let is_other_key = |keys| matches!(keys, (InstanceKey::Text(old), InstanceKey::Text(new)) if old != new);
+    let is_rekeyed =
+        from.is_same_block(to) && from.keys().zip(to.keys()).any(|(old, new)| is_other_key((old.clone(), new.clone())));
+    if !is_rekeyed || proposal.modules_correspond() && from.key == to.key || proposal.naming() > Naming::Nameless {
+        return Check::Clear;
+    }
+    // A user of this instance alone has followed it.
+    let is_exclusive = |user: Old| {
+        model.old_parents(user).iter().filter(|own| model[own.other].kind == model[proposal.old].kind).count() == 1
+    };
+    if proposal.witnesses().has_output || proposal.witnesses().users.iter().any(|(user, _)| is_exclusive(*user)) {
+        return Check::Clear;
+    }
+    let siblings = model.siblings_in_place(proposal.new);
+    let stays =
+        |sibling: &Old| state.pairing.old(*sibling) == Status::Paired(New(sibling.0)) || state.is_held(sibling.0);
+    let twin = siblings.iter().take(MAX_SIBLINGS).copied().map(Old).filter(stays).find(|sibling| {
+        let theirs = state.compare(*sibling, proposal.new);
+        !theirs.is_ruled_out() && theirs.differences.len() <= proposal.comparison.differences.len()
+    });
+    match twin {
+        Some(twin) => Check::Objects(Detail::Node(twin.0)),
+        None if siblings.len() > MAX_SIBLINGS && proposal.comparison.supporting_parent().is_none() => {
+            Check::Inconclusive(Bound::Siblings)
+        }
+        None => Check::Clear,
+    }
+}

@@ -1,0 +1,37 @@
+//! `other-text`: nothing names the object, and a document that is unknown as a whole has known parts that are new.
+//!
+//! ```hcl
+//! -resource "terraform_data" "a" { input = jsonencode({ user = "acme", password = random_password.a.result }) }
+//! +resource "terraform_data" "b" { input = jsonencode({ user = "globex", password = random_password.b.result }) }
+//! ```
+
+use crate::matching::judge::{Check, Force, Guard};
+use crate::matching::proposal::{Naming, Proposal};
+use crate::model::{Form, Link, readings};
+
+pub(in crate::matching) const GUARD: Guard = Guard {
+    id: "other-text",
+    force: Force::SpeaksAgainst,
+    says: "its new value spells out text that the old one lacks",
+    check,
+};
+
+fn check(proposal: &Proposal<'_>) -> Check {
+    let from = &proposal.model[proposal.old];
+    let is_new = |link: &&Link| {
+        let mut mentions = from.mentions.iter().filter(|mention| mention.path.overlaps(&link.path));
+        // Only a value in which a parent can be read is known to hold the document, rather than its hash.
+        let held = from
+            .before
+            .at(&link.path)
+            .as_str()
+            .filter(|_| !link.quoted.is_empty() && mentions.any(|own| own.form == Form::Part));
+        held.is_some_and(|held| {
+            let readings = readings(held);
+            let is_held = |text: &str| held.contains(text) || readings.iter().any(|reading| reading.contains(text));
+            !link.quoted.iter().all(|text| is_held(text))
+        })
+    };
+    let link = proposal.model[proposal.new].links.iter().find(is_new);
+    Check::at(link.filter(|_| proposal.naming() < Naming::Named).map(|link| &link.path))
+}

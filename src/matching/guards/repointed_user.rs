@@ -1,0 +1,33 @@
+//! `repointed-user`: what used the object now uses another, or what uses the instance used another.
+//!
+//! A name outweighs users, which can be pointed elsewhere on purpose.
+//!
+//! ```hcl
+//! -resource "random_password" "a" { length = 24 }
+//! +resource "random_password" "b" { length = 24 }
+//! +resource "random_password" "c" { length = 32 }
+//!  resource "local_file" "env" {
+//! -  content = random_password.a.result
+//! +  content = random_password.c.result
+//!  }
+//! ```
+
+use crate::matching::judge::{Bound, Check, Detail, Force, Guard};
+use crate::matching::proposal::{Naming, Proposal};
+
+pub(in crate::matching) const GUARD: Guard =
+    Guard { id: "repointed-user", force: Force::SpeaksAgainst, says: "a user has another object in its place", check };
+
+fn check(proposal: &Proposal<'_>) -> Check {
+    let is_unused =
+        proposal.model.old_users(proposal.old).is_empty() && proposal.model.new_users(proposal.new).is_empty();
+    if is_unused || proposal.naming() == Naming::Named {
+        return Check::Clear;
+    }
+    let witnesses = proposal.witnesses();
+    match witnesses.against() {
+        Some((_, user)) => Check::Objects(Detail::Node(user.0)),
+        None if witnesses.is_partial && !witnesses.exist() => Check::Inconclusive(Bound::Users),
+        None => Check::Clear,
+    }
+}

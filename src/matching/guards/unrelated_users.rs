@@ -1,0 +1,168 @@
+//! `unrelated-users`: where nothing names an object, its users decide. They must be the same, or none on either side.
+//!
+//! ```hcl
+//! -resource "random_password" "acme" { length = 24 }
+//! -resource "postgresql_role" "acme" { name = "acme", password_wo = random_password.acme.result }
+//! +resource "random_password" "globex" { length = 24 }
+//! +resource "postgresql_role" "globex" { name = "globex", password_wo = random_password.globex.result }
+//! ```
+
+use super::{other_name, other_text, relabelled, unproven_name};
+use crate::matching::judge::{Bound, Check, Detail, Force, Guard, User};
+use crate::matching::proposal::{Naming, Proposal};
+use crate::matching::state::State;
+use crate::model::{New, Old, ReferenceCheck};
+use crate::value::AttributePath;
+
+pub(in crate::matching) const GUARD: Guard = Guard {
+    id: "unrelated-users",
+    force: Force::SpeaksAgainst,
+    says: "nothing names it, and its users are not the same before and after",
+    check,
+};
+
+/// How many pairs of unpaired users are compared, for one object and all that it is used through.
+const MAX_COMPARED: usize = 4096;
+/// How many nameless users in a row are followed.
+const MAX_DEPTH: usize = 16;
+
+fn check(proposal: &Proposal<'_>) -> Check {
+    users_agree(proposal, &mut Search { comparisons: MAX_COMPARED, depth: MAX_DEPTH })
+}
+
+/// The work that is left.
+struct Search {
+    comparisons: usize,
+    depth: usize,
+}
+
+/// The users of both sides, sorted by what became of them.
+#[derive(Default)]
+struct Tally {
+    shares_a_resource: bool,
+    shares_an_output: bool,
+    /// Users of the old object alone, and of the instance alone. Resources come before outputs.
+    lost: Vec<User>,
+    gained: Vec<User>,
+    /// The instance has a user for sure.
+    is_used: bool,
+}
+
+fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
+    let (model, old, new, is_generated) = (proposal.model, proposal.old, proposal.new, proposal.is_generated());
+    let is_unused = model.old_users(old).is_empty()
+        && model.old_outputs(old).is_empty()
+        && model.new_users(new).is_empty()
+        && model.new_outputs(new).is_empty();
+    if is_unused && !model.may_have_unlisted_users(old) {
+        return Check::Clear;
+    }
+    let naming = proposal.naming();
+    let is_carried = proposal.modules_correspond() && model.address(old).resource == model.address(new).resource;
+    if naming == Naming::Named
+        || !is_generated && (naming == Naming::Anchored || is_carried || proposal.witnesses().exist())
+    {
+        return Check::Clear;
+    }
+    let Some(tally) = Tally::new(proposal, search) else { return Check::Inconclusive(Bound::Users) };
+    let is_resource = |users: &[User]| matches!(users.first(), Some(User::Node(_)));
+    let is_clear = if tally.shares_a_resource || tally.shares_an_output {
+        // A list of all the passwords is the same user for the one that leaves and the one that joins.
+        let is_exchanged = is_resource(&tally.lost) && is_resource(&tally.gained);
+        !is_generated || !is_exchanged
+    } else if model.may_have_unlisted_users(old) {
+        return Check::Inconclusive(Bound::Users);
+    } else if tally.lost.is_empty() && !tally.is_used {
+        true
+    } else {
+        (tally.lost.is_empty() || tally.gained.is_empty()) && (naming == Naming::Anchored || is_carried)
+    };
+    Check::unless(is_clear, || Detail::Users {
+        lost: tally.lost.first().cloned(),
+        gained: tally.gained.first().cloned(),
+    })
+}
+
+impl Tally {
+    /// `None` if there are too many to compare.
+    fn new(proposal: &Proposal<'_>, search: &mut Search) -> Option<Self> {
+        let (state, model, old, new) = (proposal.state, proposal.model, proposal.old, proposal.new);
+        let (before, after) = (model.old_outputs(old), model.new_outputs(new));
+        let mut tally = Self {
+            is_used: !after.is_empty() || model.new_users(new).iter().any(|user| user.is_sure),
+            ..Self::default()
+        };
+        let (mut olds, mut news) = (Vec::new(), Vec::new());
+        for user in model.old_users(old).iter().map(|user| user.other) {
+            match successor(state, user) {
+                Some(successor) if model.may_use(successor, new) => tally.shares_a_resource = true,
+                None if state.pairing.old(user).is_open() => olds.push(user),
+                _ => tally.lost.push(User::Node(user.0)),
+            }
+        }
+        let used_it = |user: Old| model.old_users(old).binary_search_by_key(&user, |own| own.other).is_ok();
+        for user in model.new_users(new) {
+            match predecessor(state, user.other) {
+                Some(predecessor) if used_it(predecessor) || !user.is_sure => {}
+                None if state.pairing.new_side(user.other).is_open() => news.push(user.other),
+                _ => tally.gained.push(User::Node(user.other.0)),
+            }
+        }
+        search.comparisons = search.comparisons.checked_sub(olds.len() * news.len())?;
+        search.depth = search.depth.checked_sub(1)?;
+        let mut unmatched = news.clone();
+        for user in olds {
+            let mut is_matched = false;
+            for other in news.iter().copied().filter(|other| model[*other].kind == model[user].kind) {
+                if is_likely(proposal, user, other, search)? {
+                    is_matched = true;
+                    unmatched.retain(|own| *own != other);
+                }
+            }
+            tally.shares_a_resource |= is_matched;
+            tally.lost.extend((!is_matched).then_some(User::Node(user.0)));
+        }
+        search.depth += 1;
+        tally.gained.extend(unmatched.into_iter().map(|user| User::Node(user.0)));
+        let output = |path: &AttributePath| User::Output(path.attribute().into());
+        tally.shares_an_output = before.iter().any(|path| model.may_show(path, new));
+        tally.lost.extend(before.iter().map(output));
+        tally.gained.extend(after.iter().map(output));
+        Some(tally)
+    }
+}
+
+/// A user that stays at its address is the same user, even if it is replaced on the way.
+fn successor(state: &State<'_>, user: Old) -> Option<New> {
+    state.new_self(user).or(state.is_held(user.0).then_some(New(user.0)))
+}
+
+fn predecessor(state: &State<'_>, user: New) -> Option<Old> {
+    state.old_self(user).or(state.is_held(user.0).then_some(Old(user.0)))
+}
+
+/// Whether two unpaired users look like one that waits only for its parents. `None` if that is too much work.
+fn is_likely(parent: &Proposal<'_>, old: Old, new: New, search: &mut Search) -> Option<bool> {
+    if parent.child.is_some_and(|child| (child.old, child.new) == (old, new)) {
+        return Some(true);
+    }
+    let comparison = parent.state.compare(old, new);
+    let user = Proposal::new(parent.state, old, new, &comparison);
+    let guards = [other_name::GUARD, relabelled::GUARD, other_text::GUARD, unproven_name::GUARD];
+    if !parent.model.is_plausible(old, new, &comparison)
+        || guards.iter().any(|guard| (guard.check)(&user) != Check::Clear)
+    {
+        return Some(false);
+    }
+    if user.naming() == Naming::Named || !parent.is_generated() {
+        return Some(true);
+    }
+    // All that could tell them apart may be inside a value that cannot be read.
+    if !comparison.fits() || comparison.has(ReferenceCheck::Waiting) {
+        return Some(false);
+    }
+    match users_agree(&user, search) {
+        Check::Inconclusive(_) => None,
+        check => Some(check == Check::Clear),
+    }
+}

@@ -1,0 +1,109 @@
+//! A pair before the guards, with the facts that several of them ask for.
+
+use std::cell::OnceCell;
+
+use super::state::State;
+use super::witnesses::Witnesses;
+use crate::catalog::CONVENTIONS;
+use crate::model::{Comparison, Kind, Model, New, Old, Rarity, Standing};
+use crate::value::AttributePath;
+
+pub(super) struct Proposal<'p> {
+    pub(super) state: &'p State<'p>,
+    pub(super) model: &'p Model<'p>,
+    pub(super) old: Old,
+    pub(super) new: New,
+    pub(super) comparison: &'p Comparison,
+    /// Set where the pair is only tried as the parents of another.
+    pub(super) child: Option<&'p Proposal<'p>>,
+    naming: OnceCell<Naming>,
+    witnesses: OnceCell<Witnesses>,
+}
+
+/// How far a value that agrees singles the object out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Naming {
+    /// Only settings agree, or a value that siblings have too.
+    Nameless,
+    /// A free value agrees, such as a trigger, but nothing shows that another object would have another.
+    Anchored,
+    Named,
+}
+
+impl<'p> Proposal<'p> {
+    pub(super) fn new(state: &'p State<'p>, old: Old, new: New, comparison: &'p Comparison) -> Self {
+        let (naming, witnesses) = Default::default();
+        Self { state, model: state.model, old, new, comparison, child: None, naming, witnesses }
+    }
+
+    pub(super) fn kind(&self) -> &'p Kind<'p> {
+        self.model.kind_of(self.new)
+    }
+
+    pub(super) fn is_generated(&self) -> bool {
+        self.model.is_generated(self.old)
+    }
+
+    /// For the object and for the instance, whether its address is on both sides of the plan.
+    pub(super) fn contested(&self) -> [bool; 2] {
+        [self.old.0, self.new.0].map(|node| self.model[node].standing == Standing::Contested)
+    }
+
+    pub(super) fn modules_correspond(&self) -> bool {
+        self.state.modules_correspond(self.old, self.new)
+    }
+
+    pub(super) fn witnesses(&self) -> &Witnesses {
+        self.witnesses.get_or_init(|| {
+            let mut witnesses = Witnesses::new(self.state, self.old, self.new);
+            // Only a child that another parent pins down says more than that the two look alike.
+            if let Some(child) = self.child {
+                witnesses.assume(child.old, child.new, child.comparison.supporting_parent().is_some());
+            }
+            witnesses
+        })
+    }
+
+    pub(super) fn naming(&self) -> Naming {
+        *self.naming.get_or_init(|| {
+            let (model, old, new, comparison) = (self.model, self.old, self.new, self.comparison);
+            let is_own_name = |path: &AttributePath| {
+                !CONVENTIONS.is_label(path) || model.rarity(old, std::slice::from_ref(path)) != Rarity::Shared
+            };
+            if comparison.identity.is_same()
+                || comparison.name.is_same() && model.shared_name(old, new).is_some_and(is_own_name)
+                || model.shared_shown_name(old, new, comparison).is_some()
+            {
+                return Naming::Named;
+            }
+            let is_free = self.kind().is_logical() || self.is_generated();
+            let by_anchor = |paths: &[AttributePath]| match model.rarity(old, paths) {
+                Rarity::Shared => Naming::Nameless,
+                Rarity::Alone if is_free => Naming::Anchored,
+                _ if self.is_generated() => Naming::Anchored,
+                _ => Naming::Named,
+            };
+            self.anchors().map(by_anchor).max().unwrap_or(Naming::Nameless)
+        })
+    }
+
+    /// The anchors of the type's rule that agree, and the prefix of a generated name.
+    pub(super) fn anchors(&self) -> impl Iterator<Item = &'p [AttributePath]> {
+        let listed = self.kind().anchors().iter().map(Vec::as_slice);
+        let all = listed.chain([std::slice::from_ref(&CONVENTIONS.generated_name.prefix)]);
+        all.filter(|paths| self.model.agree_on(paths, self.old, self.new, self.comparison))
+    }
+
+    /// Whether a parent has moved that had only this child of its kind, and has only this one now.
+    pub(super) fn is_only_child(&self) -> bool {
+        const MAX_CHILDREN: usize = 1024;
+        let (model, kind) = (self.model, self.model[self.old].kind);
+        self.comparison.references.iter().filter_map(|check| check.supporting_parent()).any(|parent| {
+            let olds = model.old_dependants(parent);
+            let news = self.state.new_self(parent).map_or(&[][..], |parent| model.new_dependants(parent));
+            olds.len().max(news.len()) <= MAX_CHILDREN
+                && olds.iter().filter(|child| model[**child].kind == kind).eq([&self.old])
+                && news.iter().filter(|child| model[**child].kind == kind).eq([&self.new])
+        })
+    }
+}

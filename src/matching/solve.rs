@@ -1,0 +1,136 @@
+//! Runs the stages until none finds a pair. After any find, the surest is tried again.
+//!
+//! Each stage proposes all its pairs from one state, so the order of the input cannot matter.
+
+use rustc_hash::FxHashSet;
+
+use super::evidence::{Candidate, Proposals, Round};
+use super::guards::{RIVAL, version_chain};
+use super::judge::{Bound, Check, Force, Refusal, judge};
+use super::proposal::Proposal;
+use super::rivalry::BestRanks;
+use super::stages::{Reach, Stage};
+use super::state::{Memo, State};
+use super::stayers;
+use super::trace::{Decision, Entry, Trace};
+use crate::model::{Evidence, New, Old, Pool, Standing};
+use crate::parallel;
+
+/// Each retry pins at least one more chain, and one is nearly always enough.
+const MAX_RETRIES: usize = 8;
+
+/// The final state, and the last round, in which nothing was paired.
+pub(super) fn solve<'m>(stages: &[Stage], mut state: State<'m>) -> (State<'m>, Trace) {
+    let (model, given) = (state.model, state.pairing.clone());
+    for retries in 0.. {
+        let trace = run(stages, &mut state);
+        let harmful = version_chain::needless_evictions(&state);
+        if harmful.iter().all(|node| state.pinned.contains(node)) {
+            return (state, trace);
+        }
+        let mut pinned = state.pinned;
+        pinned.extend(harmful);
+        pinned
+            .extend(model.ids().filter(|node| retries >= MAX_RETRIES && model[*node].standing == Standing::Contested));
+        state = State { pinned, ..State::new(model, state.guards, given.clone()) };
+    }
+    unreachable!("the last retry pins every node that a chain can start from")
+}
+
+fn run(stages: &[Stage], state: &mut State<'_>) -> Trace {
+    let ids = state.model.ids();
+    let everything = Pool { olds: ids.clone().map(Old).collect(), news: ids.map(New).collect() };
+    loop {
+        state.memo = Memo::default();
+        let mut fresh = stayers::review(state, &everything.news);
+        let mut trace = Trace::default();
+        let pool = state.free(&everything);
+        for stage in stages {
+            if !fresh.is_empty() {
+                break;
+            }
+            let proposals = (stage.propose)(&Round { state, pool: &pool, trace: &trace, fresh: None });
+            let entries = decide(stage, state, proposals.candidates);
+            fresh = accept(state, &entries);
+            trace.entries.extend(entries.into_iter().filter(|_| fresh.is_empty()));
+            trace.large_groups.extend(proposals.large_groups);
+        }
+        if fresh.is_empty() {
+            return trace;
+        }
+        while !fresh.is_empty() {
+            fresh = spread(stages, state, &fresh);
+        }
+    }
+}
+
+/// Follows new pairs to their neighbours, and returns the pairs that follow.
+fn spread(stages: &[Stage], state: &mut State<'_>, fresh: &[(Old, New)]) -> Vec<(Old, New)> {
+    let mut children = Pool::default();
+    for (old, new) in fresh {
+        children.olds.extend(state.model.old_dependants(*old));
+        children.news.extend(state.model.new_dependants(*new));
+    }
+    let children = children.sorted();
+    let parents: FxHashSet<Old> = fresh.iter().map(|(old, _)| *old).filter(|_| !children.olds.is_empty()).collect();
+    let mut next = stayers::review(state, &children.news);
+    for stage in stages.iter().filter(|stage| stage.reach != Reach::Rounds) {
+        let round = Round { state, pool: &state.free(&children), trace: &Trace::default(), fresh: Some(fresh) };
+        let Proposals { candidates, .. } = (stage.propose)(&round);
+        let mut entries = decide(stage, state, candidates);
+        // A rival outside the neighbourhood cannot hold the same reference, so only such pairs are safe here.
+        entries.retain(|entry| stage.reach == Reach::Parents || follows(state, entry, &parents));
+        next.extend(accept(state, &entries));
+    }
+    next
+}
+
+/// Whether the instance refers to one of the parents in a place where the object held it.
+fn follows(state: &State<'_>, entry: &Entry, parents: &FxHashSet<Old>) -> bool {
+    let held = &state.model[entry.old].mentions;
+    state.model[entry.new].links.iter().any(|link| {
+        let mut partners = link.parents().filter_map(|parent| state.pairing.new_side(parent).partner());
+        partners.any(|parent| {
+            parents.contains(&parent)
+                && held.iter().any(|mention| mention.parent == parent && mention.path.overlaps(&link.path))
+        })
+    })
+}
+
+/// Judges one stage's candidates. One is paired if no guard refuses it, and neither side has another that is as good.
+fn decide(stage: &Stage, state: &State<'_>, mut candidates: Vec<Candidate>) -> Vec<Entry> {
+    candidates.retain(|candidate| state.pairing.are_open(candidate.old, candidate.new));
+    candidates.sort_by_key(|candidate| (candidate.old, candidate.new));
+    candidates.dedup_by_key(|candidate| (candidate.old, candidate.new));
+    let refusals: Vec<Option<Refusal>> = parallel::map(&candidates, |candidate| match candidate.is_sample {
+        true => RIVAL.refusal(Check::Inconclusive(Bound::Candidates)),
+        false => judge(&Proposal::new(state, candidate.old, candidate.new, &candidate.comparison), stage.waives),
+    });
+    let is_rival = |refusal: &Option<Refusal>| refusal.as_ref().is_none_or(|refusal| refusal.force == Force::Doubts);
+    let ranked = |candidate: &Candidate| (candidate.old, candidate.new, candidate.rank);
+    let rivals = candidates.iter().zip(&refusals).filter(|(_, refusal)| is_rival(refusal));
+    let best = BestRanks::new(rivals.map(|(candidate, _)| ranked(candidate)));
+    let entry = |(candidate, refusal): (Candidate, Option<Refusal>)| {
+        let contends = is_rival(&refusal) && best.is_unbeaten(ranked(&candidate));
+        let decision = match refusal {
+            Some(refusal) => Decision::Refused(refusal),
+            None if best.is_unrivalled(ranked(&candidate)) => Decision::Paired,
+            None if contends => Decision::Tied,
+            None => Decision::Beaten,
+        };
+        let Candidate { old, new, evidence, comparison, .. } = candidate;
+        Entry { old, new, evidence, decision, contends, is_telling: comparison.agreements > 0 }
+    };
+    candidates.into_iter().zip(refusals).filter(|(candidate, _)| !candidate.is_sample).map(entry).collect()
+}
+
+fn accept(state: &mut State<'_>, entries: &[Entry]) -> Vec<(Old, New)> {
+    let paired = entries.iter().filter(|entry| matches!(entry.decision, Decision::Paired));
+    let pair = |Entry { old, new, evidence, .. }: &Entry| {
+        let evidence =
+            if old.is_at(*new) && *evidence != Evidence::Renewed { Evidence::Stays } else { evidence.clone() };
+        state.pairing.pair(state.model, *old, *new, evidence);
+        (*old, *new)
+    };
+    paired.map(pair).collect()
+}

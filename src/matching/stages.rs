@@ -1,0 +1,61 @@
+//! The one ordered table of what may pair two, from the surest evidence to the weakest.
+
+use super::evidence::{self, Proposals, Round};
+use super::guards::*;
+use super::judge::Waiver;
+use super::stayers;
+
+#[derive(Clone, Copy)]
+pub(super) struct Stage {
+    pub(super) propose: fn(&Round<'_>) -> Proposals,
+    pub(super) reach: Reach,
+    /// Every other guard applies.
+    pub(super) waives: &'static [Waiver],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    /// It runs on everything, once nothing surer finds a pair.
+    Rounds,
+    /// It also runs at once on the children of each new pair, so that a chain costs only its length.
+    Children,
+    /// Likewise on their parents.
+    Parents,
+}
+
+pub(super) const STAGES: &[Stage] = &[
+    Stage { propose: evidence::identity::propose, reach: Reach::Children, waives: &[ONE_OBJECT, FORCED_ANYWAY] },
+    Stage { propose: evidence::attributes::propose, reach: Reach::Children, waives: &[] },
+    Stage { propose: evidence::id_name::propose, reach: Reach::Rounds, waives: &[ONE_OBJECT] },
+    Stage { propose: evidence::users::propose, reach: Reach::Parents, waives: &[] },
+    Stage { propose: evidence::anchor::propose, reach: Reach::Rounds, waives: &[] },
+    Stage { propose: evidence::settings::propose, reach: Reach::Rounds, waives: &[] },
+    Stage { propose: evidence::position::propose, reach: Reach::Rounds, waives: &[PLACED] },
+    Stage { propose: evidence::module::propose, reach: Reach::Rounds, waives: &[PLACED] },
+    Stage { propose: stayers::settled, reach: Reach::Rounds, waives: &[] },
+    Stage { propose: stayers::all, reach: Reach::Rounds, waives: &[] },
+];
+
+const ONE_OBJECT: Waiver = Waiver {
+    guards: &[
+        other_name::GUARD,
+        relabelled::GUARD,
+        other_module::GUARD,
+        key_exchanged::GUARD,
+        changed_in_place::GUARD,
+        blue_green::GUARD,
+        rotation::GUARD,
+        nothing_telling::GUARD,
+    ],
+    because: "the provider allows one object of that name, so the delete and the create would collide",
+};
+
+const FORCED_ANYWAY: Waiver = Waiver {
+    guards: &[defining_difference::GUARD, waiting_parent::GUARD],
+    because: "even if it must be replaced, only a move makes the delete come before the create",
+};
+
+const PLACED: Waiver = Waiver {
+    guards: &[nothing_telling::GUARD],
+    because: "the objects around it have moved the same way, which says what its own values cannot",
+};

@@ -1,0 +1,104 @@
+//! Splits names and values into words, to see which word of a name changed.
+
+use std::collections::BTreeSet;
+
+use crate::address::{InstanceAddress, InstanceKey};
+use crate::catalog::CONVENTIONS;
+use crate::value::Value;
+
+/// In lower case.
+#[derive(Default)]
+pub(super) struct Words(BTreeSet<String>);
+
+/// The words that only the old side has, and those that only the new side has.
+pub(super) struct WordChange {
+    pub(super) gone: Vec<String>,
+    pub(super) come: Vec<String>,
+    /// Some word is on both sides.
+    pub(super) has_stem: bool,
+}
+
+impl Words {
+    /// `dbKey_v2` gives `db`, `key`, `v` and `2`.
+    pub(super) fn add(&mut self, text: &str) {
+        let characters: Vec<char> = text.chars().collect();
+        let belong_together = |a: &char, b: &char| {
+            a.is_numeric() && b.is_numeric()
+                || a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
+        };
+        let words = characters.chunk_by(belong_together).filter(|word| word[0].is_alphanumeric());
+        self.0.extend(words.map(|word| word.iter().collect::<String>().to_lowercase()));
+    }
+
+    pub(super) fn of_value(value: &Value) -> Self {
+        let mut words = Self::default();
+        value.for_each_leaf(&mut |_, leaf| words.add(leaf.scalar().unwrap_or_default()));
+        words
+    }
+
+    /// Of its module calls, its name and its `for_each` keys.
+    pub(super) fn of_address(address: &InstanceAddress) -> Self {
+        let mut words = Self::default();
+        address.module.steps().iter().for_each(|step| words.add(step.name.as_str()));
+        words.add(address.resource.name.as_str());
+        for key in address.keys() {
+            if let InstanceKey::Text(key) = key {
+                words.add(key);
+            }
+        }
+        words
+    }
+
+    pub(super) fn to(&self, new: &Self) -> WordChange {
+        WordChange {
+            gone: self.0.difference(&new.0).cloned().collect(),
+            come: new.0.difference(&self.0).cloned().collect(),
+            has_stem: !self.0.is_disjoint(&new.0),
+        }
+    }
+}
+
+impl WordChange {
+    /// Words were only added or only dropped, as from `web` to `shop-web`.
+    pub(super) fn is_extension(&self) -> bool {
+        self.has_stem && (self.gone.is_empty() || self.come.is_empty())
+    }
+
+    /// All that changed is a date, a version or a generation, as from `ci_2025` to `ci_2026`.
+    pub(super) fn is_next_generation(&self) -> bool {
+        let is_generation = |word: &String| {
+            let needs_stem = word.chars().count() == 1 || CONVENTIONS.stand_ins.contains(word);
+            word.chars().all(char::is_numeric)
+                || if needs_stem { self.has_stem || word == "v" } else { CONVENTIONS.generations.contains(word) }
+        };
+        let mut changed = self.gone.iter().chain(&self.come).peekable();
+        changed.peek().is_some() && changed.all(is_generation)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn change(old: &str, new: &str) -> WordChange {
+        Words::of_value(&Value::text(old)).to(&Words::of_value(&Value::text(new)))
+    }
+
+    #[test]
+    fn dates_versions_and_generations_are_told_from_other_words() {
+        for (old, new) in [
+            ("ci_2025", "ci_2026"),
+            ("db", "dbV2"),
+            ("key_a", "key_b"),
+            ("blue", "green"),
+            ("2025-q4", "2026-q1"),
+            ("db_old", "db_new"),
+        ] {
+            assert!(change(old, new).is_next_generation(), "{old}");
+        }
+        for (old, new) in [("a", "b"), ("old", "new"), ("db", "database"), ("ci_2025", "deploy_2025"), ("same", "same")]
+        {
+            assert!(!change(old, new).is_next_generation(), "{old}");
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The root module's outputs as users: whoever reads `db_password` expects the same password after a rename.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::links::explicit_range;
+use super::mentions::Tokens;
+use super::{KindId, Model, New, NodeId, Old};
+use crate::address::InstanceKey;
+use crate::config::{Reference, Resolver};
+use crate::plan::Output;
+use crate::stack::StackId;
+use crate::value::{AttributePath, Step, Value};
+
+/// An output's name and the map keys beneath it. List positions are left out, as they change with every reordering.
+pub(crate) type OutputPath = AttributePath;
+
+#[derive(Default)]
+pub(super) struct Outputs {
+    old: FxHashMap<Old, Vec<OutputPath>>,
+    new: FxHashMap<New, Vec<OutputPath>>,
+    /// Places that go through something which could not be read, and so may show anything.
+    blind: Vec<(StackId, OutputPath)>,
+    /// Places that show one object of a kind before, and one instance of it after.
+    pairs: Vec<(Old, New, OutputPath)>,
+}
+
+impl Outputs {
+    pub(super) fn new<'a>(
+        model: &Model<'a>,
+        resolvers: &mut [Resolver<'a>],
+        tokens: &Tokens,
+        is_wanted: &dyn Fn(NodeId) -> bool,
+    ) -> Self {
+        let mut outputs = Self::default();
+        let mut places: FxHashMap<(StackId, OutputPath, KindId), (FxHashSet<Old>, FxHashSet<New>)> = Default::default();
+        for (stack, resolver) in StackId::enumerate(resolvers) {
+            for output in &model.stacks[stack].plan.outputs {
+                for mention in tokens.mentions(None, &output.name, &output.before, &|_| true) {
+                    let place = (stack, keys_only(&mention.path), model[mention.parent].kind);
+                    places.entry(place).or_default().0.insert(mention.parent);
+                }
+                for Reference { path, sources, .. } in resolver.output_references(output) {
+                    for source in sources.iter().filter(|source| !source.is_word()) {
+                        let Some(range) = explicit_range(source) else {
+                            outputs.blind.push((stack, keys_only(&path)));
+                            continue;
+                        };
+                        for new in model.nodes_at(stack, range).filter(|node| is_wanted(*node)).map(New) {
+                            let place = (stack, keys_only(&narrowed(model, output, &path, new)), model[new].kind);
+                            places.entry(place).or_default().1.insert(new);
+                        }
+                    }
+                }
+            }
+        }
+        let mut places: Vec<_> = places.into_iter().collect();
+        places.sort_by(|a, b| a.0.cmp(&b.0));
+        for ((_, path, _), (olds, news)) in places {
+            olds.iter().for_each(|old| outputs.old.entry(*old).or_default().push(path.clone()));
+            news.iter().for_each(|new| outputs.new.entry(*new).or_default().push(path.clone()));
+            if olds.len() == 1 && news.len() == 1 {
+                outputs.pairs.extend(olds.into_iter().zip(news).map(|(old, new)| (old, new, path.clone())));
+            }
+        }
+        outputs.pairs.sort();
+        outputs
+    }
+}
+
+/// Where the output is a map with one of the instance's own keys, that entry is the one that shows it.
+fn narrowed(model: &Model<'_>, output: &Output, path: &AttributePath, new: New) -> AttributePath {
+    let value: &Value = output.after.at(&path.steps()[1..].into());
+    let entry = model.address(new).keys().find_map(|key| match key {
+        InstanceKey::Text(key) if value.find(key).is_some() => Some(Step::Key(key.clone())),
+        _ => None,
+    });
+    entry.map_or_else(|| path.clone(), |entry| path.child(entry))
+}
+
+fn keys_only(path: &AttributePath) -> OutputPath {
+    path.steps().iter().filter(|step| matches!(step, Step::Key(_))).cloned().collect()
+}
+
+impl Model<'_> {
+    pub(crate) fn old_outputs(&self, old: Old) -> &[OutputPath] {
+        self.outputs.old.get(&old).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn new_outputs(&self, new: New) -> &[OutputPath] {
+        self.outputs.new.get(&new).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the code leaves it possible that the output shows the instance.
+    pub(crate) fn may_show(&self, path: &OutputPath, new: New) -> bool {
+        let blind = self.outputs.blind.iter().filter(|(stack, _)| *stack == self[new].id.stack);
+        self.new_outputs(new).iter().chain(blind.map(|(_, own)| own)).any(|own| own.overlaps(path))
+    }
+
+    /// Each instance that an output shows in the object's place, with that output.
+    pub(crate) fn successors_in_outputs(&self, old: Old) -> impl Iterator<Item = (New, &OutputPath)> {
+        let pairs = &self.outputs.pairs;
+        let own =
+            pairs[pairs.partition_point(|(own, ..)| *own < old)..].iter().take_while(move |(own, ..)| *own == old);
+        own.map(|(_, new, path)| (*new, path))
+    }
+}

@@ -1,0 +1,142 @@
+//! The provider configurations of each stack, and whether two of them select the same objects.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Verdict, shown_by};
+use crate::catalog::ScopeRule;
+use crate::config::{ProviderKey, Resolver, Setting};
+use crate::model::Model;
+use crate::plan::{Action, Role};
+use crate::stack::StackId;
+use crate::value::{AttributePath, Text, Value};
+
+pub(super) struct Configuration<'a> {
+    pub(super) stack: StackId,
+    pub(super) key: &'a ProviderKey,
+    pub(super) settings: BTreeMap<Text, Setting>,
+    /// By the scope's name: as a setting spells it, or else as the objects that stay under it all show.
+    scopes: FxHashMap<&'a str, Option<Text>>,
+}
+
+/// By stack and provider.
+#[derive(Default)]
+pub(in crate::model) struct Configurations<'a>(FxHashMap<(StackId, &'a str), Vec<Configuration<'a>>>);
+
+impl<'a> Configurations<'a> {
+    pub(in crate::model) fn new(model: &Model<'a>, resolvers: &mut [Resolver<'a>]) -> Self {
+        let mut all = Self::default();
+        for (stack, resolver) in StackId::enumerate(resolvers) {
+            for key in model.stacks[stack].configuration.provider_keys() {
+                let settings = resolver.provider_settings(key);
+                // A module that only requires a provider is listed too, though it inherits its configuration.
+                if key.is_in_root() || !settings.is_empty() {
+                    let configuration = Configuration { stack, key, settings, scopes: FxHashMap::default() };
+                    all.0.entry((stack, key.family())).or_default().push(configuration);
+                }
+            }
+        }
+        all.observe(model);
+        for configuration in all.0.values_mut().flatten() {
+            let provider = model.catalog.provider_named(configuration.key.family());
+            for rule in provider.into_iter().flat_map(|provider| &provider.scope) {
+                let spelled = configuration.spelled(rule);
+                configuration.scopes.extend(spelled.map(|value| (&*rule.name, Some(value))));
+            }
+        }
+        all
+    }
+
+    /// Objects that stay show where their configuration points, as long as they all agree.
+    fn observe(&mut self, model: &Model<'a>) {
+        let stays = |node: &&crate::model::Node<'a>| {
+            matches!(node.change.action, Action::NoOp | Action::Update) && node.change.role == Role::Current
+        };
+        for node in model.nodes().filter(stays) {
+            let Some(key) = node.provider_key() else { continue };
+            let siblings = self.0.get_mut(&(node.id.stack, key.family())).into_iter().flatten();
+            let Some(configuration) = siblings.into_iter().find(|own| own.key == key) else { continue };
+            let rules = model.kinds[node.kind.0].provider.into_iter().flat_map(|provider| &provider.scope);
+            // An attribute may overrule the configuration.
+            for rule in rules.filter(|rule| rule.attribute.as_ref().is_none_or(|name| node.before.find(name).is_none()))
+            {
+                if let Some(value) = shown_by(rule, node.change) {
+                    let seen = configuration.scopes.entry(&rule.name).or_insert_with(|| Some(value.into()));
+                    seen.take_if(|seen| **seen != *value);
+                }
+            }
+        }
+    }
+
+    pub(super) fn of(&self, stack: StackId, provider: &'a str) -> &[Configuration<'a>] {
+        self.0.get(&(stack, provider)).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Configuration<'_> {
+    pub(super) fn scope(&self, rule: &ScopeRule) -> Option<&str> {
+        self.scopes.get(&*rule.name)?.as_deref()
+    }
+
+    /// Whether it stands for several, as a provider with `for_each` does.
+    pub(super) fn varies(&self) -> bool {
+        self.settings.values().any(|setting| setting.varies)
+    }
+
+    fn spelled(&self, rule: &ScopeRule) -> Option<Text> {
+        let text = rule.settings.iter().find_map(|path| self.text_at(path))?;
+        match rule.field.as_ref().filter(|field| field.is_in(text)) {
+            Some(field) => field.read(text).map(Text::from),
+            None => Some(text.into()),
+        }
+    }
+
+    /// Blocks, and lists of one item, are looked into.
+    fn text_at(&self, path: &AttributePath) -> Option<&str> {
+        fn only(value: &Value) -> &Value {
+            if let [only] = value.items() { only } else { value }
+        }
+        let setting = only(&self.settings.get(path.attribute())?.value);
+        path.keys().skip(1).fold(setting, |value, key| only(value.get(key))).scalar().filter(|text| !text.is_empty())
+    }
+
+    /// Whether the two agree on a scope.
+    pub(super) fn compare_on(&self, other: &Self, rule: &ScopeRule) -> Verdict {
+        let arguments =
+            rule.settings.iter().map(AttributePath::attribute).chain(rule.selectors.iter().map(|own| &**own));
+        let settings = arguments.map(|name| self.compare_setting(other, name)).max().unwrap_or(Verdict::Same);
+        match (self.scope(rule), other.scope(rule)) {
+            (Some(own), Some(theirs)) => Verdict::of(own, theirs),
+            // Two profiles may well lead to one account.
+            _ if !rule.is_invisible() => settings.min(Verdict::Unknown),
+            _ => settings,
+        }
+    }
+
+    /// The first setting on which the two may differ, for a provider of which nothing says what its settings do.
+    pub(super) fn first_difference<'s>(&'s self, other: &'s Self) -> Option<&'s Text> {
+        self.settings
+            .keys()
+            .chain(other.settings.keys())
+            .find(|name| self.compare_setting(other, name) != Verdict::Same)
+    }
+
+    fn compare_setting(&self, other: &Self, name: &str) -> Verdict {
+        match (self.settings.get(name), other.settings.get(name)) {
+            (None, None) => Verdict::Same,
+            (Some(own), Some(theirs)) if !own.varies && !theirs.varies => {
+                let is_sure = own.is_exact && theirs.is_exact && own.value.is_known();
+                // Two states usually spell one provider alike. Two aliases in one are there because they differ.
+                if own.value == theirs.value && (is_sure || self.stack != other.stack || self.key == other.key) {
+                    Verdict::Same
+                } else if own.value != theirs.value && own.value.scalar().and(theirs.value.scalar()).is_some() {
+                    Verdict::Other
+                } else {
+                    Verdict::Unknown
+                }
+            }
+            _ => Verdict::Unknown,
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Who uses each object that may move, before and after. For a password, that is all there is to know it by.
+//!
+//! Old uses are found by value and in the state's records, and new ones in the code.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::links::explicit_range;
+use super::mentions::Tokens;
+use super::outputs::Outputs;
+use super::{KindId, Model, New, NodeId, Old};
+use crate::catalog::CONVENTIONS;
+use crate::config::{Resolver, Source};
+use crate::parallel;
+use crate::value::Text;
+
+/// A reference that may mean more instances than this is not listed for each.
+const MAX_LISTED: usize = 64;
+
+/// The other end of a use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Use<T> {
+    pub(crate) other: T,
+    /// Otherwise the plan shows only that one of several is used.
+    pub(crate) is_sure: bool,
+}
+
+/// The uses on one side of the plan, from both ends. Each list is sorted.
+struct Uses<T> {
+    users: FxHashMap<T, Vec<Use<T>>>,
+    parents: FxHashMap<T, Vec<Use<T>>>,
+}
+
+#[derive(Default)]
+pub(super) struct Usage {
+    old: Uses<Old>,
+    new: Uses<New>,
+    /// Objects that may have users which are not listed.
+    incomplete: FxHashSet<Old>,
+    /// Instances with a hidden argument that may use anything.
+    blind: FxHashSet<New>,
+}
+
+impl<T> Default for Uses<T> {
+    fn default() -> Self {
+        Self { users: FxHashMap::default(), parents: FxHashMap::default() }
+    }
+}
+
+impl<T: Copy + Ord + std::hash::Hash> Uses<T> {
+    /// From each user, its parent, and whether that use is sure.
+    fn new(mut uses: Vec<(T, T, bool)>) -> Self {
+        uses.sort_unstable_by_key(|(user, parent, is_sure)| (*user, *parent, !is_sure));
+        uses.dedup_by_key(|(user, parent, _)| (*user, *parent));
+        let mut all = Self::default();
+        for (user, parent, is_sure) in uses.into_iter().filter(|(user, parent, _)| user != parent) {
+            all.users.entry(parent).or_default().push(Use { other: user, is_sure });
+            all.parents.entry(user).or_default().push(Use { other: parent, is_sure });
+        }
+        all
+    }
+}
+
+impl<'a> Model<'a> {
+    pub(super) fn find_usage(&mut self, resolvers: &mut [Resolver<'a>]) {
+        let kinds = self.nameless_kinds();
+        if kinds.is_empty() {
+            return;
+        }
+        self.find_computed_secrets();
+        let may_leave = |node: NodeId| self[node].standing.may_leave() && kinds.contains(&self[node].kind);
+        let may_arrive = |node: NodeId| self[node].standing.may_arrive() && kinds.contains(&self[node].kind);
+        // Anything may hold a secret. What else has users, the state's records and the links show.
+        let has_outputs = self.stacks.iter().any(|stack| !stack.plan.outputs.is_empty());
+        let has_secrets = self.ids().any(|node| may_leave(node) && self.is_generated(Old(node)));
+        let tokens = self.output_tokens(|node| may_leave(node) && (has_outputs || self.is_generated(Old(node))));
+        let holders: Vec<Old> = self.ids().filter(|_| has_secrets).map(Old).collect();
+        let held: FxHashMap<Old, Vec<Old>> = parallel::filter_map(&holders, |holder| {
+            let values = self[*holder].before.entries().iter();
+            let mentions = values.flat_map(|(name, value)| tokens.mentions(Some(*holder), name, value, &|_| true));
+            let parents: Vec<Old> = mentions.filter(|own| !own.is_short).map(|own| own.parent).collect();
+            (!parents.is_empty()).then_some((*holder, parents))
+        })
+        .into_iter()
+        .collect();
+        let held = |holder: Old| -> Vec<Old> {
+            let linked = self[holder].mentions.iter().map(|mention| mention.parent);
+            linked.chain(held.get(&holder).into_iter().flatten().copied()).collect()
+        };
+        let mut recorded = self.recorded_uses(may_leave, held);
+        let by_value = self.ids().map(Old).flat_map(|user| held(user).into_iter().map(move |own| (user, own, true)));
+        recorded.uses.extend(by_value);
+        recorded.uses.retain(|(user, parent, _)| may_leave(user.0) || may_leave(parent.0));
+
+        let (mut uses, blind) = self.new_uses(resolvers);
+        uses.retain(|(user, parent, _)| may_arrive(user.0) || may_arrive(parent.0));
+        let outputs = Outputs::new(self, resolvers, &tokens, &may_arrive);
+        self.outputs = outputs;
+        self.usage =
+            Usage { old: Uses::new(recorded.uses), new: Uses::new(uses), incomplete: recorded.incomplete, blind };
+    }
+
+    /// The kinds that both lose an object and gain an instance which no known identity names.
+    fn nameless_kinds(&self) -> FxHashSet<KindId> {
+        let leaving: FxHashSet<KindId> =
+            self.nodes().filter(|node| node.standing.may_leave()).map(|node| node.kind).collect();
+        let arriving = self.nodes().filter(|node| node.standing.may_arrive() && leaving.contains(&node.kind));
+        let nameless = arriving.filter(|node| {
+            let kind = &self.kinds[node.kind.0];
+            !kind.has_identity() || kind.identity.iter().any(|path| !node.after.at(path).is_known())
+        });
+        nameless.map(|node| node.kind).collect()
+    }
+
+    fn find_computed_secrets(&mut self) {
+        for node in self.nodes.0.iter().filter(|node| node.standing.may_arrive()) {
+            let is_computed = |name: &str| {
+                let is_set = node.block.and_then(|block| block.sets(name)) == Some(true);
+                node.change.after.get(name).is_unknown() && !is_set && !node.copies(name)
+            };
+            let kind = &mut self.kinds[node.kind.0];
+            // A logical type may hand back the secret that it was given.
+            kind.has_computed_secret |= !kind.has_identity()
+                && !kind.is_logical()
+                && node.change.sensitive.iter().any(|path| is_computed(path.attribute()));
+        }
+    }
+
+    /// The ids of some objects, and what else is computed for their kind.
+    fn output_tokens(&self, is_wanted: impl Fn(NodeId) -> bool) -> Tokens {
+        let mut computed: FxHashSet<(KindId, &Text)> = FxHashSet::default();
+        let kinds: FxHashSet<KindId> = self.ids().filter(|node| is_wanted(*node)).map(|node| self[node].kind).collect();
+        for node in self.nodes().filter(|node| node.standing.may_arrive() && kinds.contains(&node.kind)) {
+            let unknown = node.after.entries().iter().filter(|(name, value)| value.is_unknown() && !node.copies(name));
+            computed.extend(unknown.map(|(name, _)| (node.kind, name)));
+        }
+        let objects = self.ids().filter(|node| is_wanted(*node)).map(Old);
+        Tokens::new(self, objects, |old, name| {
+            // A computed copy of an argument, as `output` is of `input`, is not the object's own.
+            let (before, kind) = (&self[old].before, self[old].kind);
+            let is_copy = || {
+                let mut others = before.entries().iter().filter(|(other, _)| !computed.contains(&(kind, other)));
+                others.any(|(_, value)| value == before.get(name))
+            };
+            CONVENTIONS.handles.contains(name) || computed.contains(&(kind, name)) && !is_copy()
+        })
+    }
+
+    fn new_uses(&self, resolvers: &mut [Resolver<'a>]) -> (Vec<(New, New, bool)>, FxHashSet<New>) {
+        let (mut uses, mut blind) = (Vec::new(), FxHashSet::default());
+        for user in self.ids().filter(|node| self[*node].change.is_desired()).map(New) {
+            let node = &self[user];
+            for link in &node.links {
+                uses.extend(link.parents().map(|parent| (user, parent, true)));
+                let few = link.targets.iter().filter(|target| target.size == target.sample.len());
+                uses.extend(few.flat_map(|target| &target.sample).map(|parent| (user, *parent, false)));
+            }
+            for source in resolvers[node.id.stack].hidden_sources(node.id.position) {
+                match explicit_range(&source).filter(|range| range.len() <= MAX_LISTED) {
+                    Some(range) => {
+                        let parents = self.nodes_at(node.id.stack, range).filter(|own| self[*own].change.is_desired());
+                        uses.extend(parents.map(|parent| (user, New(parent), !matches!(source, Source::Family(_)))));
+                    }
+                    None => drop(blind.insert(user)),
+                }
+            }
+        }
+        (uses, blind)
+    }
+
+    /// Whether its worth is a value made at creation, by its rule or by being secret and computed.
+    pub(crate) fn is_generated(&self, old: Old) -> bool {
+        let kind = self.kind_of(old);
+        kind.rule.is_some_and(|rule| rule.generated) || kind.has_computed_secret
+    }
+
+    pub(crate) fn old_users(&self, old: Old) -> &[Use<Old>] {
+        self.usage.old.users.get(&old).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn new_users(&self, new: New) -> &[Use<New>] {
+        self.usage.new.users.get(&new).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn old_parents(&self, old: Old) -> &[Use<Old>] {
+        self.usage.old.parents.get(&old).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn new_parents(&self, new: New) -> &[Use<New>] {
+        self.usage.new.parents.get(&new).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn may_have_unlisted_users(&self, old: Old) -> bool {
+        self.usage.incomplete.contains(&old)
+    }
+
+    /// Whether the code leaves it possible that one instance uses the other.
+    pub(crate) fn may_use(&self, user: New, parent: New) -> bool {
+        let reaches = |link: &super::Link| {
+            let target = link.targets.iter().find(|target| target.kind == self[parent].kind);
+            target.map_or(link.is_blind, |target| target.contains(parent))
+        };
+        self.new_users(parent).binary_search_by_key(&user, |own| own.other).is_ok()
+            || self.usage.blind.contains(&user)
+            || self[user].links.iter().any(reaches)
+    }
+}
