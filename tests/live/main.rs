@@ -2,12 +2,15 @@
 #![cfg(unix)]
 
 mod blocks;
+#[path = "../tools/case/mod.rs"]
+mod case;
 mod catalog;
 mod dns;
 mod engines;
 mod interrupt;
 mod lab;
 mod moving;
+mod recorder;
 mod script;
 mod split;
 mod trials;
