@@ -7,6 +7,9 @@ mod case;
 mod catalog;
 mod dns;
 mod engines;
+mod generated;
+#[path = "../tools/generator/mod.rs"]
+mod generator;
 mod interrupt;
 mod lab;
 mod moving;
