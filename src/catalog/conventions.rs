@@ -29,6 +29,7 @@ pub(crate) struct Conventions {
     pub(crate) identity_scopes: Words,
     pub(crate) places: Words,
     pub(crate) designations: Words,
+    pub(crate) classifications: Words,
     pub(crate) generations: Words,
     pub(crate) stand_ins: Words,
     pub(crate) policy_key: Text,

@@ -29,6 +29,7 @@ pub(super) const STAGES: &[Stage] = &[
     Stage { propose: evidence::id_name::propose, reach: Reach::Rounds, waives: &[ONE_OBJECT] },
     Stage { propose: evidence::users::propose, reach: Reach::Parents, waives: &[] },
     Stage { propose: evidence::anchor::propose, reach: Reach::Rounds, waives: &[] },
+    Stage { propose: evidence::id_parts::propose, reach: Reach::Rounds, waives: &[] },
     Stage { propose: evidence::settings::propose, reach: Reach::Rounds, waives: &[] },
     Stage { propose: evidence::position::propose, reach: Reach::Rounds, waives: &[PLACED] },
     Stage { propose: evidence::module::propose, reach: Reach::Rounds, waives: &[PLACED] },

@@ -15,6 +15,8 @@ pub(crate) enum Evidence {
     Identity,
     /// Attributes that the old object's own id shows to be its name, in a type without a rule.
     IdName(Vec<AttributePath>),
+    /// Attributes that together make up the old object's id, in a type without a rule.
+    IdParts(Vec<AttributePath>),
     Attributes,
     /// The same attributes, and it refers to this paired object.
     Parent(Old),
@@ -39,6 +41,7 @@ impl Evidence {
             Self::Revealed => "trial",
             Self::Identity => "identity",
             Self::IdName(_) => "id-name",
+            Self::IdParts(_) => "id-parts",
             Self::Attributes => "attributes",
             Self::Parent(_) => "parent",
             Self::User(_) => "user",

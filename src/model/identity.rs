@@ -1,7 +1,7 @@
 //! Whether the values that name an object agree: its identity, its name, and the anchors of its rule.
 
 use super::mentions::is_part_of;
-use super::{Comparison, Model, New, Old, ReferenceCheck};
+use super::{Comparison, Model, New, Old, Rarity, ReferenceCheck};
 use crate::catalog::CONVENTIONS;
 use crate::value::{AttributePath, Text, Value};
 
@@ -78,6 +78,26 @@ impl Model<'_> {
         let members: Vec<AttributePath> = members.map(|(name, _)| AttributePath::of_attribute(name)).collect();
         let enders = enders.map(|(name, _)| vec![AttributePath::of_attribute(name)]);
         enders.chain((!members.is_empty()).then_some(members)).collect()
+    }
+
+    /// For a type whose identity no rule gives: the attributes that make up the old object's id, with fixed words.
+    ///
+    /// An id that ends with a parent's value may be the same for all that parent's children, so it counts for nothing.
+    pub(crate) fn id_parts(&self, old: Old) -> Option<Vec<AttributePath>> {
+        let (before, handle) = (&self[old].before, CONVENTIONS.handles.iter().next()?);
+        let id = before.get(handle).as_str().filter(|_| !self.kind_of(old).is_fully_described())?;
+        let texts = before.entries().iter().filter_map(|(name, value)| Some((name, value.as_str()?)));
+        let mut parts: Vec<(&Text, &str)> =
+            texts.filter(|(name, text)| !CONVENTIONS.handles.contains(name) && is_part_of(text, id)).collect();
+        parts.sort_by_key(|(_, text)| std::cmp::Reverse(text.len()));
+        let rest = parts.iter().fold(id.to_owned(), |rest, (_, text)| rest.replace(text, ""));
+        let ends_with_parent =
+            parts.iter().any(|(name, text)| id.ends_with(text) && !CONVENTIONS.classifications.end(name));
+        let is_own = self.rarity(old, &[AttributePath::of_attribute(&handle.into())]) != Rarity::Shared;
+        let is_made_of_them = !parts.is_empty() && !rest.contains(|c: char| c.is_ascii_digit());
+        parts.sort();
+        (is_made_of_them && is_own && !ends_with_parent)
+            .then(|| parts.iter().map(|(name, _)| AttributePath::of_attribute(name)).collect())
     }
 
     /// The first of [`Model::shown_names`] on which the two agree.

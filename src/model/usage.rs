@@ -36,6 +36,8 @@ pub(super) struct Usage {
     new: Uses<New>,
     /// Objects that may have users which are not listed.
     incomplete: FxHashSet<Old>,
+    /// Each user of several objects of one kind, such as a list of everyone's keys, with that kind.
+    collective: FxHashSet<(Old, KindId)>,
     /// Instances with a hidden argument that may use anything.
     blind: FxHashSet<New>,
 }
@@ -89,14 +91,18 @@ impl<'a> Model<'a> {
         let mut recorded = self.recorded_uses(may_leave, held);
         let by_value = self.ids().map(Old).flat_map(|user| held(user).into_iter().map(move |own| (user, own, true)));
         recorded.uses.extend(by_value);
+        let mut first_parents = FxHashMap::default();
+        let uses = recorded.uses.iter().map(|(user, parent, _)| ((*user, self[*parent].kind), *parent));
+        let further = uses.filter(|(key, parent)| first_parents.entry(*key).or_insert(*parent) != parent);
+        let collective = further.map(|(key, _)| key).collect();
         recorded.uses.retain(|(user, parent, _)| may_leave(user.0) || may_leave(parent.0));
 
         let (mut uses, blind) = self.new_uses(resolvers);
         uses.retain(|(user, parent, _)| may_arrive(user.0) || may_arrive(parent.0));
         let outputs = Outputs::new(self, resolvers, &tokens, &may_arrive);
         self.outputs = outputs;
-        self.usage =
-            Usage { old: Uses::new(recorded.uses), new: Uses::new(uses), incomplete: recorded.incomplete, blind };
+        let (old, new) = (Uses::new(recorded.uses), Uses::new(uses));
+        self.usage = Usage { old, new, incomplete: recorded.incomplete, collective, blind };
     }
 
     /// The kinds that both lose an object and gain an instance which no known identity names.
@@ -189,18 +195,26 @@ impl<'a> Model<'a> {
         self.usage.new.parents.get(&new).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether the user had no other object of the parent's kind, not even one that stays.
+    pub(crate) fn used_only(&self, user: Old, parent: Old) -> bool {
+        !self.usage.collective.contains(&(user, self[parent].kind))
+    }
+
     pub(crate) fn may_have_unlisted_users(&self, old: Old) -> bool {
         self.usage.incomplete.contains(&old)
     }
 
-    /// Whether the code leaves it possible that one instance uses the other.
+    /// Whether the code shows that one instance uses the other, or one of a few that include it.
+    pub(crate) fn uses(&self, user: New, parent: New) -> bool {
+        self.new_users(parent).binary_search_by_key(&user, |own| own.other).is_ok()
+    }
+
+    /// Whether the code leaves that possible, as where a reference goes through a local that cannot be read.
     pub(crate) fn may_use(&self, user: New, parent: New) -> bool {
         let reaches = |link: &super::Link| {
             let target = link.targets.iter().find(|target| target.kind == self[parent].kind);
             target.map_or(link.is_blind, |target| target.contains(parent))
         };
-        self.new_users(parent).binary_search_by_key(&user, |own| own.other).is_ok()
-            || self.usage.blind.contains(&user)
-            || self[user].links.iter().any(reaches)
+        self.usage.blind.contains(&user) || self[user].links.iter().any(reaches)
     }
 }

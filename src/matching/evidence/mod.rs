@@ -3,6 +3,7 @@
 pub(super) mod anchor;
 pub(super) mod attributes;
 pub(super) mod id_name;
+pub(super) mod id_parts;
 pub(super) mod identity;
 pub(super) mod module;
 pub(super) mod position;

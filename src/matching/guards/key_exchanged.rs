@@ -32,10 +32,8 @@ fn check(proposal: &Proposal<'_>) -> Check {
         return Check::Clear;
     }
     // A user of this instance alone has followed it.
-    let is_exclusive = |user: Old| {
-        model.old_parents(user).iter().filter(|own| model[own.other].kind == model[proposal.old].kind).count() == 1
-    };
-    if proposal.witnesses().has_output || proposal.witnesses().users.iter().any(|(user, _)| is_exclusive(*user)) {
+    let witnesses = proposal.witnesses();
+    if witnesses.has_output || witnesses.users.iter().any(|(user, _)| model.used_only(*user, proposal.old)) {
         return Check::Clear;
     }
     let siblings = model.siblings_in_place(proposal.new);

@@ -38,7 +38,8 @@ fn check(proposal: &Proposal<'_>) -> Check {
         Status::Paired(partner) => partner == new,
         _ => state.pairing.are_open(old, new) && model.is_plausible(old, new, &state.compare(old, new)),
     };
-    let is_shown = |old: Old| model[proposal.old].mentions.iter().any(|mention| mention.parent == old);
+    // A value that shows one parent outweighs the records, which list all that a local holds.
+    let is_shown = |old: Old| model[proposal.old].mentions.iter().any(|own| model[own.parent].kind == model[old].kind);
     for parent in olds.iter().filter(|parent| parent.is_sure && !is_shown(parent.other)).map(|parent| parent.other) {
         // A parent whose values are known leaves no link, and was compared by value.
         if state.new_self(parent).is_some_and(|own| model[own].after.is_known()) {

@@ -95,7 +95,8 @@ impl Tally {
         let (mut olds, mut news) = (Vec::new(), Vec::new());
         for user in model.old_users(old).iter().map(|user| user.other) {
             match successor(state, user) {
-                Some(successor) if model.may_use(successor, new) => tally.shares_a_resource = true,
+                Some(successor) if model.uses(successor, new) => tally.shares_a_resource = true,
+                Some(successor) if model.may_use(successor, new) => {}
                 None if state.pairing.old(user).is_open() => olds.push(user),
                 _ => tally.lost.push(User::Node(user.0)),
             }

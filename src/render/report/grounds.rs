@@ -14,7 +14,7 @@ pub(super) fn evidence_kind(reason: &Reason) -> &'static str {
         Ground::Identity(_) => "identity",
         Ground::Attributes | Ground::Settings => "attributes",
         Ground::RefersTo(_) | Ground::UsedBy(_) | Ground::Output(_) => "references",
-        Ground::IdName(_) | Ground::Anchor(_) => "anchor",
+        Ground::IdName(_) | Ground::IdParts(_) | Ground::Anchor(_) => "anchor",
         Ground::Position | Ground::Module => "position",
     }
 }
@@ -38,6 +38,7 @@ impl Report<'_> {
             Ground::Identity(paths) if paths.is_empty() => "same identity: there is only one in its scope".to_owned(),
             Ground::Identity(paths) => format!("same identity: {}", listed(paths)),
             Ground::IdName(paths) => format!("same {}, by which its id knows it", listed(paths)),
+            Ground::IdParts(paths) => format!("same {}, of which its id is made{unrivalled}", listed(paths)),
             Ground::Attributes => format!("same attributes{unrivalled}"),
             Ground::RefersTo(parent) => format!("same attributes and references, such as to {}", self.name(*parent)),
             Ground::UsedBy(user) => format!("{} uses it, before and after", self.name(*user)),
