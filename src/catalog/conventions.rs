@@ -32,6 +32,7 @@ pub(crate) struct Conventions {
     pub(crate) classifications: Words,
     pub(crate) generations: Words,
     pub(crate) stand_ins: Words,
+    pub(crate) fillers: Words,
     pub(crate) policy_key: Text,
     pub(crate) generated_name: GeneratedName,
     pub(crate) every_port: EveryPort,

@@ -94,6 +94,21 @@ impl<'p> Proposal<'p> {
         all.filter(|paths| self.model.agree_on(paths, self.old, self.new, self.comparison))
     }
 
+    /// Whether known values agree that no other object of the kind has all of.
+    pub(super) fn has_own_values(&self) -> bool {
+        let (before, mut paths) = (self.model.old_value(self.old), Vec::new());
+        self.model.new_value(self.new).for_each_leaf(&mut |steps, leaf| {
+            let path = AttributePath::from(steps);
+            if leaf.as_str().is_some()
+                && before.at(&path) == leaf
+                && self.model.is_configured(self.new, path.attribute())
+            {
+                paths.push(path);
+            }
+        });
+        !paths.is_empty() && self.model.rarity(self.old, &paths) != Rarity::Shared
+    }
+
     /// Whether a parent has moved that had only this child of its kind, and has only this one now.
     pub(super) fn is_only_child(&self) -> bool {
         const MAX_CHILDREN: usize = 1024;

@@ -36,11 +36,23 @@ impl Words {
         words
     }
 
-    /// Of its module calls, its name and its `for_each` keys.
-    pub(super) fn of_address(address: &InstanceAddress) -> Self {
+    pub(super) fn of(text: &str) -> Self {
         let mut words = Self::default();
+        words.add(text);
+        words
+    }
+
+    /// Of its module calls and its name, but for those that say nothing, such as `this`.
+    pub(super) fn of_names(address: &InstanceAddress) -> Self {
+        let mut words = Self::of(address.resource.name.as_str());
         address.module.steps().iter().for_each(|step| words.add(step.name.as_str()));
-        words.add(address.resource.name.as_str());
+        words.0.retain(|word| !CONVENTIONS.fillers.contains(word));
+        words
+    }
+
+    /// Of its names and its `for_each` keys.
+    pub(super) fn of_address(address: &InstanceAddress) -> Self {
+        let mut words = Self::of_names(address);
         for key in address.keys() {
             if let InstanceKey::Text(key) = key {
                 words.add(key);
@@ -66,14 +78,22 @@ impl WordChange {
 
     /// All that changed is a date, a version or a generation, as from `ci_2025` to `ci_2026`.
     pub(super) fn is_next_generation(&self) -> bool {
-        let is_generation = |word: &String| {
-            let needs_stem = word.chars().count() == 1 || CONVENTIONS.stand_ins.contains(word);
-            word.chars().all(char::is_numeric)
-                || if needs_stem { self.has_stem || word == "v" } else { CONVENTIONS.generations.contains(word) }
-        };
+        let needs_stem = |word: &str| word.chars().count() == 1 || CONVENTIONS.stand_ins.contains(word);
+        let counts = |word: &String| is_generation(word) || needs_stem(word) && (self.has_stem || word == "v");
         let mut changed = self.gone.iter().chain(&self.come).peekable();
-        changed.peek().is_some() && changed.all(is_generation)
+        changed.peek().is_some() && changed.all(counts)
     }
+
+    /// The part in which one generation gave way to another, if other words were only added or only dropped.
+    pub(super) fn generations(mut self) -> Option<Self> {
+        let [gone, come] = [&mut self.gone, &mut self.come]
+            .map(|all| all.extract_if(.., |word| is_generation(word)).collect::<Vec<String>>());
+        (self.is_extension() && !gone.is_empty() && !come.is_empty()).then_some(Self { gone, come, ..self })
+    }
+}
+
+fn is_generation(word: &str) -> bool {
+    word.chars().all(char::is_numeric) || CONVENTIONS.generations.contains(word)
 }
 
 #[cfg(test)]

@@ -37,6 +37,21 @@ impl Model<'_> {
                 || keeps_its_name && self.defining_difference(old, new, comparison).is_none())
     }
 
+    /// Whether the difference cannot be one of name: a label, a number, a switch, or a list that keeps some item.
+    pub(crate) fn is_amount(&self, old: Old, new: New, Difference { path, shape }: &Difference) -> bool {
+        let (before, after) = (self[old].before.at(path), self[new].after.at(path));
+        let is_number = |value: &Value| {
+            matches!(value, Value::Bool(_))
+                || value.is_empty()
+                || value.scalar().is_some_and(|own| own.parse::<f64>().is_ok())
+        };
+        let is_a_name = is_place(path) || is_designation(path) || self.kind_of(new).names(path);
+        *shape != Shape::Repointed
+            && (CONVENTIONS.is_cosmetic(path)
+                || is_number(before) && is_number(after) && !is_a_name
+                || before.items().iter().any(|item| after.items().contains(item)) && !is_a_name)
+    }
+
     fn looks_defining(&self, difference: &Difference, old: Old, new: New, comparison: &Comparison) -> bool {
         let path = &difference.path;
         let is_text = [&self[old].before, &self[new].after].iter().any(|side| side.at(path).as_str().is_some());

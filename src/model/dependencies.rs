@@ -71,7 +71,9 @@ impl<'a> Model<'a> {
                         }
                         match self.meant(user, &stored[*parent]) {
                             meant if meant.len() > MAX_LISTED => drop(overfull.insert(*parent)),
-                            meant => recorded.uses.extend(meant.iter().map(|own| (user, Old(*own), meant.len() == 1))),
+                            meant => recorded.uses.extend(meant.iter().map(|own| {
+                                (user, Old(*own), meant.len() == 1 && !self.is_explained_by(user, *own, &held))
+                            })),
                         }
                     }
                 }
@@ -79,6 +81,16 @@ impl<'a> Model<'a> {
         }
         recorded.incomplete = overfull.into_iter().flat_map(|block| &stored[block].nodes).copied().map(Old).collect();
         recorded
+    }
+
+    /// A reference such as `module.app[each.key].password` is recorded as one to everything in the module.
+    fn is_explained_by(&self, user: Old, parent: NodeId, held: &[Old]) -> bool {
+        let (own, other) = (self.address(user).module.steps(), self.address(parent).module.steps());
+        let shared = own.iter().zip(other).take_while(|(own, other)| own == other).count();
+        other.get(shared).is_some_and(|call| {
+            held.iter()
+                .any(|old| self.address(*old).module.steps().get(shared).is_some_and(|own| own.name == call.name))
+        })
     }
 
     fn stored_blocks(&self) -> (FxHashMap<Block, usize>, Vec<Stored<'a>>) {

@@ -28,7 +28,7 @@ pub(crate) fn readings(text: &str) -> Vec<String> {
 
 fn decoded(text: &str) -> Vec<String> {
     let unescaped = || ESCAPES.iter().fold(text.to_owned(), |text, (escape, plain)| text.replace(escape, plain));
-    let unquoted = || percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let unquoted = || percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().into_owned();
     let whole = [text.contains('\\').then(unescaped), text.contains('%').then(unquoted)];
     let runs = base64_runs(text).filter(|run| run.len() >= SHORTEST_BASE64);
     let parts = runs.filter_map(|run| String::from_utf8(STANDARD_NO_PAD.decode(run).ok()?).ok());

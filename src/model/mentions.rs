@@ -132,12 +132,14 @@ impl Tokens {
                 return;
             }
             let plain = self.embedded_in(text).into_iter().filter(|(kind, _, old)| !whole.contains(&(*kind, *old)));
-            let encoded = readings(text).into_iter().flat_map(|reading| self.embedded_in(&reading));
+            let readings = readings(text);
+            let encoded = readings.iter().flat_map(|reading| self.embedded_in(reading));
             let mut seen = FxHashSet::default();
             for (kind, range, old) in plain.chain(encoded).filter(|(.., old)| seen.insert(*old)) {
                 mentions.extend(mention((kind, old), Form::Part, range.len()));
             }
-            for token in possible_digests(text).filter_map(|digest| self.behind(digest)) {
+            let spellings = std::iter::once(&**text).chain(readings.iter().map(String::as_str));
+            for token in spellings.flat_map(possible_digests).filter_map(|digest| self.behind(digest)) {
                 let unseen = self.owners(token).iter().filter(|owner| !whole.contains(owner) && seen.insert(owner.1));
                 mentions.extend(unseen.filter_map(|owner| mention(*owner, Form::Digest, token.len())));
             }

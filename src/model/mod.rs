@@ -54,6 +54,7 @@ pub(crate) use pairing::{Pairing, Status};
 pub(crate) use reference_check::ReferenceCheck;
 pub(crate) use scope::Scope;
 pub(crate) use siblings::Rarity;
+pub(crate) use usage::Use;
 
 pub(crate) struct Model<'a> {
     pub(crate) stacks: &'a [Stack],

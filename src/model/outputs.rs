@@ -90,10 +90,13 @@ impl Model<'_> {
         self.outputs.new.get(&new).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether the code leaves it possible that the output shows the instance.
+    pub(crate) fn shows(&self, path: &OutputPath, new: New) -> bool {
+        self.new_outputs(new).iter().any(|own| own.overlaps(path))
+    }
+
+    /// Whether the output goes through something that could not be read.
     pub(crate) fn may_show(&self, path: &OutputPath, new: New) -> bool {
-        let blind = self.outputs.blind.iter().filter(|(stack, _)| *stack == self[new].id.stack);
-        self.new_outputs(new).iter().chain(blind.map(|(_, own)| own)).any(|own| own.overlaps(path))
+        self.outputs.blind.iter().any(|(stack, own)| *stack == self[new].id.stack && own.overlaps(path))
     }
 
     /// Each instance that an output shows in the object's place, with that output.

@@ -48,7 +48,7 @@ impl<'a> Model<'a> {
         references
     }
 
-    /// Updates that rename their object, and what lies in the same resized list or module as any renamed one.
+    /// Updates that rename their object, and what lies in the same resized list or module as one, or serves one.
     fn suspects(&self) -> Vec<NodeId> {
         let mut changing = vec![0_usize; self.kinds.len()];
         let mut resized: FxHashSet<Block<'_>> = FxHashSet::default();
@@ -69,9 +69,19 @@ impl<'a> Model<'a> {
         let renamed: FxHashSet<NodeId> = self.ids().filter(is_renamed).collect();
         let modules: FxHashSet<ModuleId> =
             renamed.iter().filter(|id| !self.address(**id).module.is_root()).map(|id| self.nodes[*id].module).collect();
+        // Where one item leaves and another joins, the passwords show no change at all, and only their users do.
+        let listed = renamed.iter().map(|id| &self[*id]).filter(|node| listed_block(node).is_some());
+        let used: FxHashSet<(StackId, &Resource)> =
+            listed.flat_map(|node| node.change.dependencies.iter().map(|own| (node.id.stack, &own.resource))).collect();
+        let is_used = |id: NodeId| {
+            used.contains(&(self[id].id.stack, &self.address(id).resource))
+                && self.is_generated(Old(id))
+                && listed_block(&self[id]).is_some()
+        };
         let is_suspect = |id: &NodeId| {
             let node = &self.nodes[*id];
-            can_loosen(node) && (renamed.contains(id) || is_in_resized_list(node) || modules.contains(&node.module))
+            can_loosen(node)
+                && (renamed.contains(id) || is_in_resized_list(node) || modules.contains(&node.module) || is_used(*id))
         };
         if renamed.is_empty() { Vec::new() } else { self.ids().filter(is_suspect).collect() }
     }
@@ -143,6 +153,7 @@ fn without_inherited<'a>(node: &Node<'a>, resolver: &mut Resolver<'a>) -> Value 
             && (&**name == "id"
                 || is_block(value)
                     && value.items()[0].entries().iter().any(|(key, _)| CONVENTIONS.holds_a_handle(key))
+                || node.block.is_some_and(|block| block.sets(name).is_none())
                 || !resolver.configures(node.id.position, node.own_name(name)));
         (name.clone(), if is_inherited { Value::Unknown } else { value.clone() })
     };

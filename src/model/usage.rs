@@ -74,7 +74,9 @@ impl<'a> Model<'a> {
         // Anything may hold a secret. What else has users, the state's records and the links show.
         let has_outputs = self.stacks.iter().any(|stack| !stack.plan.outputs.is_empty());
         let has_secrets = self.ids().any(|node| may_leave(node) && self.is_generated(Old(node)));
-        let tokens = self.output_tokens(|node| may_leave(node) && (has_outputs || self.is_generated(Old(node))));
+        // Those that stay show which users and outputs hold a whole list.
+        let is_rival = |node: NodeId| kinds.contains(&self[node].kind) && self[node].change.is_stored();
+        let tokens = self.output_tokens(|node| is_rival(node) && (has_outputs || self.is_generated(Old(node))));
         let holders: Vec<Old> = self.ids().filter(|_| has_secrets).map(Old).collect();
         let held: FxHashMap<Old, Vec<Old>> = parallel::filter_map(&holders, |holder| {
             let values = self[*holder].before.entries().iter();

@@ -10,9 +10,8 @@
 use std::collections::BTreeSet;
 
 use super::{Candidate, Proposals, Round, by_kind, joined, known_among};
-use crate::catalog::CONVENTIONS;
-use crate::model::{Comparison, Difference, Evidence, Model, New, Old, Shape};
-use crate::value::{AttributePath, Value};
+use crate::model::{Comparison, Evidence, New, Old};
+use crate::value::AttributePath;
 
 pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
     let (state, model) = (round.state, round.state.model);
@@ -23,20 +22,11 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
             let candidate = |old: Old, new: New, comparison: Comparison| {
                 let holds = model.id_parts(old).as_ref() == Some(paths)
                     && model.agree_on(paths, old, new, &comparison)
-                    && comparison.differences.iter().all(|difference| is_a_setting(model, old, new, difference));
+                    && comparison.differences.iter().all(|difference| model.is_amount(old, new, difference));
                 holds.then(|| Candidate::new(old, new, Evidence::IdParts(paths.clone()), comparison))
             };
             candidates.extend(joined(state, &pool, |new| known_among(state, new, paths), candidate).candidates);
         }
     }
     candidates.into_iter().map(|candidate| candidate.at_home_first(state)).collect()
-}
-
-fn is_a_setting(model: &Model<'_>, old: Old, new: New, Difference { path, shape }: &Difference) -> bool {
-    let (before, after) = (model[old].before.at(path), model[new].after.at(path));
-    let is_amount = |value: &Value| value.is_empty() || matches!(value, Value::Number(_) | Value::Bool(_));
-    *shape != Shape::Repointed
-        && (CONVENTIONS.is_cosmetic(path)
-            || is_amount(before) && is_amount(after)
-            || before.items().iter().any(|item| after.items().contains(item)))
 }

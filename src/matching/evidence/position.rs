@@ -10,6 +10,7 @@
 
 use std::hash::Hash;
 
+use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Candidate, Proposals, Round};
@@ -18,7 +19,6 @@ use crate::matching::rivalry::{groups, spanning};
 use crate::matching::state::State;
 use crate::model::{Evidence, FamilyId, ModuleId, New, NodeId, Old, Pool, Standing};
 use crate::parallel;
-use petgraph::unionfind::UnionFind;
 
 struct Placed {
     old: Old,
@@ -39,7 +39,10 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
     let precedents = Precedents::new(state);
     let cells = groups.iter().flat_map(|group| module_cells(state, group));
     let families = cells.flat_map(|cell| precedents.corresponding_families(state, &cell));
-    let placed: Vec<Placed> = families.flat_map(|family| precedents.place_keys(state, &family)).collect();
+    let mut placed: Vec<Placed> = families.flat_map(|family| precedents.place_keys(state, &family)).collect();
+    if placed.is_empty() {
+        placed.extend(groups.iter().flat_map(|group| place_moved_keys(state, group)));
+    }
     let unlisted: FxHashSet<New> = trace.large_groups.iter().flat_map(|group| &group.news).copied().collect();
     let candidate = |&Placed { old, new, moves_with_all }: &Placed| {
         let comparison = state.compare(old, new);
@@ -53,6 +56,32 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
         (contends && says_something && !is_contested).then(|| Candidate::new(old, new, Evidence::Position, comparison))
     };
     parallel::filter_map(&placed, candidate).into_iter().collect()
+}
+
+/// Where `for_each` goes from a resource to a module around it, or back, all the keys come along.
+fn place_moved_keys(state: &State<'_>, group: &Pool) -> Vec<Placed> {
+    let address = |node: NodeId| state.model.address(node);
+    let block = |node: NodeId| {
+        let calls: Vec<&Name> = address(node).module.steps().iter().map(|step| &step.name).collect();
+        (calls, &address(node).resource)
+    };
+    let keys = |node: NodeId| address(node).keys().filter(|key| !key.is_none()).collect::<Vec<&InstanceKey>>();
+    let parts = match is_uniform(group, block) {
+        true => vec![group.clone()],
+        false => split_by(group, |node| &address(node).resource.name),
+    };
+    let mut placed = Vec::new();
+    for part in parts.iter().filter(|part| part.olds.len() > 1 && is_uniform(part, block)) {
+        let same_keys = split_by(part, keys);
+        if same_keys.len() == part.olds.len() && same_keys.len() == part.news.len() {
+            placed.extend(same_keys.iter().map(|same| Placed {
+                old: same.olds[0],
+                new: same.news[0],
+                moves_with_all: true,
+            }));
+        }
+    }
+    placed
 }
 
 /// Splits a pool by a key that each side gives, keeping the parts that have both sides.

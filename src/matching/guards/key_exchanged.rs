@@ -28,7 +28,18 @@ fn check(proposal: &Proposal<'_>) -> Check {
     let is_other_key = |keys| matches!(keys, (InstanceKey::Text(old), InstanceKey::Text(new)) if old != new);
     let is_rekeyed =
         from.is_same_block(to) && from.keys().zip(to.keys()).any(|(old, new)| is_other_key((old.clone(), new.clone())));
-    if !is_rekeyed || proposal.modules_correspond() && from.key == to.key || proposal.naming() > Naming::Nameless {
+    // One list shrinks while another grows, and no key says that the item went from the one to the other.
+    let changes_list = || {
+        !from.is_same_block(to)
+            && !(from.key == to.key && matches!(from.key, InstanceKey::Text(_)))
+            && [proposal.old.0, proposal.new.0]
+                .iter()
+                .all(|node| model.siblings_in_place(*node).iter().any(|own| own != node))
+    };
+    if !is_rekeyed && !changes_list()
+        || proposal.modules_correspond() && from.key == to.key
+        || proposal.naming() > Naming::Nameless
+    {
         return Check::Clear;
     }
     // A user of this instance alone has followed it.

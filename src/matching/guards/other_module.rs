@@ -9,7 +9,7 @@ use crate::address::{InstanceAddress, ModuleInstance, ModuleStep};
 use crate::matching::judge::{Bound, Check, Detail, Force, Guard};
 use crate::matching::proposal::{Naming, Proposal};
 use crate::matching::state::State;
-use crate::model::{New, NodeId, Old};
+use crate::model::{Difference, New, NodeId, Old, Shape};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "other-module",
@@ -67,7 +67,11 @@ fn compare_namesakes(state: &State<'_>, old: Old, new: New) -> Check {
             Some(partner) => model[namesake].change.is_desired() && model[partner].module != model[namesake].module,
             None if state.pairing.are_open(sibling, namesake) => {
                 let comparison = state.compare(sibling, namesake);
-                comparison.is_ruled_out() || comparison.name.difference().is_some()
+                let is_name =
+                    |own: &Difference| own.shape == Shape::Changed && model.kind_of(namesake).is_called_by(&own.path);
+                comparison.is_ruled_out()
+                    || comparison.name.difference().is_some()
+                    || comparison.differences.iter().any(is_name)
             }
             None => false,
         };

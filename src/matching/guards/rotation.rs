@@ -9,7 +9,7 @@ use crate::address::{InstanceAddress, InstanceKey};
 use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::{Naming, Proposal};
-use crate::matching::words::Words;
+use crate::matching::words::{WordChange, Words};
 use crate::model::Shape;
 
 pub(in crate::matching) const GUARD: Guard = Guard {
@@ -24,22 +24,7 @@ fn check(proposal: &Proposal<'_>) -> Check {
     if !proposal.is_generated() && proposal.naming() > Naming::Nameless {
         return Check::Clear;
     }
-    let addresses = [&from.change.address, &to.change.address];
-    // From `count` to `for_each`, or back, numbers come and go for that reason alone.
-    let is_index = |key: &&InstanceKey| matches!(key, InstanceKey::Index(_));
-    let [before, after] = addresses.map(|address: &InstanceAddress| address.keys().filter(is_index).count());
-    let own_names = addresses.map(|address| {
-        let mut words = Words::default();
-        words.add(address.resource.name.as_str());
-        words
-    });
-    let [old, new] = addresses.map(Words::of_address);
-    // A rotation may come with a move into a module, so the resource's own name is also looked at by itself.
-    let changes = [
-        (before == after).then(|| old.to(&new)),
-        (from.change.address.key == to.change.address.key).then(|| own_names[0].to(&own_names[1])),
-    ];
-    if let Some(change) = changes.into_iter().flatten().find(|change| change.is_next_generation()) {
+    if let Some(change) = next_generation(&from.change.address, &to.change.address) {
         return Check::Objects(Detail::Words { gone: change.gone.join(" "), come: change.come.join(" ") });
     }
     let mut labels = proposal
@@ -54,4 +39,20 @@ fn check(proposal: &Proposal<'_>) -> Check {
                 .is_next_generation()
     });
     Check::at(dated.map(|difference| &difference.path))
+}
+
+/// A rotation may come with a refactoring, so the names are also looked at without the keys and the modules.
+fn next_generation(from: &InstanceAddress, to: &InstanceAddress) -> Option<WordChange> {
+    let change = |words: fn(&InstanceAddress) -> Words| words(from).to(&words(to));
+    let count =
+        |is_counted: fn(&InstanceKey) -> bool| [from, to].map(|own| own.keys().filter(|key| is_counted(key)).count());
+    // Where `db_1` becomes `db[0]`, or `db[0]` becomes `db["1"]`, the number comes or goes for that reason alone.
+    let [indexes, keys] = [count(|key| matches!(key, InstanceKey::Index(_))), count(|key| !key.is_none())];
+    let changes = [
+        (indexes[0] == indexes[1]).then(|| change(Words::of_address)),
+        (keys[0] == keys[1]).then(|| change(Words::of_names)),
+        (from.key.is_none() == to.key.is_none()).then(|| change(|own| Words::of(own.resource.name.as_str()))),
+    ];
+    let only = changes.into_iter().flatten().find(WordChange::is_next_generation);
+    only.or_else(|| change(Words::of_address).generations())
 }

@@ -20,6 +20,7 @@ fn check(proposal: &Proposal<'_>) -> Check {
         proposal.state.keeps_its_address_name(proposal.old, proposal.new)
             || proposal.naming() > Naming::Nameless
             || proposal.witnesses().is_firm
+            || proposal.kind().is_logical() && proposal.has_own_values()
     };
     Check::at(proposal.model.unproven_name(proposal.old, proposal.new, proposal.comparison).filter(|_| !is_borne_out()))
 }

@@ -11,7 +11,7 @@ use super::{other_name, other_text, relabelled, unproven_name};
 use crate::matching::judge::{Bound, Check, Detail, Force, Guard, User};
 use crate::matching::proposal::{Naming, Proposal};
 use crate::matching::state::State;
-use crate::model::{New, Old, ReferenceCheck};
+use crate::model::{Difference, New, Old, ReferenceCheck, Scope, Shape, Use};
 use crate::value::AttributePath;
 
 pub(in crate::matching) const GUARD: Guard = Guard {
@@ -44,6 +44,8 @@ struct Tally {
     /// Users of the old object alone, and of the instance alone. Resources come before outputs.
     lost: Vec<User>,
     gained: Vec<User>,
+    /// A user that may be the same, or its namesake on another server.
+    in_unknown_scope: Option<Old>,
     /// The instance has a user for sure.
     is_used: bool,
 }
@@ -70,6 +72,8 @@ fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
         // A list of all the passwords is the same user for the one that leaves and the one that joins.
         let is_exchanged = is_resource(&tally.lost) && is_resource(&tally.gained);
         !is_generated || !is_exchanged
+    } else if let Some(user) = tally.in_unknown_scope {
+        return Check::Wait(user.0);
     } else if model.may_have_unlisted_users(old) {
         return Check::Inconclusive(Bound::Users);
     } else if tally.lost.is_empty() && !tally.is_used {
@@ -93,10 +97,10 @@ impl Tally {
             ..Self::default()
         };
         let (mut olds, mut news) = (Vec::new(), Vec::new());
-        for user in model.old_users(old).iter().map(|user| user.other) {
+        for Use { other: user, is_sure } in model.old_users(old).iter().copied() {
             match successor(state, user) {
                 Some(successor) if model.uses(successor, new) => tally.shares_a_resource = true,
-                Some(successor) if model.may_use(successor, new) => {}
+                Some(successor) if !is_sure || model.may_use(successor, new) => {}
                 None if state.pairing.old(user).is_open() => olds.push(user),
                 _ => tally.lost.push(User::Node(user.0)),
             }
@@ -115,19 +119,23 @@ impl Tally {
         for user in olds {
             let mut is_matched = false;
             for other in news.iter().copied().filter(|other| model[*other].kind == model[user].kind) {
-                if is_likely(proposal, user, other, search)? {
+                let comparison = state.compare(user, other);
+                if is_likely(proposal, Proposal::new(state, user, other, &comparison), search)? {
                     is_matched = true;
                     unmatched.retain(|own| *own != other);
+                    match comparison.scope {
+                        Scope::Same => tally.shares_a_resource = true,
+                        _ => tally.in_unknown_scope = Some(user),
+                    }
                 }
             }
-            tally.shares_a_resource |= is_matched;
             tally.lost.extend((!is_matched).then_some(User::Node(user.0)));
         }
         search.depth += 1;
         tally.gained.extend(unmatched.into_iter().map(|user| User::Node(user.0)));
         let output = |path: &AttributePath| User::Output(path.attribute().into());
-        tally.shares_an_output = before.iter().any(|path| model.may_show(path, new));
-        tally.lost.extend(before.iter().map(output));
+        tally.shares_an_output = before.iter().any(|path| model.shows(path, new));
+        tally.lost.extend(before.iter().filter(|path| !model.may_show(path, new)).map(output));
         tally.gained.extend(after.iter().map(output));
         Some(tally)
     }
@@ -143,23 +151,24 @@ fn predecessor(state: &State<'_>, user: New) -> Option<Old> {
 }
 
 /// Whether two unpaired users look like one that waits only for its parents. `None` if that is too much work.
-fn is_likely(parent: &Proposal<'_>, old: Old, new: New, search: &mut Search) -> Option<bool> {
+fn is_likely(parent: &Proposal<'_>, user: Proposal<'_>, search: &mut Search) -> Option<bool> {
+    let (old, new, comparison) = (user.old, user.new, user.comparison);
     if parent.child.is_some_and(|child| (child.old, child.new) == (old, new)) {
         return Some(true);
     }
-    let comparison = parent.state.compare(old, new);
-    let user = Proposal::new(parent.state, old, new, &comparison);
     let guards = [other_name::GUARD, relabelled::GUARD, other_text::GUARD, unproven_name::GUARD];
-    if !parent.model.is_plausible(old, new, &comparison)
-        || guards.iter().any(|guard| (guard.check)(&user) != Check::Clear)
-    {
+    let is_setting = |own: &Difference| own.shape == Shape::Added || parent.model.is_amount(old, new, own);
+    let is_edited =
+        || !comparison.is_ruled_out() && comparison.differences.iter().all(is_setting) && user.has_own_values();
+    let is_plausible = parent.model.is_plausible(old, new, comparison);
+    if !is_plausible && !is_edited() || guards.iter().any(|guard| (guard.check)(&user) != Check::Clear) {
         return Some(false);
     }
-    if user.naming() == Naming::Named || !parent.is_generated() {
+    if is_plausible && user.naming() == Naming::Named || !parent.is_generated() {
         return Some(true);
     }
     // All that could tell them apart may be inside a value that cannot be read.
-    if !comparison.fits() || comparison.has(ReferenceCheck::Waiting) {
+    if (!comparison.fits() || comparison.has(ReferenceCheck::Waiting)) && !is_edited() {
         return Some(false);
     }
     match users_agree(&user, search) {

@@ -3,11 +3,14 @@
 use super::configurations::Configuration;
 use super::{Verdict, filled, shown_by};
 use crate::catalog::CONVENTIONS;
+use crate::config::ProviderKey;
 use crate::model::{Model, New, NodeId, Old, Pairing};
 use crate::value::Value;
 
 /// An id that the server made up has at least this many characters, and a digit.
 const SHORTEST_GENERATED_ID: usize = 8;
+/// How many objects of a module or a resource are looked at. The rest show nothing.
+const MAX_INSTANCES: usize = 256;
 
 impl<'a> Model<'a> {
     pub(super) fn configuration_of(&self, node: NodeId) -> Option<&Configuration<'a>> {
@@ -43,13 +46,15 @@ impl<'a> Model<'a> {
         all.iter().filter(can_serve).filter(|origin| self.fits_configuration(old, new, origin)).collect()
     }
 
-    /// A module call that remains, and has one configuration of the provider, had the same one before.
-    fn only_key_in_module(&self, old: Old, own: &Configuration<'a>) -> Option<&'a crate::config::ProviderKey> {
+    /// A module with one configuration of the provider had the same one before, if an object was found under it.
+    fn only_key_in_module(&self, old: Old, own: &Configuration<'a>) -> Option<&'a ProviderKey> {
         let instance = Some(&self.address(old).module).filter(|instance| !instance.is_root())?;
         let configuration = &self.stacks[self[old].id.stack].configuration;
         let mut keys = configuration.module(instance)?.provider_keys_in_use().into_iter();
         let first = keys.find(|key| key.family() == own.key.family())?;
-        keys.all(|key| key == first || key.family() != first.family()).then_some(first)
+        let was_found = |node: NodeId| self[node].change.is_stored() && self[node].provider_key() == Some(first);
+        let is_only = keys.all(|key| key == first || key.family() != first.family());
+        (is_only && self.in_module(self[old].module).take(MAX_INSTANCES).any(was_found)).then_some(first)
     }
 
     /// Whether what the object shows of its scope leaves this configuration possible.
@@ -109,7 +114,6 @@ impl<'a> Model<'a> {
 
     /// The objects that the state records the old one as depending on, in its own module or in the root.
     fn recorded_parents(&self, old: Old) -> impl Iterator<Item = Old> {
-        const MAX_INSTANCES: usize = 256;
         let (stack, own) = (self[old].id.stack, &self.address(old).module);
         self[old].change.dependencies.iter().flat_map(move |resource| {
             let is_own =

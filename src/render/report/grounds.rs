@@ -68,7 +68,7 @@ impl Report<'_> {
             }
             Subject::Words { gone, come } if gone.is_empty() || come.is_empty() => format!("{says}: {gone}{come}"),
             Subject::Words { gone, come } => format!("{says}: {gone} → {come}"),
-            Subject::WaitsOn(id) => format!("{says}: {}", self.name(*id)),
+            Subject::WaitsOn(id) => format!("that depends on {}, which is not paired", self.name(*id)),
             Subject::TooMany(bound) => {
                 let what = match bound {
                     Bound::Candidates => "candidates",
