@@ -24,36 +24,38 @@ pub(super) enum Reach {
 }
 
 pub(super) const STAGES: &[Stage] = &[
-    Stage { propose: evidence::identity::propose, reach: Reach::Children, waives: &[ONE_OBJECT, FORCED_ANYWAY] },
+    Stage {
+        propose: evidence::identity::propose,
+        reach: Reach::Children,
+        waives: &[ONE_OBJECT, FORCED_ANYWAY, ONLY_ONE],
+    },
     Stage { propose: evidence::attributes::propose, reach: Reach::Children, waives: &[] },
-    Stage { propose: evidence::id_name::propose, reach: Reach::Rounds, waives: &[ONE_OBJECT] },
+    Stage { propose: evidence::id_name::propose, reach: Reach::Rounds, waives: &[ONE_OBJECT, SAME_SECRET] },
     Stage { propose: evidence::users::propose, reach: Reach::Parents, waives: &[] },
     Stage { propose: evidence::anchor::propose, reach: Reach::Rounds, waives: &[] },
     Stage { propose: evidence::id_parts::propose, reach: Reach::Rounds, waives: &[] },
     Stage { propose: evidence::settings::propose, reach: Reach::Rounds, waives: &[] },
     Stage { propose: evidence::position::propose, reach: Reach::Rounds, waives: &[PLACED] },
     Stage { propose: evidence::module::propose, reach: Reach::Rounds, waives: &[PLACED] },
-    Stage { propose: stayers::settled, reach: Reach::Rounds, waives: &[] },
-    Stage { propose: stayers::all, reach: Reach::Rounds, waives: &[] },
+    Stage { propose: stayers::as_planned, reach: Reach::Rounds, waives: &[] },
 ];
 
 const ONE_OBJECT: Waiver = Waiver {
-    guards: &[
-        other_name::GUARD,
-        relabelled::GUARD,
-        other_module::GUARD,
-        key_exchanged::GUARD,
-        changed_in_place::GUARD,
-        blue_green::GUARD,
-        rotation::GUARD,
-        nothing_telling::GUARD,
-    ],
+    guards: &[other_name::GUARD, relabelled::GUARD, other_module::GUARD, changed_in_place::GUARD, blue_green::GUARD],
     because: "the provider allows one object of that name, so the delete and the create would collide",
 };
 
 const FORCED_ANYWAY: Waiver = Waiver {
     guards: &[defining_difference::GUARD, waiting_parent::GUARD],
     because: "even if it must be replaced, only a move makes the delete come before the create",
+};
+
+const ONLY_ONE: Waiver =
+    Waiver { guards: &[nothing_telling::GUARD], because: "a scope has one such object, so defaults are all it needs" };
+
+const SAME_SECRET: Waiver = Waiver {
+    guards: &[rotation::GUARD],
+    because: "a secret that is stored under one name is one object, even if its value is rotated",
 };
 
 const PLACED: Waiver = Waiver {

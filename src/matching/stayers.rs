@@ -64,20 +64,10 @@ fn module_is_shifting(state: &State<'_>, node: NodeId) -> bool {
         && !state.model.address(node).module.is_root()
 }
 
-/// Leaves the contested nodes that found nothing better, and wait for no parent, as the plan has them.
-pub(super) fn settled(round: &Round<'_>) -> Proposals {
+/// The last stage: contested nodes that found nothing better are left as the plan has them.
+pub(super) fn as_planned(round: &Round<'_>) -> Proposals {
     let state = round.state;
-    let is_contested = |parent: New| state.pairing.are_open(Old(parent.0), parent);
-    as_planned(state, |node| !state.model[node].links.iter().flat_map(|link| link.parents()).any(is_contested))
-}
-
-/// Leaves all the contested nodes as the plan has them.
-pub(super) fn all(round: &Round<'_>) -> Proposals {
-    as_planned(round.state, |_| true)
-}
-
-fn as_planned(state: &State<'_>, is_ready: impl Fn(NodeId) -> bool) -> Proposals {
-    let unpaired = state.model.ids().filter(|node| state.pairing.are_open(Old(*node), New(*node)) && is_ready(*node));
+    let unpaired = state.model.ids().filter(|node| state.pairing.are_open(Old(*node), New(*node)));
     let stay =
         |node| Candidate::new(Old(node), New(node), Evidence::as_planned(state.model, node), Comparison::default());
     unpaired.map(stay).collect()

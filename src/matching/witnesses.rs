@@ -19,6 +19,8 @@ pub(super) struct Witnesses {
     pub(super) has_output: bool,
     /// A user of one side that has another object of the kind in that place on its other side.
     pub(super) contradicting: Option<(Old, New)>,
+    /// The only one is not paired itself, and just looks alike on both sides.
+    is_assumed: bool,
     /// Not every user was looked at.
     pub(super) is_partial: bool,
 }
@@ -56,12 +58,18 @@ impl Witnesses {
     }
 
     pub(super) fn assume(&mut self, old: Old, new: New, is_firm: bool) {
+        self.is_assumed = !self.exist() && !is_firm;
         self.users.push((old, new));
         self.is_firm |= is_firm;
     }
 
     pub(super) fn exist(&self) -> bool {
         !self.users.is_empty() || self.has_output
+    }
+
+    /// Two copies of one design have children that look alike, so those are not enough where labels differ.
+    pub(super) fn are_paired(&self) -> bool {
+        self.exist() && !self.is_assumed
     }
 
     /// A user that says that they are two objects, where none says that they are one.

@@ -76,3 +76,31 @@ fn holds(
         _ => true,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::matching::scene::Scene;
+
+    fn resized() -> Scene {
+        Scene::default()
+            .delete("aws_instance.a", json!({"instance_type": "t3.small", "tags": {"Name": "web"}}))
+            .create("aws_instance.b", json!({"instance_type": "t3.large", "tags": {"Name": "web"}}))
+    }
+
+    #[test]
+    fn a_name_tag_holds_an_object_whose_settings_changed() {
+        assert_eq!(resized().moves(), ["aws_instance.a → aws_instance.b [anchor]"]);
+    }
+
+    #[test]
+    fn a_tag_that_a_sibling_has_too_holds_nothing() {
+        assert!(
+            resized()
+                .keep("aws_instance.c", json!({"instance_type": "t3.small", "tags": {"Name": "web"}}))
+                .moves()
+                .is_empty()
+        );
+    }
+}

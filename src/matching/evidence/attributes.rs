@@ -16,3 +16,38 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
     };
     joined(state, round.pool, |new| Some(known_attributes(state, new)), candidate)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::matching::scene::Scene;
+
+    #[test]
+    fn equal_attributes_pair_a_parent_and_then_its_child() {
+        let scene = Scene::default()
+            .rename("acme_network.a", "acme_network.b", json!({"range": "10.1.0.0/16"}))
+            .delete("acme_gateway.a", json!({"network_id": "${acme_network.a.id}"}))
+            .create("acme_gateway.b", json!({"network_id": "${acme_network.b.id}"}));
+        assert_eq!(
+            scene.moves(),
+            ["acme_gateway.a → acme_gateway.b [parent]", "acme_network.a → acme_network.b [attributes]"]
+        );
+    }
+
+    #[test]
+    fn an_empty_document_equals_none() {
+        let scene = Scene::default()
+            .delete("acme_queue.a", json!({"size": 4, "policy": "{}"}))
+            .create("acme_queue.b", json!({"size": 4, "policy": null}));
+        assert_eq!(scene.moves(), ["acme_queue.a → acme_queue.b [attributes]"]);
+    }
+
+    #[test]
+    fn equal_candidates_are_rivals() {
+        let scene = Scene::default()
+            .rename("acme_disk.a", "acme_disk.b", json!({"size": 40}))
+            .create("acme_disk.c", json!({"size": 40}));
+        assert_eq!(scene.against("acme_disk.a", "acme_disk.b"), ["rival"]);
+    }
+}

@@ -30,3 +30,40 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
     }
     candidates.into_iter().map(|candidate| candidate.at_home_first(state)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::matching::scene::Scene;
+
+    fn edited(id: &str, before: serde_json::Value, after: serde_json::Value) -> Vec<String> {
+        let scene =
+            Scene::default().delete("acme_store_config.a", json!({"id": id, "store": "search", "setting": before}));
+        scene.create("acme_store_config.b", json!({"store": "search", "setting": after})).moves()
+    }
+
+    #[test]
+    fn an_amount_may_change_where_the_id_is_made_of_what_agrees() {
+        for (before, after) in
+            [(json!(5), json!(10)), (json!(false), json!(true)), (json!(["read"]), json!(["list", "read"]))]
+        {
+            assert_eq!(
+                edited("search/config", before, after),
+                ["acme_store_config.a → acme_store_config.b [id-parts]"]
+            );
+        }
+    }
+
+    #[test]
+    fn other_text_may_be_a_name_that_the_id_leaves_out() {
+        assert!(edited("search/config", json!("ann"), json!("bob")).is_empty());
+        assert!(edited("search/config", json!(["ann"]), json!(["bob"])).is_empty());
+    }
+
+    #[test]
+    fn an_id_with_a_generated_part_or_that_ends_with_the_parent_shows_nothing() {
+        assert!(edited("search/7f3a91", json!(80), json!(443)).is_empty());
+        assert!(edited("stores/search", json!(80), json!(443)).is_empty());
+    }
+}

@@ -23,3 +23,26 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
     };
     joined(state, round.pool, shape, candidate).candidates.into_iter().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::matching::scene::Scene;
+
+    #[test]
+    fn the_same_identity_is_one_object_whatever_else_differs() {
+        let scene = Scene::default()
+            .delete("aws_iam_role.a", json!({"name": "ci", "path": "/", "tags": {"Name": "old"}}))
+            .create("aws_iam_role.b", json!({"name": "ci", "path": "/team/", "tags": {"Name": "other"}}));
+        assert_eq!(scene.moves(), ["aws_iam_role.a → aws_iam_role.b [identity]"]);
+    }
+
+    #[test]
+    fn two_of_one_identity_are_not_chosen_between() {
+        let scene = Scene::default()
+            .rename("aws_iam_role.a", "aws_iam_role.b", json!({"name": "ci"}))
+            .create("aws_iam_role.c", json!({"name": "ci"}));
+        assert_eq!(scene.against("aws_iam_role.a", "aws_iam_role.b"), ["rival"]);
+    }
+}

@@ -48,3 +48,27 @@ fn successor(state: &State<'_>, module: ModuleId) -> Option<ModuleId> {
     let target = (destinations.len() == 1).then(|| destinations.next())??;
     (state.pairing.origins(target).len() == 1).then_some(target)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::matching::scene::Scene;
+
+    fn resized() -> Scene {
+        Scene::default()
+            .delete("module.a.aws_ebs_volume.this", json!({"size": 40}))
+            .create("module.b.aws_ebs_volume.this", json!({"size": 80}))
+    }
+
+    #[test]
+    fn what_is_left_follows_the_rest_of_its_module() {
+        let scene = resized().rename("module.a.aws_iam_role.this", "module.b.aws_iam_role.this", json!({"name": "ci"}));
+        assert_eq!(scene.moves()[0], "module.a.aws_ebs_volume.this → module.b.aws_ebs_volume.this [module]");
+    }
+
+    #[test]
+    fn the_same_name_alone_is_no_evidence() {
+        assert!(resized().moves().is_empty());
+    }
+}

@@ -220,3 +220,42 @@ impl Precedents {
         same_keys.iter().map(|same| Placed { old: same.olds[0], new: same.news[0], moves_with_all }).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::matching::scene::Scene;
+
+    fn placed(pairs: [(&str, &str); 2]) -> Vec<String> {
+        pairs
+            .into_iter()
+            .fold(Scene::default(), |scene, (from, to)| scene.rename(from, to, json!({"size": 40})))
+            .moves()
+    }
+
+    #[test]
+    fn equal_objects_keep_their_keys() {
+        assert_eq!(
+            placed([("acme_disk.a[0]", "acme_disk.b[0]"), ("acme_disk.a[1]", "acme_disk.b[1]")]),
+            ["acme_disk.a[0] → acme_disk.b[0] [position]", "acme_disk.a[1] → acme_disk.b[1] [position]"]
+        );
+    }
+
+    #[test]
+    fn keys_may_pass_from_the_resource_to_a_module_around_it() {
+        let moves = placed([
+            (r#"acme_disk.a["x"]"#, r#"module.home["x"].acme_disk.b"#),
+            (r#"acme_disk.a["y"]"#, r#"module.home["y"].acme_disk.b"#),
+        ]);
+        assert_eq!(moves[1], r#"acme_disk.a["y"] → module.home["y"].acme_disk.b [position]"#);
+    }
+
+    #[test]
+    fn similar_names_and_the_order_of_keys_prove_nothing() {
+        assert!(placed([("acme_disk.web", "acme_disk.webs"), ("acme_disk.db", "acme_disk.dbs")]).is_empty());
+        assert!(
+            placed([("acme_disk.a[0]", r#"acme_disk.a["x"]"#), ("acme_disk.a[1]", r#"acme_disk.a["y"]"#)]).is_empty()
+        );
+    }
+}

@@ -26,3 +26,26 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
     };
     joined(state, &round.trace.unclaimed(round.pool), shape, candidate).candidates.into_iter().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::matching::scene::Scene;
+
+    #[test]
+    fn labels_and_a_description_may_be_added() {
+        let scene = Scene::default()
+            .delete("acme_disk.a", json!({"size": 40, "description": null}))
+            .create("acme_disk.b", json!({"size": 40, "description": "Data", "tags": {"Module": "storage"}}));
+        assert_eq!(scene.moves(), ["acme_disk.a → acme_disk.b [settings]"]);
+    }
+
+    #[test]
+    fn no_other_setting_may_change() {
+        let scene = Scene::default()
+            .delete("acme_disk.a", json!({"size": 40, "speed": 1}))
+            .create("acme_disk.b", json!({"size": 40, "speed": 2, "tags": {"Module": "storage"}}));
+        assert_eq!(scene.against("acme_disk.a", "acme_disk.b"), ["no-evidence"]);
+    }
+}

@@ -41,3 +41,58 @@ fn is_open(state: &State<'_>, (old, new): (Old, New), user_moved: bool) -> bool 
     let is_contested = [old.0, new.0].iter().any(|node| state.model[*node].standing == Standing::Contested);
     !old.is_at(new) && state.pairing.are_open(old, new) && (user_moved || !is_contested)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::matching::scene::Scene;
+
+    fn two_passwords() -> Scene {
+        Scene::default().rename("random_password.a", "random_password.x", json!({"length": 24})).rename(
+            "random_password.b",
+            "random_password.y",
+            json!({"length": 24}),
+        )
+    }
+
+    #[test]
+    fn a_user_that_stays_tells_equal_passwords_apart() {
+        let scene = two_passwords()
+            .update(
+                "acme_login.one",
+                json!({"password": "${random_password.a.result}"}),
+                json!({"password": "${random_password.y.result}"}),
+            )
+            .update(
+                "acme_login.two",
+                json!({"password": "${random_password.b.result}"}),
+                json!({"password": "${random_password.x.result}"}),
+            );
+        assert_eq!(
+            scene.moves(),
+            [
+                "random_password.a → random_password.y [attributes]",
+                "random_password.b → random_password.x [attributes]"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_user_pairs_an_object_whose_setting_changed() {
+        let scene = Scene::default()
+            .delete("acme_disk.a", json!({"size": 40}))
+            .create("acme_disk.b", json!({"size": 80}))
+            .update("acme_server.web", json!({"disk": "${acme_disk.a.id}"}), json!({"disk": "${acme_disk.b.id}"}));
+        assert_eq!(scene.moves(), ["acme_disk.a → acme_disk.b [user]"]);
+    }
+
+    #[test]
+    fn so_does_an_output() {
+        let scene = Scene::default()
+            .delete("acme_disk.a", json!({"size": 40}))
+            .create("acme_disk.b", json!({"size": 80}))
+            .output("disk", "${acme_disk.a.id}", "${acme_disk.b.id}");
+        assert_eq!(scene.moves(), ["acme_disk.a → acme_disk.b [output]"]);
+    }
+}

@@ -63,3 +63,23 @@ fn echo(model: &Model<'_>, address: &WordChange, (old, new): (Old, New), compari
         Some(Detail::Words { gone, come })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn recoloured(from: &str, to: &str) -> Scene {
+        Scene::default()
+            .delete(from, json!({"user_data": "serve --slot east", "tags": {"Name": "shop"}}))
+            .create(to, json!({"user_data": "serve --slot west", "tags": {"Name": "shop"}}))
+    }
+
+    #[test]
+    fn a_word_that_changes_in_the_address_and_the_values_raises_doubt() {
+        recoloured("aws_instance.east", "aws_instance.west").is_stopped_by(GUARD);
+        assert_eq!(recoloured("aws_instance.web", "aws_instance.shop").moves().len(), 1);
+    }
+}

@@ -40,3 +40,28 @@ fn check(proposal: &Proposal<'_>) -> Check {
         && Nodes::between(old.0, new.0).next().is_some_and(|next| model[next].change.action == Action::NoOp);
     Check::unless(!takes_settings && !leaps || is_proved(), || Detail::None)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    #[test]
+    fn a_key_that_is_strengthened_does_not_become_the_new_one() {
+        let scene = Scene::default()
+            .replace("tls_private_key.ca", json!({"rsa_bits": 2048}), json!({"rsa_bits": 4096}))
+            .create("tls_private_key.client", json!({"rsa_bits": 2048}));
+        assert!(scene.against("tls_private_key.ca", "tls_private_key.client").contains(&GUARD.id));
+        assert!(scene.moves().is_empty());
+    }
+
+    #[test]
+    fn a_name_does_take_an_object_from_its_address() {
+        let scene = Scene::default()
+            .replace("aws_iam_role.a", json!({"name": "ci"}), json!({"name": "deploy"}))
+            .create("aws_iam_role.b", json!({"name": "ci"}));
+        assert_eq!(scene.moves(), ["aws_iam_role.a → aws_iam_role.b [identity]"]);
+    }
+}

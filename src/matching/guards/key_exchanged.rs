@@ -62,3 +62,34 @@ fn check(proposal: &Proposal<'_>) -> Check {
         None => Check::Clear,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn exchanged() -> Scene {
+        Scene::default().rename(r#"acme_disk.home["alice"]"#, r#"acme_disk.home["dave"]"#, json!({"size": 40}))
+    }
+
+    #[test]
+    fn one_who_joins_does_not_get_the_disk_of_one_who_leaves() {
+        exchanged().keep(r#"acme_disk.home["bob"]"#, json!({"size": 40})).is_stopped_by(GUARD);
+    }
+
+    #[test]
+    fn an_object_that_differs_from_its_siblings_may_change_its_key() {
+        assert_eq!(exchanged().keep(r#"acme_disk.home["bob"]"#, json!({"size": 80})).moves().len(), 1);
+    }
+
+    #[test]
+    fn an_item_does_not_pass_from_a_list_that_shrinks_to_one_that_grows() {
+        let scene = Scene::default().rename("acme_disk.a[1]", "acme_disk.b[1]", json!({"size": 40}));
+        scene
+            .keep("acme_disk.a[0]", json!({"size": 40}))
+            .keep("acme_disk.b[0]", json!({"size": 40}))
+            .is_stopped_by(GUARD);
+    }
+}

@@ -81,3 +81,24 @@ fn compare_namesakes(state: &State<'_>, old: Old, new: New) -> Check {
     }
     check
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn with_queue(name: &str) -> Scene {
+        Scene::default()
+            .rename("module.a.random_password.this", "module.b.random_password.this", json!({"length": 24}))
+            .delete("module.a.aws_sqs_queue.this", json!({"name": "billing"}))
+            .create("module.b.aws_sqs_queue.this", json!({"name": name}))
+    }
+
+    #[test]
+    fn a_nameless_object_does_not_pass_between_two_services() {
+        with_queue("search").is_stopped_by(GUARD);
+        assert_eq!(with_queue("billing").moves().len(), 2);
+    }
+}

@@ -30,9 +30,30 @@ fn check(proposal: &Proposal<'_>) -> Check {
             let has_anchor = proposal.anchors().next().is_some();
             proposal.differs_only_in_labels()
                 && (witnesses.has_moved
-                    || has_anchor && (witnesses.exist() || proposal.modules_correspond())
+                    || has_anchor && (witnesses.are_paired() || proposal.modules_correspond())
                     || proposal.is_reworded(path) && (has_anchor || witnesses.exist() || proposal.is_placed()))
         }
     };
     Check::at(proposal.comparison.name.difference().filter(|path| !may_change(path)))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn retagged(name: &str) -> Scene {
+        Scene::default()
+            .delete("aws_instance.a", json!({"ami": "ami-1", "tags": {"Name": "bastion"}}))
+            .create("aws_instance.b", json!({"ami": "ami-1", "tags": {"Name": name}}))
+            .output("host", "${aws_instance.a.id}", "${aws_instance.b.id}")
+    }
+
+    #[test]
+    fn a_user_carries_an_object_to_a_longer_name_but_not_to_another() {
+        retagged("builder").is_stopped_by(GUARD);
+        assert_eq!(retagged("shop-bastion").moves().len(), 1);
+    }
 }

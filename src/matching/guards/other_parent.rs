@@ -56,3 +56,27 @@ fn check(proposal: &Proposal<'_>) -> Check {
     }
     Check::Clear
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    /// The old value is a hash that tfmoved cannot redo, so only the recorded dependency shows the parent.
+    fn hanging_on(prefix: &str) -> Scene {
+        Scene::default()
+            .delete("random_pet.a", json!({"prefix": "invoices"}))
+            .create("random_pet.b", json!({"prefix": prefix}))
+            .delete("terraform_data.a", json!({"triggers_replace": "weekly", "input": "$2a$10$N9qo8uLO"}))
+            .depends_on("random_pet.a")
+            .create("terraform_data.b", json!({"triggers_replace": "weekly", "input": "${random_pet.b.id}"}))
+    }
+
+    #[test]
+    fn a_shared_trigger_does_not_carry_an_object_to_another_parent() {
+        assert!(hanging_on("thumbnails").against("terraform_data.a", "terraform_data.b").contains(&GUARD.id));
+        assert_eq!(hanging_on("invoices").moves().len(), 2);
+    }
+}

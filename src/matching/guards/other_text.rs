@@ -35,3 +35,36 @@ fn check(proposal: &Proposal<'_>) -> Check {
     let link = proposal.model[proposal.new].links.iter().find(is_new);
     Check::at(link.filter(|_| proposal.naming() < Naming::Named).map(|link| &link.path))
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn now_for(user: &str) -> Scene {
+        Scene::default()
+            .rename("random_password.a", "random_password.b", json!({"length": 24}))
+            .delete(
+                "acme_secret.a",
+                json!({"ttl": 60, "data": r#"{"password":"${random_password.a.result}","user":"acme"}"#}),
+            )
+            .create("acme_secret.b", json!({"ttl": 60, "data": "${random_password.b.result}"}))
+            .code(&format!(
+                r#"
+                resource "random_password" "b" {{ length = 24 }}
+                resource "acme_secret" "b" {{
+                  ttl  = 60
+                  data = jsonencode({{ user = "{user}", password = random_password.b.result }})
+                }}"#
+            ))
+    }
+
+    #[test]
+    fn the_known_part_of_a_document_must_be_in_the_old_one() {
+        assert!(now_for("globex").against("acme_secret.a", "acme_secret.b").contains(&GUARD.id));
+        assert!(now_for("globex").moves().is_empty());
+        assert_eq!(now_for("acme").moves().len(), 2);
+    }
+}

@@ -18,3 +18,22 @@ pub(in crate::matching) const GUARD: Guard = Guard {
 fn check(proposal: &Proposal<'_>) -> Check {
     Check::unless(!proposal.model.types_clash(proposal.old, proposal.new), || Detail::None)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    #[test]
+    fn a_conversion_works_one_way() {
+        let scene = Scene::default()
+            .delete("null_resource.a", json!({"triggers": {"job": "seed"}}))
+            .create("terraform_data.a", json!({"triggers_replace": {"job": "seed"}}))
+            .delete("terraform_data.b", json!({"triggers_replace": {"job": "warm"}}))
+            .create("null_resource.b", json!({"triggers": {"job": "warm"}}));
+        scene.is_stopped_by(GUARD);
+        assert_eq!(scene.moves(), ["null_resource.a → terraform_data.a [attributes]"]);
+    }
+}

@@ -23,7 +23,7 @@ fn check(proposal: &Proposal<'_>) -> Check {
         proposal.comparison.name.is_same()
             || witnesses.is_firm
             || proposal.is_placed()
-            || witnesses.exist() && proposal.anchors().next().is_some() && !proposal.is_generated()
+            || witnesses.are_paired() && proposal.anchors().next().is_some() && !proposal.is_generated()
     };
     let may_change = |difference: &&Difference| {
         let (path, is_name) = (&difference.path, CONVENTIONS.names.contains(&difference.path));
@@ -43,4 +43,33 @@ fn check(proposal: &Proposal<'_>) -> Check {
         }
     };
     Check::at(cosmetic().find(|difference| !may_change(difference)).map(|difference| &difference.path))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn relabelled(from: &str, to: &str) -> Scene {
+        Scene::default()
+            .delete(from, json!({"cidr_block": "10.0.0.0/16", "tags": {"Environment": "staging"}}))
+            .create(to, json!({"cidr_block": "10.0.0.0/16", "tags": {"Environment": "sandbox"}}))
+    }
+
+    #[test]
+    fn a_label_with_another_value_may_mean_another_copy() {
+        relabelled("aws_vpc.a", "aws_vpc.b").is_stopped_by(GUARD);
+    }
+
+    #[test]
+    fn it_may_change_in_a_module_that_has_become_the_other() {
+        let scene = relabelled("module.a.aws_vpc.this", "module.b.aws_vpc.this").rename(
+            "module.a.aws_iam_role.this",
+            "module.b.aws_iam_role.this",
+            json!({"name": "ci"}),
+        );
+        assert_eq!(scene.moves().len(), 2);
+    }
 }

@@ -31,3 +31,26 @@ fn check(proposal: &Proposal<'_>) -> Check {
         None => Check::Clear,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn now_using(disk: &str) -> Scene {
+        Scene::default()
+            .delete("acme_disk.a", json!({"size": 40, "zone": "east"}))
+            .create("acme_disk.b", json!({"size": 40, "zone": "east"}))
+            .create("acme_disk.c", json!({"size": 40, "zone": "west"}))
+            .update("acme_server.web", json!({"disk": "${acme_disk.a.id}"}), json!({"disk": format!("${{{disk}.id}}")}))
+    }
+
+    #[test]
+    fn an_object_does_not_go_to_a_look_alike_of_what_its_user_takes() {
+        assert!(now_using("acme_disk.c").against("acme_disk.a", "acme_disk.b").contains(&GUARD.id));
+        assert!(now_using("acme_disk.c").moves().is_empty());
+        assert_eq!(now_using("acme_disk.b").moves().len(), 1);
+    }
+}

@@ -56,3 +56,38 @@ fn next_generation(from: &InstanceAddress, to: &InstanceAddress) -> Option<WordC
     let only = changes.into_iter().flatten().find(WordChange::is_next_generation);
     only.or_else(|| change(Words::of_address).generations())
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn renamed(from: &str, to: &str) -> Scene {
+        Scene::default().rename(from, to, json!({"algorithm": "ED25519"}))
+    }
+
+    #[test]
+    fn a_key_whose_name_moves_on_a_generation_is_a_question() {
+        for (from, to) in [
+            ("tls_private_key.ci_2025", "tls_private_key.ci_2026"),
+            ("tls_private_key.ci", "tls_private_key.ci_v2"),
+            (r#"tls_private_key.ci["q4"]"#, r#"tls_private_key.ci["q1"]"#),
+            ("module.ci_v1.tls_private_key.this", "module.ci_v2.tls_private_key.this"),
+            ("tls_private_key.ci_2025", "module.ci_2026.tls_private_key.this"),
+            ("tls_private_key.ci[0]", r#"tls_private_key.ci_v2["web"]"#),
+        ] {
+            renamed(from, to).is_stopped_by(GUARD);
+        }
+    }
+
+    #[test]
+    fn other_renames_are_not() {
+        for (from, to) in
+            [("tls_private_key.ci", "tls_private_key.deploy"), ("tls_private_key.ci_1", "tls_private_key.ci[0]")]
+        {
+            assert_eq!(renamed(from, to).moves().len(), 1, "{from}");
+        }
+    }
+}

@@ -26,3 +26,31 @@ fn check(proposal: &Proposal<'_>) -> Check {
         Scope::Same | Scope::Other(_) => Check::Clear,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn with_standby_at(address: &str, provider: &str) -> Scene {
+        let (standby, policy) = (format!("{provider}.standby"), |name: &str| format!("{provider}_policy.{name}"));
+        Scene::default()
+            .provider(provider, json!({"address": "https://a.test"}))
+            .provider(&standby, json!({"address": address}))
+            .rename(&policy("a"), &policy("b"), json!({"name": "ci"}))
+            .under(&standby)
+    }
+
+    #[test]
+    fn two_servers_make_a_question_for_a_known_provider_or_any_other() {
+        with_standby_at("https://b.test", "vault").is_stopped_by(GUARD);
+        with_standby_at("https://b.test", "acme").is_stopped_by(GUARD);
+    }
+
+    #[test]
+    fn two_configurations_of_one_server_do_not() {
+        assert_eq!(with_standby_at("https://a.test", "vault").moves().len(), 1);
+    }
+}

@@ -24,3 +24,23 @@ fn check(proposal: &Proposal<'_>) -> Check {
     };
     Check::at(proposal.model.unproven_name(proposal.old, proposal.new, proposal.comparison).filter(|_| !is_borne_out()))
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn unnamed(to: &str) -> Scene {
+        Scene::default()
+            .delete("aws_iam_role.admin", json!({"name": "legacy-admin", "name_prefix": null, "path": "/team/"}))
+            .create(to, json!({"name": "?", "name_prefix": "?", "path": "/team/"}))
+    }
+
+    #[test]
+    fn a_chosen_name_does_not_give_way_to_a_generated_one() {
+        unnamed("aws_iam_role.thumbnailer").is_stopped_by(GUARD);
+        assert_eq!(unnamed("module.iam.aws_iam_role.admin").moves().len(), 1);
+    }
+}

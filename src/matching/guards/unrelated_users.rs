@@ -176,3 +176,51 @@ fn is_likely(parent: &Proposal<'_>, user: Proposal<'_>, search: &mut Search) -> 
         check => Some(check == Check::Clear),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn passwords() -> Scene {
+        Scene::default().rename("random_password.a", "random_password.b", json!({"length": 24}))
+    }
+
+    fn with_files(count: usize, new_name: &str) -> Scene {
+        (0..count).fold(passwords(), |scene, index| {
+  let file = |name: &str, password: &str| json!({"filename": format!("{name}-{index}"), "content": format!("${{{password}.result}}")});
+  scene.delete(&format!("local_file.a[{index}]"), file("billing", "random_password.a")).create(&format!("local_file.b[{index}]"), file(new_name, "random_password.b"))
+ })
+    }
+
+    #[test]
+    fn a_password_goes_only_where_its_users_go_however_many_they_are() {
+        for count in [1, 17, 70] {
+            assert!(with_files(count, "search").moves().is_empty(), "{count}");
+            assert_eq!(with_files(count, "billing").moves().len(), count + 1);
+        }
+        with_files(1, "search").is_stopped_by(GUARD);
+    }
+
+    #[test]
+    fn a_write_only_use_counts() {
+        passwords()
+            .delete("acme_role.a", json!({"name": "acme", "password_wo": null}))
+            .depends_on("random_password.a")
+            .create("acme_role.b", json!({"name": "globex"}))
+            .is_stopped_by(GUARD);
+    }
+
+    #[test]
+    fn an_output_counts() {
+        let scene = passwords().output("billing", "${random_password.a.result}", "none");
+        scene.output("search", "none", "${random_password.b.result}").is_stopped_by(GUARD);
+    }
+
+    #[test]
+    fn one_that_nothing_uses_on_either_side_moves() {
+        assert_eq!(passwords().moves().len(), 1);
+    }
+}

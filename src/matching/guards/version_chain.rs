@@ -55,3 +55,22 @@ fn differ_by_index(a: &InstanceAddress, b: &InstanceAddress) -> bool {
     let mut keys = a.keys().zip(b.keys());
     a.is_same_block(b) && keys.all(|(a, b)| a == b || matches!((a, b), (InstanceKey::Index(_), InstanceKey::Index(_))))
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn bumped(first: &str, second: &str) -> Scene {
+        let version = |version: &str| json!({"triggers_replace": version});
+        Scene::default().replace(first, version("v1"), version("v2")).replace(second, version("v2"), version("v3"))
+    }
+
+    #[test]
+    fn two_version_bumps_are_no_shift_unless_they_are_in_a_list() {
+        bumped("terraform_data.a", "terraform_data.b").is_stopped_by(GUARD);
+        assert_eq!(bumped("terraform_data.a[0]", "terraform_data.a[1]").moves().len(), 1);
+    }
+}

@@ -81,3 +81,26 @@ fn judge_parents(child: &Proposal<'_>, link: &Link) -> Check {
     }
     Check::Clear
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn network_of(environment: &str) -> Scene {
+        let vpc = |environment: &str| json!({"cidr_block": "10.0.0.0/16", "tags": {"Environment": environment}});
+        Scene::default()
+            .delete("aws_vpc.a", vpc("staging"))
+            .create("aws_vpc.b", vpc(environment))
+            .delete("aws_route_table.a", json!({"vpc_id": "${aws_vpc.a.id}", "tags": {"Tier": "private"}}))
+            .create("aws_route_table.b", json!({"vpc_id": "${aws_vpc.b.id}", "tags": {"Tier": "private"}}))
+    }
+
+    #[test]
+    fn a_child_does_not_move_before_a_parent_that_is_in_doubt() {
+        network_of("sandbox").is_stopped_by(GUARD);
+        assert_eq!(network_of("staging").moves().len(), 2);
+    }
+}
