@@ -9,10 +9,12 @@ use rustc_hash::FxHashSet;
 
 use super::output;
 use super::session::Session;
+use crate::address::Endpoint;
 use crate::matching::DirectionError;
 use crate::render::report::Report;
 use crate::settings::{self, GivenPair, Origin, Scoped, Settings, SettingsError};
 use crate::stack::{ChangeId, Pair};
+use crate::text::{printable, shell_word};
 
 const MAX_CHOICES: usize = 20;
 
@@ -24,8 +26,8 @@ pub(super) enum InteractiveError {
     Prompt(#[from] dialoguer::Error),
     #[error(transparent)]
     Direction(#[from] DirectionError),
-    #[error(transparent)]
-    Settings(#[from] SettingsError),
+    #[error("{cause}. Your answers were not saved; as flags they are: {flags}")]
+    NotSaved { cause: SettingsError, flags: String },
 }
 
 enum Answer {
@@ -67,12 +69,20 @@ pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result
         output::note(&"nothing is undecided");
     }
     for (file, answers) in answers {
-        let question = format!("Save the answers in {}?", crate::text::printable(&file.display().to_string()));
+        let question = format!("Save the answers in {}?", printable(&file.display().to_string()));
         if Confirm::new().with_prompt(question).default(true).wait_for_newline(true).interact()? {
-            settings::append(&file, &answers)?;
+            settings::append(&file, &answers)
+                .map_err(|cause| InteractiveError::NotSaved { cause, flags: as_flags(&answers) })?;
         }
     }
     Ok(())
+}
+
+fn as_flags(answers: &Settings) -> String {
+    let word = |address: &Scoped<Endpoint>| shell_word(&address.item.to_string()).into_owned();
+    let pairs = answers.pairs.iter().map(|pair| format!("--pair {} {}", word(&pair.from), word(&pair.to)));
+    let apart = answers.keep_apart.iter().map(|address| format!("--keep-apart {}", word(address)));
+    pairs.chain(apart).collect::<Vec<String>>().join(" ")
 }
 
 fn next_question(session: &Session, asked: &FxHashSet<ChangeId>) -> Option<(ChangeId, Vec<ChangeId>)> {

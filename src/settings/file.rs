@@ -49,13 +49,11 @@ struct FilePair {
 }
 
 fn read_text(path: &Path) -> Result<String, SettingsError> {
-    let text =
-        std::fs::read(path).map(text::decode).map_err(|cause| SettingsError::Io { path: path.to_owned(), cause })?;
-    // A garbled address would silently match nothing, and saving answers would keep the damage.
-    match text.find(char::REPLACEMENT_CHARACTER) {
-        Some(start) => Err(invalid(path, &text, Some(start..start), "this is not UTF-8; save the file as UTF-8")),
-        None => Ok(text),
-    }
+    std::fs::read(path).map(text::decode).map_err(|cause| SettingsError::Io { path: path.to_owned(), cause })
+}
+
+fn not_utf8(path: &Path, text: &str, start: usize) -> SettingsError {
+    invalid(path, text, Some(start..start), "this is not UTF-8; save the file as UTF-8")
 }
 
 fn invalid(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> SettingsError {
@@ -72,6 +70,12 @@ pub(crate) fn read(path: &Path, stack: Option<StackId>) -> Result<Settings, Sett
     let text = read_text(path)?;
     let malformed = |error: toml::de::Error| invalid(path, &text, error.span(), error.message());
     let table: toml::Table = toml::from_str(&text).map_err(malformed)?;
+    // A garbled address would silently match nothing. In a comment it does no harm.
+    if table.to_string().contains(char::REPLACEMENT_CHARACTER) {
+        let mut garbled = text.match_indices(char::REPLACEMENT_CHARACTER).map(|(start, _)| start);
+        let is_in_value = |start: &usize| !text[..*start].rsplit('\n').next().is_some_and(|line| line.contains('#'));
+        return Err(not_utf8(path, &text, garbled.find(is_in_value).unwrap_or_default()));
+    }
     match table.get("version").and_then(toml::Value::as_integer) {
         Some(VERSION) => {}
         Some(version) => return Err(SettingsError::OtherVersion { path: path.to_owned(), version }),
@@ -101,6 +105,10 @@ pub(crate) fn read(path: &Path, stack: Option<StackId>) -> Result<Settings, Sett
 /// Adds the pairs and `keep_apart` addresses of `answers`, keeping the file's comments and line ends.
 pub(crate) fn append(path: &Path, answers: &Settings) -> Result<(), SettingsError> {
     let old = if path.exists() { read_text(path)? } else { String::new() };
+    // Writing the file back would keep the damage, even in a comment.
+    if let Some(start) = old.find(char::REPLACEMENT_CHARACTER) {
+        return Err(not_utf8(path, &old, start));
+    }
     let mut document: DocumentMut =
         old.parse().map_err(|error: toml_edit::TomlError| invalid(path, &old, error.span(), error.message()))?;
     document.entry("version").or_insert(value(VERSION));

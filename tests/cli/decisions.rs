@@ -11,7 +11,7 @@ fn decisions(case: &Recorded, arguments: &[&str]) -> String {
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     let mut lines = format!("{}\n", case.name);
     for found in report["moves"].as_array().unwrap() {
-        let [from, to, evidence] = ["from", "to", "evidence"].map(|key| found[key].as_str().unwrap());
+        let [from, to, evidence] = ["from", "to", "evidence_id"].map(|key| found[key].as_str().unwrap());
         writeln!(lines, "  {from} → {to}  [{evidence}]").unwrap();
     }
     lines

@@ -97,7 +97,7 @@ fn invalid_bytes_are_never_guessed_at() {
     assert!(refusal([head.as_bytes(), b"caf\xc3"].concat()).contains("is cut off"));
 
     let settings = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&settings, b"version = 1\nkeep_apart = ['t.a[\"caf\xe9\"]']\n").unwrap();
+    std::fs::write(&settings, b"version = 1 # g\xe9r\xe9\nkeep_apart = ['t.a[\"caf\xe9\"]']\n").unwrap();
     let output = tfmoved().args(["-", "--config"]).arg(settings.path()).write_stdin(plan).assert().code(1);
     assert!(String::from_utf8_lossy(&output.get_output().stderr).contains("line 2: this is not UTF-8"));
 }

@@ -70,3 +70,15 @@ fn colour_is_for_terminals_that_want_it() {
     assert!(!is_coloured("1"));
     assert!(!case.run(&[], &[0]).stdout.contains('\u{1b}'));
 }
+
+#[test]
+fn answers_that_cannot_be_saved_are_given_as_flags() {
+    let case = Case::new("one-delete-two-identical-creates");
+    let (settings, text) = (case.folder.join(".tfmoved.toml"), b"version = 1 # g\xe9r\xe9\n");
+    std::fs::write(&settings, text).unwrap();
+    let mut terminal = on_a_terminal(&case, &["--interactive"], "1");
+    answer(&mut terminal, "Which is it? [1-2,", "2");
+    answer(&mut terminal, "Save the answers", "y");
+    assert!(terminal.exp_eof().unwrap().contains("--pair random_password.shared random_password.writer"));
+    assert_eq!(std::fs::read(&settings).unwrap(), text);
+}

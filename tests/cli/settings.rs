@@ -132,3 +132,25 @@ fn a_faulty_file_is_refused_with_its_line() {
         case.run(&[], &[1]).says(message);
     }
 }
+
+#[test]
+fn a_comment_in_another_encoding_changes_nothing() {
+    let case = Case::new("one-delete-two-identical-creates");
+    let text = b"# G\xe9r\xe9 par nous\nversion = 1\n[[pair]]\nfrom = 'random_password.shared'\nto = 'random_password.writer'\n";
+    std::fs::write(case.folder.join(".tfmoved.toml"), text).unwrap();
+    assert_eq!(moves(&case, &[]).len(), 1);
+}
+
+#[test]
+fn a_partial_rule_lifts_no_caution() {
+    let case = Case::new("trap-vault-same-names-other-mount");
+    let plan: Value = serde_json::from_slice(&std::fs::read(case.folder.join("plan.json")).unwrap()).unwrap();
+    let types: std::collections::BTreeSet<_> =
+        plan["resource_changes"].as_array().unwrap().iter().map(|change| change["type"].as_str().unwrap()).collect();
+    let without = moves(&case, &[]);
+    write_settings(
+        &case,
+        &format!("version = 1\n[[rule]]\ntypes = {:?}\nsets = ['token_policies']\n", Vec::from_iter(types)),
+    );
+    assert_eq!(moves(&case, &[]), without);
+}

@@ -1,0 +1,3 @@
+resource "random_uuid" "region" {
+  for_each = toset(["eu", "us", "ap"])
+}

@@ -1,0 +1,3 @@
+module "thumbnails" {
+  source = "./worker"
+}

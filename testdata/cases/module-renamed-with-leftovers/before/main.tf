@@ -1,0 +1,3 @@
+module "images" {
+  source = "./worker"
+}

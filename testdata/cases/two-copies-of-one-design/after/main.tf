@@ -1,0 +1,7 @@
+module "env0" {
+  source = "./environment"
+}
+
+module "env1" {
+  source = "./environment"
+}
