@@ -37,7 +37,9 @@ fn every_recorded_answer_but_a_shift_fits_in_blocks_and_is_written_once() {
             continue;
         }
         let case = Case::new(&name);
-        let status = if expected["via"] == "state" { 2 } else { 0 };
+        // There a detour gets past the block that the engine skips.
+        let has_detour = name == "module-move-blocked-by-half-apply";
+        let status = if expected["via"] == "state" && !has_detour { 2 } else { 0 };
         case.run(&["blocks", "--write"], &[status]);
         assert_eq!(case.run(&["blocks"], &[status]).stdout, "", "{name}");
     }

@@ -4,13 +4,16 @@ mod blocks;
 mod case;
 mod corpus;
 mod decisions;
+mod explain;
 mod gate;
 mod inputs;
 #[cfg(unix)]
 mod interactive;
 mod manual;
 mod properties;
+mod questions;
 mod recorded;
+mod released;
 mod reports;
 mod script;
 mod settings;

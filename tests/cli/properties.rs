@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::recorded::{self, Pairs, Recorded, moves_of};
@@ -50,7 +51,8 @@ struct Renaming {
 
 impl Renaming {
     fn name(&self, name: &str) -> String {
-        format!("n{:x}", scrambled(self.seed, name))
+        // Letters only, as a number would read as a generation.
+        scrambled(self.seed, name).to_string().bytes().map(|digit| char::from(digit - b'0' + b'k')).collect()
     }
 
     fn address(&self, address: &str) -> String {
@@ -108,8 +110,11 @@ proptest! {
     }
 
     #[test]
-    fn consistently_changed_names_change_no_pair(case: Index, seed: u64) {
+    fn consistently_changed_names_change_no_pair_unless_a_name_raised_a_doubt(case: Index, seed: u64) {
         let case = case.get(&CASES);
+        let report: Value = serde_json::from_str(&case.run(&["--format", "json"]).0).unwrap();
+        let is_about_names = |question: &Value| question["guard"] == "rotation" || question["guard"] == "blue-green";
+        prop_assume!(!report["undecided"].as_array().unwrap().iter().any(is_about_names));
         let mut plan = case.plan();
         let changes = plan["resource_changes"].as_array().unwrap();
         let types = changes.iter().map(|change| change["type"].as_str().unwrap()).chain(["aws_iam_policy_document"]).map(str::to_owned).collect();
@@ -118,18 +123,32 @@ proptest! {
         renaming.apply(&mut plan);
         prop_assert_eq!(moves(&plan, None), expected, "{}", case.name);
     }
+}
 
-    #[test]
-    fn removing_a_true_partner_brings_no_substitute(case: Index, pair: Index, removes_the_create: bool, with_files: bool) {
-        let case = case.get(&CASES);
-        let answer = Vec::from_iter(case.answer("moves"));
-        let (from, to) = pair.get(&answer);
-        let (address, action) = if removes_the_create { (to, "create") } else { (from, "delete") };
+/// Takes one end of each true move out of its plan in turn, with the code and without.
+fn no_substitute_is_found(action: &str, end: fn(&(String, String)) -> &String) {
+    let pairs: Vec<_> = CASES.iter().flat_map(|case| case.answer("moves").into_iter().map(move |pair| (case, pair))).collect();
+    pairs.par_iter().for_each(|(case, pair)| {
         let mut plan = case.plan();
-        plan["resource_changes"].as_array_mut().unwrap().retain(|change| change["address"] != **address || change["change"]["actions"] != json!([action]));
-        plan.as_object_mut().unwrap().remove("prior_state");
-        prop_assert_eq!(case.wrong_among(&moves(&plan, with_files.then_some(case))), Pairs::new(), "{} without {}", case.name, address);
-    }
+        let is_kept = |change: &Value| change["address"] != **end(pair) || change["change"]["actions"] != json!([action]);
+        plan["resource_changes"].as_array_mut().unwrap().retain(is_kept);
+        if action == "delete" {
+            plan.as_object_mut().unwrap().remove("prior_state");
+        }
+        for code in [Some(*case), None] {
+            assert_eq!(case.wrong_among(&moves(&plan, code)), Pairs::new(), "{} without {}", case.name, end(pair));
+        }
+    });
+}
+
+#[test]
+fn without_its_true_create_a_delete_finds_no_substitute() {
+    no_substitute_is_found("create", |(_, to)| to);
+}
+
+#[test]
+fn without_its_true_delete_a_create_finds_no_substitute() {
+    no_substitute_is_found("delete", |(from, _)| from);
 }
 
 #[test]

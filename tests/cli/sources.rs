@@ -239,3 +239,12 @@ fn on_a_terminal_progress_shows_and_a_prompt_is_an_error_not_a_hang() {
     terminal.exp_string("app: planning").unwrap();
     terminal.exp_string("stopped to ask something on the terminal").unwrap();
 }
+
+#[test]
+fn a_folder_named_like_a_later_command_is_still_a_source() {
+    let bench = Bench::new("");
+    bench.run(&["explain"]).fails_with("<ADDRESS>");
+    bench.add_folder("explain");
+    assert!(bench.run(&["explain"]).stdout.contains("1 move"));
+    assert!(bench.run(&["explain", "aws_route53_record.gold_endpoint_80", "app"]).stdout.contains("moves to"));
+}

@@ -152,3 +152,21 @@ fn a_terragrunt_unit_takes_blocks_and_scripts() {
     sh(&project, &script(&project, "moves.sh", &[])).exits(0);
     assert_eq!(project.pending(), NOTHING);
 }
+
+#[test]
+#[ignore = "needs Terraform: run through .ci/lab"]
+fn a_script_and_a_backup_of_the_first_release_still_work() {
+    let read = |path: &str| fs::read_to_string(format!("testdata/{path}")).unwrap();
+    let lab = Lab::new();
+    let project = lab.project("shop", Engine::Terraform, Backend::Local);
+    project.write("main.tf", &read("cases/count-item-removed-from-middle/after/main.tf"));
+    project.write("backup.tfstate", &read("released/backup.tfstate"));
+    project.write("moves.sh", &read("released/moves.sh"));
+    project.init();
+    project.run(&["state", "push", "backup.tfstate"]);
+    let restored = project.tfmoved(&["script"]).exits(0);
+    assert!(restored.stdout.contains("move 'random_id.queue[4]' 'random_id.queue[3]'"));
+
+    sh(&project, &project.folder.join("moves.sh")).exits(0);
+    assert_eq!(project.pending(), ["delete random_id.tfmoved_evicted_queue[1]"]);
+}
