@@ -89,6 +89,10 @@ fn scenes_that_need_a_waiver() -> Vec<Scene> {
             .delete("local_file.one", file("${random_password.key_2025.result}"))
             .create("local_file.two", file("${random_password.key_2026.result}")),
         scene().rename("aws_ebs_encryption_by_default.one", "aws_ebs_encryption_by_default.two", json!({})),
+        scene()
+            .rename("module.one.aws_sqs_queue.this", "module.two.aws_sqs_queue.this", json!({ "name": "billing" }))
+            .delete("module.one.terraform_data.seed", json!({ "input": "small" }))
+            .create("module.two.terraform_data.seed", json!({ "input": "large" })),
         scene().rename("acme_secret.app_v1", "acme_secret.app_v2", secret).with_secret("data"),
     ]);
     scenes
