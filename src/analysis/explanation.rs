@@ -63,7 +63,7 @@ pub(crate) enum ExplainError {
     #[error("{0} changes in several of the sources; pass only the one that is meant")]
     SeveralStacks(Endpoint),
     #[error("{0} has no object that {1} could take, nor the reverse; name a deleted address and a created one")]
-    NoPair(Endpoint, Endpoint),
+    NoPair(Box<Endpoint>, Box<Endpoint>),
     #[error(transparent)]
     Direction(#[from] DirectionError),
 }
@@ -88,7 +88,7 @@ impl Explanation {
                     !old.is_at(*new) && model[*old].change.is_stored() && model[*new].change.is_desired()
                 };
                 let pair = [(Old(node), New(other)), (Old(other), New(node))].into_iter().find(has_sides);
-                vec![pair.ok_or_else(|| ExplainError::NoPair(address.clone(), to.clone()))?]
+                vec![pair.ok_or_else(|| ExplainError::NoPair(address.clone().into(), to.clone().into()))?]
             }
         };
         let unlisted = pairs.len().saturating_sub(MAX_CANDIDATES);

@@ -27,7 +27,7 @@ pub(super) enum InteractiveError {
     #[error(transparent)]
     Direction(#[from] DirectionError),
     #[error("{cause}. Your answers were not saved; as flags they are: {flags}")]
-    NotSaved { cause: SettingsError, flags: String },
+    NotSaved { cause: Box<SettingsError>, flags: String },
 }
 
 enum Answer {
@@ -72,7 +72,7 @@ pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result
         let question = format!("Save the answers in {}?", printable(&file.display().to_string()));
         if Confirm::new().with_prompt(question).default(true).wait_for_newline(true).interact()? {
             settings::append(&file, &answers)
-                .map_err(|cause| InteractiveError::NotSaved { cause, flags: as_flags(&answers) })?;
+                .map_err(|cause| InteractiveError::NotSaved { cause: cause.into(), flags: as_flags(&answers) })?;
         }
     }
     Ok(())

@@ -24,6 +24,9 @@ pub(super) struct Outputs {
     pairs: Vec<(Old, New, OutputPath)>,
 }
 
+/// Where in the outputs the objects of one kind are shown.
+type Place = (StackId, OutputPath, KindId);
+
 impl Outputs {
     pub(super) fn new<'a>(
         model: &Model<'a>,
@@ -32,7 +35,7 @@ impl Outputs {
         is_wanted: &dyn Fn(NodeId) -> bool,
     ) -> Self {
         let mut outputs = Self::default();
-        let mut places: FxHashMap<(StackId, OutputPath, KindId), (FxHashSet<Old>, FxHashSet<New>)> = Default::default();
+        let mut places: FxHashMap<Place, (FxHashSet<Old>, FxHashSet<New>)> = Default::default();
         for (stack, resolver) in StackId::enumerate(resolvers) {
             for output in &model.stacks[stack].plan.outputs {
                 for mention in tokens.mentions(None, &output.name, &output.before, &|_| true) {

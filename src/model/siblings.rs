@@ -26,11 +26,12 @@ pub(super) type Block = (StackId, Vec<Name>, Resource);
 
 /// How many objects have each value.
 type Census = FxHashMap<u64, usize>;
+type Censuses = FxHashMap<(KindId, Vec<AttributePath>), Arc<Census>>;
 
 /// Indexes that few plans need, so each is made on first use.
 #[derive(Default)]
 pub(super) struct Siblings {
-    censuses: Mutex<FxHashMap<(KindId, Vec<AttributePath>), Arc<Census>>>,
+    censuses: Mutex<Censuses>,
     in_place: OnceLock<FxHashMap<Block, Vec<NodeId>>>,
     lasting: OnceLock<FxHashMap<StackId, FxHashSet<Box<[ModuleStep]>>>>,
     handles: OnceLock<FxHashMap<Value, Vec<KindId>>>,

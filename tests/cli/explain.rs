@@ -19,7 +19,12 @@ fn a_move_is_explained_from_either_end_by_the_evidence_that_the_report_gives() {
         let [from, to] = ["from", "to"].map(|key| found[key].as_str().unwrap());
         let explanation = explained(&case, &[from]);
         let first = &explanation["candidates"][0];
-        assert_eq!((&explanation["address"], &explanation["decision"]), (&json!(from), &json!("moves")), "{}", case.name);
+        assert_eq!(
+            (&explanation["address"], &explanation["decision"]),
+            (&json!(from), &json!("moves")),
+            "{}",
+            case.name
+        );
         assert_eq!((&first["address"], &first["for"][0]), (&json!(to), &found["evidence_id"]), "{}", case.name);
         assert_eq!(first["against"], json!([]), "{}", case.name);
         let reverse = explained(&case, &[to, "--to", from]);
@@ -57,7 +62,10 @@ fn the_flag_that_it_offers_settles_the_question() {
 fn an_object_that_waits_names_its_parent() {
     let case = Recorded::named("network-retired-beside-a-new-copy");
     let explanation = explained(&case, &["aws_subnet.retiring"]);
-    assert_eq!((&explanation["decision"], &explanation["waits_on"]["address"]), (&json!("waits"), &json!("aws_vpc.retiring")));
+    assert_eq!(
+        (&explanation["decision"], &explanation["waits_on"]["address"]),
+        (&json!("waits"), &json!("aws_vpc.retiring"))
+    );
     assert!(case.run(&["explain", "aws_subnet.retiring"]).0.contains("--pair aws_vpc.retiring aws_vpc.trial"));
 }
 
@@ -78,5 +86,6 @@ fn an_address_that_names_no_one_instance_is_an_error() {
     let case = Case::new("interchangeable-set");
     case.run(&["explain", "random_id.typo"], &[1]).says("the plan has nothing at random_id.typo");
     case.run(&["explain", "random_id.spare"], &[1]).says("covers 6 instances; name one");
-    case.run(&["explain", "random_id.spare[0]", "--to", "random_id.spare[1]"], &[1]).says("name a deleted address and a created one");
+    case.run(&["explain", "random_id.spare[0]", "--to", "random_id.spare[1]"], &[1])
+        .says("name a deleted address and a created one");
 }

@@ -127,10 +127,12 @@ proptest! {
 
 /// Takes one end of each true move out of its plan in turn, with the code and without.
 fn no_substitute_is_found(action: &str, end: fn(&(String, String)) -> &String) {
-    let pairs: Vec<_> = CASES.iter().flat_map(|case| case.answer("moves").into_iter().map(move |pair| (case, pair))).collect();
+    let pairs: Vec<_> =
+        CASES.iter().flat_map(|case| case.answer("moves").into_iter().map(move |pair| (case, pair))).collect();
     pairs.par_iter().for_each(|(case, pair)| {
         let mut plan = case.plan();
-        let is_kept = |change: &Value| change["address"] != **end(pair) || change["change"]["actions"] != json!([action]);
+        let is_kept =
+            |change: &Value| change["address"] != **end(pair) || change["change"]["actions"] != json!([action]);
         plan["resource_changes"].as_array_mut().unwrap().retain(is_kept);
         if action == "delete" {
             plan.as_object_mut().unwrap().remove("prior_state");

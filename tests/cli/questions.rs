@@ -25,7 +25,10 @@ fn all_suggestions_can_be_taken_together_and_the_weightiest_comes_first() {
 
         let questions = list(&first["undecided"]);
         assert!(questions.iter().rev().is_sorted_by_key(|question| list(&question["waiting"]).len()), "{}", case.name);
-        let ends = |question| ["from", "to"].map(|end| Value::as_str(&Value::get(question, "suggestion").unwrap()[end]["address"]).unwrap());
+        let ends = |question| {
+            ["from", "to"]
+                .map(|end| Value::as_str(&Value::get(question, "suggestion").unwrap()[end]["address"]).unwrap())
+        };
         let flags: Vec<_> = questions.iter().map(ends).flat_map(|[from, to]| ["--pair", from, to]).collect();
         if !flags.is_empty() {
             let moves = list(&report(&case, &flags)["moves"]).len();

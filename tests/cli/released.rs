@@ -23,9 +23,9 @@ fn settings_of_version_1_are_read_whole() {
 /// Keys may be added, and prose may change.
 fn is_kept(old: &Value, new: &Value) -> bool {
     match (old, new) {
-        (Value::Object(old), Value::Object(new)) => old
-            .iter()
-            .all(|(key, old)| new.get(key).is_some_and(|new| key == "explanation" || is_kept(old, new))),
+        (Value::Object(old), Value::Object(new)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| key == "explanation" || is_kept(old, new)))
+        }
         (Value::Array(old), Value::Array(new)) => {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_kept(old, new))
         }

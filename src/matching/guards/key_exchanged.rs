@@ -30,8 +30,9 @@ fn check(proposal: &Proposal<'_>) -> Check {
         from.is_same_block(to) && from.keys().zip(to.keys()).any(|(old, new)| is_other_key((old.clone(), new.clone())));
     // One list shrinks while another grows, and no key says that the item went from the one to the other.
     let changes_list = || {
+        let keeps_its_key = from.key == to.key && matches!(from.key, InstanceKey::Text(_));
         !from.is_same_block(to)
-            && !(from.key == to.key && matches!(from.key, InstanceKey::Text(_)))
+            && !keeps_its_key
             && [proposal.old.0, proposal.new.0]
                 .iter()
                 .all(|node| model.siblings_in_place(*node).iter().any(|own| own != node))

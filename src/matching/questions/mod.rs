@@ -59,7 +59,8 @@ impl Leftovers {
         // Parents are asked about first. What then waits for none of them is asked about by itself.
         for is_first in [true, false] {
             let is_asked = |old: Old, is_unsettled: bool| {
-                !(is_first && is_unsettled && hangs(old)) && !leftovers.waiting.contains_key(&old)
+                let comes_later = is_first && is_unsettled && hangs(old);
+                !comes_later && !leftovers.waiting.contains_key(&old)
             };
             let edges: Vec<&Edge> = search
                 .edges
