@@ -8,7 +8,7 @@ use super::forecast::{Effect, Forecast, instance_of, object_of};
 use super::{Context, ValueChange};
 use crate::catalog::CONVENTIONS;
 use crate::matching::{Leftovers, NearMiss, Prospect};
-use crate::model::{Comparison, New, Old, Scope, Shape};
+use crate::model::{Comparison, New, Old, Scope, Shape, Status};
 use crate::plan::{Action, ReplaceReason, Role};
 use crate::stack::ChangeId;
 use crate::value::AttributePath;
@@ -19,6 +19,7 @@ pub(crate) struct Deletion {
     pub(crate) nearest: Option<Resemblance>,
     /// An undecided object, without which this one cannot be judged.
     pub(crate) waits_on: Option<ChangeId>,
+    pub(crate) is_kept_apart: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -101,6 +102,7 @@ pub(super) fn deletions(context: &Context<'_>, leftovers: &Leftovers) -> Vec<Del
             reason,
             nearest: leftovers.near_misses.get(&old).map(|miss| resemblance(context, old, miss)),
             waits_on: leftovers.waiting.get(&old).map(|parent| context.id(*parent)),
+            is_kept_apart: context.model[old].standing.may_leave() && context.pairing.old(old) == Status::Absent,
         })
     };
     context.model.ids().map(Old).filter_map(deletion).collect()

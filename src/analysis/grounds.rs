@@ -3,7 +3,7 @@
 use super::{Context, ValueChange};
 use crate::matching::{Bound, Check, Detail, Refusal, User};
 use crate::model::{Evidence, New, Old, Shape};
-use crate::stack::ChangeId;
+use crate::stack::{ChangeId, Pair};
 use crate::value::{AttributePath, Text};
 
 /// Why a pair was, or could be, made.
@@ -19,8 +19,11 @@ pub(crate) enum Ground {
     IdName(Vec<AttributePath>),
     IdParts(Vec<AttributePath>),
     Attributes,
+    /// Any two of one length have the same attributes, so the users have decided.
+    AttributesAndUsers,
     RefersTo(ChangeId),
-    UsedBy(ChangeId),
+    /// The user before, and after.
+    UsedBy(Pair),
     Output(AttributePath),
     Anchor(Vec<AttributePath>),
     Settings,
@@ -48,7 +51,7 @@ pub(crate) enum Subject {
 
 pub(crate) enum Consumer {
     Resource(ChangeId),
-    Output(Text),
+    Output(AttributePath),
 }
 
 impl Context<'_> {
@@ -58,6 +61,10 @@ impl Context<'_> {
             let filled = paths.iter().filter(|path| !self.model.old_value(old).at(path).is_empty());
             filled.map(|path| self.model[new].own_path(path)).collect()
         };
+        let is_known_by_its_users = self.model.is_generated(old)
+            && self.pairing.old(old).partner() == Some(new)
+            && self.model.old_users(old).len() + self.model.old_outputs(old).len() > 0
+            && self.model.new_users(new).len() + self.model.new_outputs(new).len() > 0;
         let ground = match evidence {
             Evidence::Stays | Evidence::Renewed => return None,
             Evidence::Given => Ground::Given,
@@ -65,9 +72,12 @@ impl Context<'_> {
             Evidence::Identity => Ground::Identity(filled(self.model.kind_of(new).identity)),
             Evidence::IdName(paths) => Ground::IdName(filled(paths)),
             Evidence::IdParts(paths) => Ground::IdParts(filled(paths)),
+            Evidence::Attributes if is_known_by_its_users => Ground::AttributesAndUsers,
             Evidence::Attributes => Ground::Attributes,
             Evidence::Parent(parent) => Ground::RefersTo(self.id(*parent)),
-            Evidence::User(user) => Ground::UsedBy(self.id(*user)),
+            Evidence::User(user) => {
+                Ground::UsedBy(self.pair(*user, self.pairing.old(*user).partner().unwrap_or(New(user.0))))
+            }
             Evidence::Output(name) => Ground::Output(name.clone()),
             Evidence::Anchor(paths) => Ground::Anchor(filled(paths)),
             Evidence::Settings => Ground::Settings,
@@ -80,7 +90,7 @@ impl Context<'_> {
     pub(super) fn refused(&self, old: Old, new: New, refusal: &Refusal) -> Refused {
         let consumer = |user: &Option<User>| match user.as_ref()? {
             User::Node(node) => Some(Consumer::Resource(self.id(*node))),
-            User::Output(name) => Some(Consumer::Output(name.clone())),
+            User::Output(name) => Some(Consumer::Output(self.secrets.showable(name))),
         };
         let subject = match &refusal.check {
             Check::Clear | Check::Objects(Detail::None) => Subject::None,

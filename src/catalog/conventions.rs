@@ -31,6 +31,7 @@ pub(crate) struct Conventions {
     pub(crate) designations: Words,
     pub(crate) classifications: Words,
     pub(crate) generations: Words,
+    pub(crate) version_letters: Words,
     pub(crate) stand_ins: Words,
     pub(crate) fillers: Words,
     pub(crate) policy_key: Text,

@@ -21,7 +21,7 @@ use crate::plan::Plan;
 use crate::value::{AttributePath, Text};
 use expr::{Arguments, Expr};
 pub(crate) use load::ConfigWarning;
-pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source};
+pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source, survives_encoding};
 
 #[derive(Clone)]
 pub(crate) struct Configuration {
@@ -169,7 +169,25 @@ impl ProviderKey {
     }
 }
 
+const DEPENDS_ON: &str = "depends_on";
+const PROVISIONER: &str = "provisioner";
+
 impl ResourceBlock {
+    pub(crate) fn has_provisioner(&self) -> bool {
+        self.arguments.contains_key(PROVISIONER)
+    }
+
+    /// Whether its own arguments refer to nothing but files and its key.
+    pub(crate) fn is_self_contained(&self) -> bool {
+        let mut is_contained = true;
+        for (_, argument) in self.arguments.iter().filter(|(name, _)| ![PROVISIONER, DEPENDS_ON].contains(&&***name)) {
+            argument.walk(&mut |part| {
+                is_contained &= part.head().is_none_or(|(root, _)| ["path", "each", "count"].contains(&root));
+            });
+        }
+        is_contained
+    }
+
     /// Whether the code sets the attribute. Unknown for a block that lists no arguments at all.
     pub(crate) fn sets(&self, attribute: &str) -> Option<bool> {
         (!self.arguments.is_empty()).then(|| self.arguments.contains_key(attribute))

@@ -1,11 +1,9 @@
 //! Reads the plan's `configuration`: every declaration, but of each expression only a constant or its references.
 
 use super::expr::{Arguments, Expr};
-use super::{Module, ModuleCall, ProviderKey, Repetition, ResourceBlock, Variable, syntax};
+use super::{DEPENDS_ON, Module, ModuleCall, PROVISIONER, ProviderKey, Repetition, ResourceBlock, Variable, syntax};
 use crate::address::{Mode, Name, Resource, ResourceType};
 use crate::value::{Text, Value};
-
-const DEPENDS_ON: &str = "depends_on";
 
 pub(super) fn root_module(configuration: &Value) -> Module {
     let providers = configuration.get("provider_config").entries().iter();
@@ -61,6 +59,9 @@ fn resource(outline: &Value) -> Option<(Resource, ResourceBlock)> {
     // A block that lists no arguments says nothing of what it sets, and must go on saying so.
     if let Some(resources) = outline.find(DEPENDS_ON).filter(|_| !arguments.is_empty()) {
         arguments.insert(DEPENDS_ON.into(), mentions(resources.items()));
+    }
+    if outline.find("provisioners").is_some() && !arguments.is_empty() {
+        arguments.insert(PROVISIONER.into(), Expr::Literal(Value::Null));
     }
     let block = ResourceBlock {
         repetition: repetition(outline),

@@ -58,7 +58,7 @@ pub(crate) enum Detail {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum User {
     Node(NodeId),
-    Output(Text),
+    Output(AttributePath),
 }
 
 /// What there was too much of.

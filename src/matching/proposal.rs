@@ -70,10 +70,12 @@ impl<'p> Proposal<'p> {
             let is_own_name = |path: &AttributePath| {
                 !CONVENTIONS.is_label(path) || model.rarity(old, std::slice::from_ref(path)) != Rarity::Shared
             };
-            if comparison.identity.is_same()
-                || comparison.name.is_same() && model.shared_name(old, new).is_some_and(is_own_name)
-                || model.shared_shown_name(old, new, comparison).is_some()
-            {
+            if comparison.identity.is_same() || model.shared_shown_name(old, new, comparison).is_some() {
+                return Naming::Named;
+            }
+            // Nothing stops two tokens from having one name.
+            let name = model.shared_name(old, new).filter(|path| comparison.name.is_same() && is_own_name(path));
+            if name.is_some() && !self.is_generated() {
                 return Naming::Named;
             }
             let is_free = self.kind().is_logical() || self.is_generated();
@@ -83,7 +85,7 @@ impl<'p> Proposal<'p> {
                 _ if self.is_generated() => Naming::Anchored,
                 _ => Naming::Named,
             };
-            self.anchors().map(by_anchor).max().unwrap_or(Naming::Nameless)
+            self.anchors().chain(name.map(std::slice::from_ref)).map(by_anchor).max().unwrap_or(Naming::Nameless)
         })
     }
 

@@ -30,6 +30,21 @@ impl Words {
         self.0.extend(words.map(|word| word.iter().collect::<String>().to_lowercase()));
     }
 
+    /// Leaves out the long runs of a key or a hash, in which any short word turns up by chance.
+    pub(super) fn add_legible(&mut self, text: &str) {
+        const LONGEST_WORD: usize = 24;
+        let runs = text.split(|c: char| !c.is_alphanumeric() && !"+/".contains(c));
+        runs.filter(|run| run.len() <= LONGEST_WORD).for_each(|run| self.add(run));
+    }
+
+    pub(super) fn has(&self, word: &str) -> bool {
+        self.0.contains(word)
+    }
+
+    pub(super) fn are_all_generations(&self) -> bool {
+        self.0.iter().all(|word| is_generation(word) || is_letter(word))
+    }
+
     pub(super) fn of_value(value: &Value) -> Self {
         let mut words = Self::default();
         value.for_each_leaf(&mut |_, leaf| words.add(leaf.scalar().unwrap_or_default()));
@@ -78,10 +93,29 @@ impl WordChange {
 
     /// All that changed is a date, a version or a generation, as from `ci_2025` to `ci_2026`.
     pub(super) fn is_next_generation(&self) -> bool {
-        let needs_stem = |word: &str| word.chars().count() == 1 || CONVENTIONS.stand_ins.contains(word);
+        let needs_stem = |word: &str| is_letter(word) || CONVENTIONS.stand_ins.contains(word);
         let counts = |word: &String| is_generation(word) || needs_stem(word) && (self.has_stem || word == "v");
         let mut changed = self.gone.iter().chain(&self.come).peekable();
-        changed.peek().is_some() && changed.all(counts)
+        changed.peek().is_some() && changed.all(counts) && !self.only_adds_a_product()
+    }
+
+    /// A name such as `s3` or `k8s` is letters and a digit too.
+    fn only_adds_a_product(&self) -> bool {
+        let words = || self.gone.iter().chain(&self.come);
+        let is_digit = |word: &String| is_letter(word) && is_generation(word);
+        self.is_extension()
+            && words().any(is_digit)
+            && words().any(|word| !is_generation(word) && !CONVENTIONS.version_letters.contains(word))
+            && words().all(|word| is_letter(word))
+    }
+
+    /// Both sides for people, with a letter in front of its number again: `v2`.
+    pub(super) fn spelled(mut self) -> [String; 2] {
+        [&mut self.gone, &mut self.come].map(|words| {
+            words.sort_by_key(|word| word.starts_with(char::is_numeric));
+            let is_glued = matches!(words.as_slice(), [letter, _] if is_letter(letter) && !is_generation(letter));
+            words.join(if is_glued { "" } else { " " })
+        })
     }
 
     /// The part in which one generation gave way to another, if other words were only added or only dropped.
@@ -90,6 +124,10 @@ impl WordChange {
             .map(|all| all.extract_if(.., |word| is_generation(word)).collect::<Vec<String>>());
         (self.is_extension() && !gone.is_empty() && !come.is_empty()).then_some(Self { gone, come, ..self })
     }
+}
+
+fn is_letter(word: &str) -> bool {
+    word.chars().count() == 1
 }
 
 fn is_generation(word: &str) -> bool {
@@ -116,8 +154,14 @@ mod tests {
         ] {
             assert!(change(old, new).is_next_generation(), "{old}");
         }
-        for (old, new) in [("a", "b"), ("old", "new"), ("db", "database"), ("ci_2025", "deploy_2025"), ("same", "same")]
-        {
+        for (old, new) in [
+            ("a", "b"),
+            ("old", "new"),
+            ("db", "database"),
+            ("ci_2025", "deploy_2025"),
+            ("same", "same"),
+            ("suffix", "s3_suffix"),
+        ] {
             assert!(!change(old, new).is_next_generation(), "{old}");
         }
     }

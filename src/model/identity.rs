@@ -40,13 +40,14 @@ impl Model<'_> {
         paths.iter().all(agrees) && paths.iter().any(|path| !before.at(path).is_null())
     }
 
-    /// A name that both sides have, by preference not a mere label.
+    /// A name that both sides have and that is no default, by preference not a mere label.
     pub(crate) fn shared_name(&self, old: Old, new: New) -> Option<&'static AttributePath> {
         let (before, after) = (self.old_value(old), self.new_value(new));
         let shared = CONVENTIONS
             .names
             .iter()
-            .filter(|path| after.at(path).as_str().is_some() && after.at(path) == before.at(path));
+            .filter(|path| after.at(path).as_str().is_some() && after.at(path) == before.at(path))
+            .filter(|path| self.is_configured(new, path.attribute()));
         shared.min_by_key(|path| CONVENTIONS.is_label(path))
     }
 

@@ -48,8 +48,7 @@ impl Link {
 
     /// All the known text that the value is made of.
     pub(crate) fn known_text(&self) -> impl Iterator<Item = &str> {
-        let parts = self.parts.iter().filter_map(|part| if let Part::Text(text) = part { Some(text) } else { None });
-        parts.chain(&self.words).chain(&self.quoted).map(|text| &**text)
+        self.parts.iter().filter_map(Part::text).chain(&self.words).chain(&self.quoted).map(|text| &**text)
     }
 
     /// The instances that it refers to for sure, or as surely as the plan can show.

@@ -25,6 +25,8 @@ pub(crate) struct Mention {
     pub(crate) form: Form,
     /// What it holds is so short that it may be there by chance.
     pub(super) is_short: bool,
+    /// For a part, the text just before it and just after it.
+    pub(super) line: Option<Box<[Text; 2]>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,7 +124,7 @@ impl Tokens {
             let mention = |(kind, parent): (KindId, Old), form: Form, length: usize| {
                 (Some(parent) != holder && is_wanted(kind)).then(|| {
                     let path = [Step::Key(attribute.clone())].into_iter().chain(steps.iter().cloned()).collect();
-                    Mention { path, parent, form, is_short: length < SHORTEST_DISTINCT }
+                    Mention { path, parent, form, is_short: length < SHORTEST_DISTINCT, line: None }
                 })
             };
             let (before, whole) = (mentions.len(), self.owners(text));
@@ -132,11 +134,15 @@ impl Tokens {
                 return;
             }
             let plain = self.embedded_in(text).into_iter().filter(|(kind, _, old)| !whole.contains(&(*kind, *old)));
+            let plain = plain.map(|found| (&**text, found));
             let readings = readings(text);
-            let encoded = readings.iter().flat_map(|reading| self.embedded_in(reading));
+            let encoded = readings
+                .iter()
+                .flat_map(|own| self.embedded_in(own).into_iter().map(move |found| (own.as_str(), found)));
             let mut seen = FxHashSet::default();
-            for (kind, range, old) in plain.chain(encoded).filter(|(.., old)| seen.insert(*old)) {
-                mentions.extend(mention((kind, old), Form::Part, range.len()));
+            for (text, (kind, range, old)) in plain.chain(encoded).filter(|(_, (.., old))| seen.insert(*old)) {
+                let found = mention((kind, old), Form::Part, range.len());
+                mentions.extend(found.map(|found| Mention { line: Some(around(text, range).into()), ..found }));
             }
             let spellings = std::iter::once(&**text).chain(readings.iter().map(String::as_str));
             for token in spellings.flat_map(possible_digests).filter_map(|digest| self.behind(digest)) {
@@ -173,6 +179,15 @@ fn sole_owners<T: std::hash::Hash + Eq + Clone>(
 fn excerpt(token: &str) -> &[u8] {
     let line = token.lines().nth(token.lines().count().saturating_sub(1) / 2).unwrap_or_default().trim().as_bytes();
     &line[line.len().saturating_sub(LONGEST_EMBEDDED)..]
+}
+
+/// The rest of the line on either side, as far as a label would reach.
+fn around(text: &str, found: Range<usize>) -> [Text; 2] {
+    const REACH: usize = 80;
+    let [start, end] = [text.floor_char_boundary(found.start), text.ceil_char_boundary(found.end)];
+    let before = &text[text.floor_char_boundary(start.saturating_sub(REACH))..start];
+    let after = &text[end..text.floor_char_boundary(end + REACH)];
+    [before.rsplit('\n').next(), after.split('\n').next()].map(|part| part.unwrap_or_default().into())
 }
 
 fn is_delimited(text: &str, start: usize, end: usize) -> bool {

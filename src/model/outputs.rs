@@ -2,14 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::holdings::{Holding, Outline};
 use super::links::explicit_range;
 use super::mentions::Tokens;
 use super::{KindId, Model, New, NodeId, Old};
 use crate::address::InstanceKey;
-use crate::config::{Reference, Resolver};
+use crate::config::{Part, Reference, Resolver, Source};
 use crate::plan::Output;
 use crate::stack::StackId;
-use crate::value::{AttributePath, Step, Value};
+use crate::value::{AttributePath, Step, Text, Value};
 
 /// An output's name and the map keys beneath it. List positions are left out, as they change with every reordering.
 pub(crate) type OutputPath = AttributePath;
@@ -22,6 +23,16 @@ pub(super) struct Outputs {
     blind: Vec<(StackId, OutputPath)>,
     /// Places that show one object of a kind before, and one instance of it after.
     pairs: Vec<(Old, New, OutputPath)>,
+    /// By name, those that refer to something unknown.
+    known: FxHashMap<(StackId, Text), KnownOutput>,
+}
+
+/// The owned parts of an [`Outline`].
+#[derive(Default)]
+struct KnownOutput {
+    value: Value,
+    texts: Vec<Text>,
+    lists_keys: bool,
 }
 
 /// Where in the outputs the objects of one kind are shown.
@@ -33,6 +44,7 @@ impl Outputs {
         resolvers: &mut [Resolver<'a>],
         tokens: &Tokens,
         is_wanted: &dyn Fn(NodeId) -> bool,
+        holdings: &mut FxHashMap<Old, Vec<Holding>>,
     ) -> Self {
         let mut outputs = Self::default();
         let mut places: FxHashMap<Place, (FxHashSet<Old>, FxHashSet<New>)> = Default::default();
@@ -41,8 +53,19 @@ impl Outputs {
                 for mention in tokens.mentions(None, &output.name, &output.before, &|_| true) {
                     let place = (stack, keys_only(&mention.path), model[mention.parent].kind);
                     places.entry(place).or_default().0.insert(mention.parent);
+                    if model.is_generated(mention.parent) {
+                        holdings.entry(mention.parent).or_default().push(Holding::new(None, &output.before, &mention));
+                    }
                 }
-                for Reference { path, sources, .. } in resolver.output_references(output) {
+                for Reference { path, sources, parts } in resolver.output_references(output) {
+                    let known = outputs
+                        .known
+                        .entry((stack, output.name.clone()))
+                        .or_insert_with(|| KnownOutput { value: output.after.clone(), ..KnownOutput::default() });
+                    known.lists_keys |= sources.iter().any(|source| matches!(source, Source::Quoted(_)));
+                    known.texts.extend(
+                        sources.iter().filter_map(Source::text).chain(parts.iter().filter_map(Part::text)).cloned(),
+                    );
                     for source in sources.iter().filter(|source| !source.is_word()) {
                         let Some(range) = explicit_range(source) else {
                             outputs.blind.push((stack, keys_only(&path)));
@@ -91,6 +114,11 @@ impl Model<'_> {
 
     pub(crate) fn new_outputs(&self, new: New) -> &[OutputPath] {
         self.outputs.new.get(&new).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn outline_in_output(&self, stack: StackId, name: &str) -> Option<Outline<'_>> {
+        let KnownOutput { value, texts, lists_keys } = self.outputs.known.get(&(stack, name.into()))?;
+        Some(Outline { value, texts: texts.iter().map(|text| &**text).collect(), lists_keys: *lists_keys })
     }
 
     pub(crate) fn shows(&self, path: &OutputPath, new: New) -> bool {

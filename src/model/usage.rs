@@ -4,8 +4,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::holdings::Holding;
 use super::links::explicit_range;
-use super::mentions::Tokens;
+use super::mentions::{Mention, Tokens};
 use super::outputs::Outputs;
 use super::{KindId, Model, New, NodeId, Old};
 use crate::catalog::CONVENTIONS;
@@ -40,6 +41,7 @@ pub(super) struct Usage {
     collective: FxHashSet<(Old, KindId)>,
     /// Instances with a hidden argument that may use anything.
     blind: FxHashSet<New>,
+    holdings: FxHashMap<Old, Vec<Holding>>,
 }
 
 impl<T> Default for Uses<T> {
@@ -78,14 +80,21 @@ impl<'a> Model<'a> {
         let is_rival = |node: NodeId| kinds.contains(&self[node].kind) && self[node].change.is_stored();
         let tokens = self.output_tokens(|node| is_rival(node) && (has_outputs || self.is_generated(Old(node))));
         let holders: Vec<Old> = self.ids().filter(|_| has_secrets).map(Old).collect();
-        let held: FxHashMap<Old, Vec<Old>> = parallel::filter_map(&holders, |holder| {
+        let found = parallel::filter_map(&holders, |holder| {
             let values = self[*holder].before.entries().iter();
             let mentions = values.flat_map(|(name, value)| tokens.mentions(Some(*holder), name, value, &|_| true));
-            let parents: Vec<Old> = mentions.filter(|own| !own.is_short).map(|own| own.parent).collect();
-            (!parents.is_empty()).then_some((*holder, parents))
-        })
-        .into_iter()
-        .collect();
+            let mentions: Vec<Mention> = mentions.filter(|own| !own.is_short).collect();
+            (!mentions.is_empty()).then_some((*holder, mentions))
+        });
+        let mut holdings: FxHashMap<Old, Vec<Holding>> = FxHashMap::default();
+        for (holder, mention) in found.iter().flat_map(|(holder, all)| all.iter().map(move |own| (*holder, own))) {
+            if may_leave(mention.parent.0) && self.is_generated(mention.parent) {
+                let value = self[holder].before.get(mention.path.attribute());
+                holdings.entry(mention.parent).or_default().push(Holding::new(Some(holder), value, mention));
+            }
+        }
+        let held: FxHashMap<Old, Vec<Old>> =
+            found.into_iter().map(|(holder, all)| (holder, all.iter().map(|own| own.parent).collect())).collect();
         let held = |holder: Old| -> Vec<Old> {
             let linked = self[holder].mentions.iter().map(|mention| mention.parent);
             linked.chain(held.get(&holder).into_iter().flatten().copied()).collect()
@@ -101,10 +110,10 @@ impl<'a> Model<'a> {
 
         let (mut uses, blind) = self.new_uses(resolvers);
         uses.retain(|(user, parent, _)| may_arrive(user.0) || may_arrive(parent.0));
-        let outputs = Outputs::new(self, resolvers, &tokens, &may_arrive);
+        let outputs = Outputs::new(self, resolvers, &tokens, &may_arrive, &mut holdings);
         self.outputs = outputs;
         let (old, new) = (Uses::new(recorded.uses), Uses::new(uses));
-        self.usage = Usage { old, new, incomplete: recorded.incomplete, collective, blind };
+        self.usage = Usage { old, new, incomplete: recorded.incomplete, collective, blind, holdings };
     }
 
     /// The kinds that both lose an object and gain an instance which no known identity names.
@@ -179,6 +188,11 @@ impl<'a> Model<'a> {
     pub(crate) fn is_generated(&self, old: Old) -> bool {
         let kind = self.kind_of(old);
         kind.rule.is_some_and(|rule| rule.generated) || kind.has_computed_secret
+    }
+
+    /// The places in which a generated object's value was found.
+    pub(crate) fn holdings(&self, old: Old) -> &[Holding] {
+        self.usage.holdings.get(&old).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn old_users(&self, old: Old) -> &[Use<Old>] {

@@ -22,6 +22,7 @@ use crate::value::{AttributePath, Step, Text, Value};
 use evaluate::Scope;
 pub(crate) use providers::Setting;
 use symbol::Symbol;
+pub(crate) use symbol::survives_encoding;
 
 /// Where the unknown value at `path` comes from.
 pub(crate) struct Reference {
@@ -70,8 +71,18 @@ impl Source {
         (3..=128).contains(&word.len()).then(|| Self::Word(word.into()))
     }
 
+    pub(crate) fn text(&self) -> Option<&Text> {
+        if let Self::Word(text) | Self::Quoted(text) = self { Some(text) } else { None }
+    }
+
     pub(crate) fn is_word(&self) -> bool {
-        matches!(self, Self::Word(_) | Self::Quoted(_))
+        self.text().is_some()
+    }
+}
+
+impl<Instance> Part<Instance> {
+    pub(crate) fn text(&self) -> Option<&Text> {
+        if let Self::Text(text) = self { Some(text) } else { None }
     }
 }
 
@@ -174,7 +185,11 @@ impl<'a> Resolver<'a> {
                 self.attach(&items[0], symbol, path.child(Step::Index(0)), references)
             }
             _ => {
-                let sources = self.sources(std::slice::from_ref(symbol));
+                let mut sources = self.sources(std::slice::from_ref(symbol));
+                // Some providers plan a whole map as unknown if one member is.
+                if let (Value::Unknown, Symbol::Map(_), false) = (value, symbol, sources.is_empty()) {
+                    sources.extend(symbol.quoted().into_iter().map(Source::Quoted));
+                }
                 let parts = if value.is_unknown() { symbol.parts().unwrap_or_default() } else { Vec::new() };
                 if !sources.is_empty() || parts.len() > 1 {
                     references.push(Reference { path, parts, sources });

@@ -196,7 +196,7 @@ impl Symbol {
                 None => break,
             }
         }
-        quoted.retain(|text| text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:@".contains(c)));
+        quoted.retain(|text| survives_encoding(text));
         quoted
     }
 
@@ -222,4 +222,9 @@ impl Symbol {
             None => (parts.len() <= MAX_PARTS).then(|| Self::Template(parts.into())),
         }
     }
+}
+
+/// Whether every encoding of a document leaves the text as it is.
+pub(crate) fn survives_encoding(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:@".contains(c))
 }

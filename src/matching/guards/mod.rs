@@ -6,6 +6,7 @@ pub(super) mod defining_difference;
 pub(super) mod key_exchanged;
 pub(super) mod nothing_telling;
 pub(super) mod other_identity;
+pub(super) mod other_key;
 pub(super) mod other_module;
 pub(super) mod other_name;
 pub(super) mod other_parent;
@@ -18,6 +19,7 @@ pub(super) mod rotation;
 pub(super) mod unknown_scope;
 pub(super) mod unproven_name;
 pub(super) mod unrelated_users;
+pub(super) mod unseen_command;
 pub(super) mod version_chain;
 pub(super) mod waiting_parent;
 
@@ -40,6 +42,8 @@ pub(super) const GUARDS: &[Guard] = &[
     unrelated_users::GUARD,
     other_module::GUARD,
     key_exchanged::GUARD,
+    other_key::GUARD,
+    unseen_command::GUARD,
     changed_in_place::GUARD,
     version_chain::GUARD,
     unproven_name::GUARD,

@@ -25,7 +25,8 @@ fn check(proposal: &Proposal<'_>) -> Check {
         return Check::Clear;
     }
     if let Some(change) = next_generation(&from.change.address, &to.change.address) {
-        return Check::Objects(Detail::Words { gone: change.gone.join(" "), come: change.come.join(" ") });
+        let [gone, come] = change.spelled();
+        return Check::Objects(Detail::Words { gone, come });
     }
     let mut labels = proposal
         .comparison

@@ -12,7 +12,6 @@ use crate::matching::judge::{Bound, Check, Detail, Force, Guard, User};
 use crate::matching::proposal::{Naming, Proposal};
 use crate::matching::state::State;
 use crate::model::{Difference, New, Old, ReferenceCheck, Scope, Shape, Use};
-use crate::value::AttributePath;
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "unrelated-users",
@@ -133,10 +132,9 @@ impl Tally {
         }
         search.depth += 1;
         tally.gained.extend(unmatched.into_iter().map(|user| User::Node(user.0)));
-        let output = |path: &AttributePath| User::Output(path.attribute().into());
         tally.shares_an_output = before.iter().any(|path| model.shows(path, new));
-        tally.lost.extend(before.iter().filter(|path| !model.may_show(path, new)).map(output));
-        tally.gained.extend(after.iter().map(output));
+        tally.lost.extend(before.iter().filter(|path| !model.may_show(path, new)).cloned().map(User::Output));
+        tally.gained.extend(after.iter().cloned().map(User::Output));
         Some(tally)
     }
 }

@@ -22,6 +22,8 @@ pub(super) struct Edge {
     pub(super) is_unsettled: bool,
     /// They are two objects unless such a parent is paired.
     pub(super) needs_parent: bool,
+    /// The unpaired parents that are part of what the object is.
+    defining_parents: Vec<Old>,
     /// Unset for a near miss, which no stage has judged.
     decision: Option<Option<Refusal>>,
 }
@@ -71,8 +73,30 @@ impl Search {
         search.add_near_misses(state, &placed);
         search.edges.sort_by_key(|edge| (edge.old, edge.new, edge.decision.is_none(), edge.distance));
         search.edges.dedup_by_key(|edge| (edge.old, edge.new));
+        search.drop_hopeless();
         search.hanging.extend(search.edges.iter().filter(|edge| edge.is_unsettled).map(|edge| edge.old));
         search
+    }
+
+    /// What lies in a parent that has no candidate is another object, whatever else is answered.
+    fn drop_hopeless(&mut self) {
+        let mut candidates: FxHashMap<Old, usize> = FxHashMap::default();
+        let mut children: FxHashMap<Old, Vec<usize>> = FxHashMap::default();
+        for (position, edge) in self.edges.iter().enumerate() {
+            *candidates.entry(edge.old).or_default() += 1;
+            edge.defining_parents.iter().for_each(|parent| children.entry(*parent).or_default().push(position));
+        }
+        let mut hopeless: Vec<Old> = children.keys().copied().filter(|own| !candidates.contains_key(own)).collect();
+        let mut dropped = FxHashSet::default();
+        while let Some(parent) = hopeless.pop() {
+            let edges = children.remove(&parent).filter(|_| !self.hanging.contains(&parent)).unwrap_or_default();
+            for old in edges.into_iter().filter(|position| dropped.insert(*position)).map(|own| self.edges[own].old) {
+                let left = candidates.entry(old).and_modify(|count| *count -= 1).or_default();
+                hopeless.extend((*left == 0).then_some(old));
+            }
+        }
+        let edges = std::mem::take(&mut self.edges).into_iter().enumerate();
+        self.edges = edges.filter(|(position, _)| !dropped.contains(position)).map(|(_, edge)| edge).collect();
     }
 
     fn add_near_misses(&mut self, state: &State<'_>, placed: &FxHashSet<Old>) {
@@ -135,6 +159,12 @@ fn edge(state: &State<'_>, old: Old, new: New, comparison: &Comparison, has_evid
     let says_something = has_evidence || comparison.agreements > 0 || is_unsettled;
     let needs_parent = !is_named
         && (model.defining_difference(old, new, comparison).is_some() || !has_evidence && comparison.agreements == 0);
+    let defining = open_links()
+        .filter(|(link, _)| !comparison.identity.is_same() && model.is_defined_by_parent(old, new, &link.path));
+    let defining_parents = defining
+        .flat_map(|(link, _)| model.open_parents(&state.pairing, link, old))
+        .map(|(parent, _)| parent)
+        .collect();
     let distance = Distance { is_outranked: true, is_nameless: !is_named, differences: own.differences.len() };
     (is_named || says_something && model.defining_difference(old, new, &own).is_none()).then_some(Edge {
         old,
@@ -142,6 +172,7 @@ fn edge(state: &State<'_>, old: Old, new: New, comparison: &Comparison, has_evid
         distance,
         is_unsettled,
         needs_parent,
+        defining_parents,
         decision: None,
     })
 }

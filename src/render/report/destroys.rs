@@ -44,6 +44,7 @@ impl Report<'_> {
         let is_outranked = deletion.nearest.as_ref().is_some_and(|nearest| nearest.objection == Objection::Outranked);
         let reason = match deletion.reason {
             DeletionReason::Removed if is_hazard => return vec!["see the hazard above".to_owned()],
+            DeletionReason::Removed if deletion.is_kept_apart => "you keep it apart",
             DeletionReason::Removed if is_outranked => "nothing that is left over is this object",
             DeletionReason::Removed | DeletionReason::Undecided => "nothing that the plan creates is this object",
             DeletionReason::Displaced => "another object moves to its address, and no address wants this one",

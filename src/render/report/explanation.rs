@@ -62,7 +62,7 @@ impl Report<'_> {
         let against = candidate.against.iter().map(|own| ("against", format!("[{}] {}", own.id, self.refusal(own))));
         let same = candidate.agreements.iter().map(|change| ("same", format!("{} {}", change.path, change.after)));
         let differences = candidate.differences.iter().map(|change| ("differs", change_line(change)));
-        let flag = self.settling_flag(candidate).map(|flag| ("if it is", flag));
+        let flag = self.settling_flag(candidate).map(|flag| ("to move", flag));
         evidence.chain(against).chain(same).chain(differences).chain(flag).collect()
     }
 

@@ -12,7 +12,7 @@ pub(super) fn evidence_kind(reason: &Reason) -> &'static str {
         Ground::Given => "given",
         Ground::Revealed => "trial",
         Ground::Identity(_) => "identity",
-        Ground::Attributes | Ground::Settings => "attributes",
+        Ground::Attributes | Ground::AttributesAndUsers | Ground::Settings => "attributes",
         Ground::RefersTo(_) | Ground::UsedBy(_) | Ground::Output(_) => "references",
         Ground::IdName(_) | Ground::IdParts(_) | Ground::Anchor(_) => "anchor",
         Ground::Position | Ground::Module => "position",
@@ -41,7 +41,9 @@ impl Report<'_> {
             Ground::IdParts(paths) => format!("same {}, of which its id is made{unrivalled}", listed(paths)),
             Ground::Attributes => format!("same attributes{unrivalled}"),
             Ground::RefersTo(parent) => format!("same attributes and references, such as to {}", self.name(*parent)),
-            Ground::UsedBy(user) => format!("{} uses it, before and after", self.name(*user)),
+            Ground::AttributesAndUsers => "same attributes, and its users fit".to_owned(),
+            Ground::UsedBy(user) if user.from == user.to => format!("{} uses it, before and after", self.name(user.to)),
+            Ground::UsedBy(user) => format!("used by {}, which becomes {}", self.name(user.from), self.name(user.to)),
             Ground::Output(name) => format!("the output {name} shows it, before and after"),
             Ground::Anchor(paths) => format!("same {}{unrivalled}", listed(paths)),
             Ground::Settings => format!("same attributes but for labels and descriptions{unrivalled}"),
@@ -54,7 +56,7 @@ impl Report<'_> {
         let says = refused.says;
         let user = |user: &Consumer| match user {
             Consumer::Resource(id) => self.name(*id),
-            Consumer::Output(name) => format!("the output {}", printable(name)),
+            Consumer::Output(name) => format!("the output {name}"),
         };
         match &refused.subject {
             Subject::None => says.to_owned(),

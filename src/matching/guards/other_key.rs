@@ -1,0 +1,116 @@
+//! `other-key`: a user that stays held the password under a key, or beside a name, that it may no longer have.
+//!
+//! ```hcl
+//!  resource "kubernetes_secret_v1" "env" {
+//! -  data = { REDIS_PASSWORD = random_password.redis.result }
+//! +  data = { RABBITMQ_PASSWORD = random_password.rabbitmq.result }
+//!  }
+//! ```
+
+use crate::matching::judge::{Check, Detail, Force, Guard, User};
+use crate::matching::proposal::{Naming, Proposal};
+use crate::matching::words::{WordChange, Words};
+use crate::model::{Holding, New, Old, Outline};
+
+pub(in crate::matching) const GUARD: Guard = Guard {
+    id: "other-key",
+    force: Force::Doubts,
+    says: "it was held under a key or name that is not shown to stay",
+    check,
+};
+
+fn check(proposal: &Proposal<'_>) -> Check {
+    let (state, model, old, new) = (proposal.state, proposal.model, proposal.old, proposal.new);
+    if model.holdings(old).is_empty() || proposal.naming() == Naming::Named {
+        return Check::Clear;
+    }
+    let address = Words::of_address(model.address(old)).to(&Words::of_address(model.address(new)));
+    // A word that only goes, as when a module is unwrapped, does not name another object.
+    let gone = if address.come.is_empty() { &[][..] } else { &address.gone };
+    let is_lost = |holding: &&Holding| match holding.user {
+        Some(user) => {
+            let successor = state.new_self(user).or(state.is_held(user.0).then_some(New(user.0)));
+            successor.filter(|own| model.uses(*own, new) || model.may_use(*own, new)).is_some_and(|successor| {
+                let gone = if joins_its_user(proposal, &address, (user, successor)) { &[][..] } else { gone };
+                let outline = model.outline_in_user(successor, holding.path.attribute());
+                outline.is_some_and(|outline| has_lost(holding, &outline, gone))
+            })
+        }
+        None => match model.outline_in_output(model[old].id.stack, holding.path.attribute()) {
+            Some(outline) => has_lost(holding, &outline, gone),
+            None => is_renamed_along(proposal, holding, gone, &address.come),
+        },
+    };
+    model.holdings(old).iter().find(is_lost).map_or(Check::Clear, |holding| {
+        let user = holding.user.map_or_else(|| User::Output(holding.path.clone()), |user| User::Node(user.0));
+        Check::Objects(Detail::Users { lost: Some(user), gained: None })
+    })
+}
+
+/// Whether the address only takes on its user's words, as when both move into a module.
+fn joins_its_user(proposal: &Proposal<'_>, address: &WordChange, (old, new): (Old, New)) -> bool {
+    let [before, after] = [old.0, new.0].map(|user| Words::of_address(proposal.model.address(user)));
+    !old.is_at(new)
+        && address.come.iter().all(|word| after.has(word))
+        && !address.gone.iter().any(|word| before.has(word))
+}
+
+fn has_lost(holding: &Holding, outline: &Outline<'_>, gone: &[String]) -> bool {
+    let keys = holding.path.keys().skip(1).filter(|_| !outline.has_path(&holding.path));
+    let mut before = Words::default();
+    keys.chain(holding.beside.iter().map(|text| &**text)).for_each(|text| before.add_legible(text));
+    let is_dropped = |word: &String| before.has(word) && !outline.any_text(|text| Words::of(text).has(word));
+    outline.lacks_key(holding) || gone.iter().any(is_dropped)
+}
+
+/// Whether an output named after the old address gives way to one named after the new.
+fn is_renamed_along(proposal: &Proposal<'_>, holding: &Holding, gone: &[String], come: &[String]) -> bool {
+    let has_any = |name: &str, words: &[String]| words.iter().any(|word| Words::of(name).has(word));
+    has_any(holding.path.attribute(), gone)
+        && proposal.model.new_outputs(proposal.new).iter().any(|path| has_any(path.attribute(), come))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn held(from: &str, to: &str, before: Value, after: Value) -> Scene {
+        let [from, to] = [from, to].map(|name| format!("random_password.{name}"));
+        Scene::default().rename(&from, &to, json!({"length": 24})).update("acme_store.env", before, after)
+    }
+
+    #[test]
+    fn another_key_in_a_map_is_another_use() {
+        let before = json!({"data": {"REDIS": "${random_password.cache.result}"}});
+        let after = |key: &str| json!({"data": {key: "${random_password.broker.result}"}});
+        held("cache", "broker", before.clone(), after("RABBITMQ")).is_stopped_by(GUARD);
+        assert_eq!(held("cache", "broker", before, after("REDIS")).moves().len(), 1);
+    }
+
+    #[test]
+    fn the_old_name_beside_the_value_must_be_shown_to_stay() {
+        let before = json!({"data": "{\"billing\":\"${random_password.billing.result}\"}"});
+        let scene = held("billing", "search", before, json!({"data": "${random_password.search.result}"}));
+        scene.is_stopped_by(GUARD);
+        let code = |key: &str| {
+            format!(
+                "resource \"random_password\" \"search\" {{ length = 24 }}\n\
+                 resource \"acme_store\" \"env\" {{ data = jsonencode({{ {key} = random_password.search.result }}) }}"
+            )
+        };
+        assert_eq!(scene.clone().code(&code("billing")).moves().len(), 1);
+        assert_eq!(scene.code(&code("mail")).moves().len(), 0);
+    }
+
+    #[test]
+    fn an_output_that_is_renamed_along_outweighs_a_file_that_stays() {
+        let file = |name: &str| json!({"content": format!("${{random_password.{name}.result}}")});
+        held("billing", "search", file("billing"), file("search"))
+            .output("billing_key", "${random_password.billing.result}", "")
+            .output("search_key", "", "${random_password.search.result}")
+            .is_stopped_by(GUARD);
+    }
+}

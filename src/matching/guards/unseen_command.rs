@@ -1,0 +1,63 @@
+//! `unseen-command`: a resource that is there to run a command is known by that command, and no state records it.
+//!
+//! After a move, the new command would never run.
+//!
+//! ```hcl
+//! -resource "terraform_data" "seed_database" { triggers_replace = random_id.release.hex }  # with a provisioner
+//! +resource "terraform_data" "warm_cache" { triggers_replace = random_id.release.hex }  # with another
+//! ```
+
+use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::proposal::Proposal;
+use crate::matching::words::Words;
+
+pub(in crate::matching) const GUARD: Guard = Guard {
+    id: "unseen-command",
+    force: Force::Doubts,
+    says: "it runs a provisioner, and nothing shows that the old one ran the same",
+    check,
+};
+
+fn check(proposal: &Proposal<'_>) -> Check {
+    let (model, old, new) = (proposal.model, proposal.old, proposal.new);
+    let Some(block) = model[new].block.filter(|block| block.has_provisioner() && proposal.kind().is_logical()) else {
+        return Check::Clear;
+    };
+    let address = Words::of_address(model.address(old)).to(&Words::of_address(model.address(new)));
+    // Two jobs may well share a version or a variable as their trigger, but hardly a script's path or checksum.
+    let has_own_trigger = || {
+        block.is_self_contained()
+            && proposal.has_own_values()
+            && !Words::of_value(model.new_value(new)).are_all_generations()
+    };
+    let is_borne_out = address.gone.is_empty()
+        || address.come.is_empty()
+        || proposal.modules_correspond() && model.address(old).resource == model.address(new).resource
+        || proposal.witnesses().exist()
+        || has_own_trigger();
+    Check::unless(is_borne_out, || Detail::None)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn job(from: &str, to: &str, trigger: &str) -> Scene {
+        let code = format!(
+            "resource \"terraform_data\" \"{to}\" {{\n triggers_replace = \"{trigger}\"\n\
+             provisioner \"local-exec\" {{ command = \"make\" }}\n}}"
+        );
+        let [from, to] = [from, to].map(|name| format!("terraform_data.{name}"));
+        Scene::default().rename(&from, &to, json!({"triggers_replace": trigger})).code(&code)
+    }
+
+    #[test]
+    fn a_shared_version_does_not_make_two_jobs_one() {
+        job("seed_database", "warm_cache", "v2.1").is_stopped_by(GUARD);
+        assert_eq!(job("seed", "seed_database", "v2.1").moves().len(), 1);
+        assert_eq!(job("seed", "load", "scripts/seed.sql").moves().len(), 1);
+    }
+}
