@@ -71,6 +71,10 @@ impl Model<'_> {
         if held.is_empty() {
             return if self.surely_sets(link, new) { ReferenceCheck::Refuted } else { ReferenceCheck::Silent };
         }
+        // The engine keeps the shape of a map whose members are unknown, so this is no map any more.
+        if self[new].after.at(&link.path).is_unknown() && held.entries().len() > 1 && self.kind_of(new).is_logical() {
+            return ReferenceCheck::Contradicted;
+        }
         let found = link
             .targets
             .iter()

@@ -225,6 +225,11 @@ impl<'a> Model<'a> {
         self.new_users(parent).binary_search_by_key(&user, |own| own.other).is_ok()
     }
 
+    pub(crate) fn surely_uses(&self, user: New, parent: New) -> bool {
+        let users = self.new_users(parent);
+        users.binary_search_by_key(&user, |own| own.other).is_ok_and(|found| users[found].is_sure)
+    }
+
     /// Whether the code leaves that possible, as where a reference goes through a local that cannot be read.
     pub(crate) fn may_use(&self, user: New, parent: New) -> bool {
         let reaches = |link: &super::Link| {

@@ -5,6 +5,8 @@
 //! +resource "tls_private_key" "signing_2026" { algorithm = "ED25519" }
 //! ```
 
+use std::cmp::Ordering;
+
 use crate::address::{InstanceAddress, InstanceKey};
 use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard};
@@ -52,7 +54,11 @@ fn next_generation(from: &InstanceAddress, to: &InstanceAddress) -> Option<WordC
     let changes = [
         (indexes[0] == indexes[1]).then(|| change(Words::of_address)),
         (keys[0] == keys[1]).then(|| change(Words::of_names)),
-        (from.key.is_none() == to.key.is_none()).then(|| change(|own| Words::of(own.resource.name.as_str()))),
+        Some(change(|own| Words::of(own.resource.name.as_str()))).filter(|own| match keys[0].cmp(&keys[1]) {
+            Ordering::Less => !own.come.is_empty(),
+            Ordering::Equal => true,
+            Ordering::Greater => !own.gone.is_empty(),
+        }),
     ];
     let only = changes.into_iter().flatten().find(WordChange::is_next_generation);
     only.or_else(|| change(Words::of_address).generations())
@@ -78,6 +84,8 @@ mod tests {
             ("module.ci_v1.tls_private_key.this", "module.ci_v2.tls_private_key.this"),
             ("tls_private_key.ci_2025", "module.ci_2026.tls_private_key.this"),
             ("tls_private_key.ci[0]", r#"tls_private_key.ci_v2["web"]"#),
+            (r#"tls_private_key.ci["web"]"#, r#"module.keys["web"].tls_private_key.ci_v2"#),
+            ("tls_private_key.ci", r#"tls_private_key.ci_v2["web"]"#),
         ] {
             renamed(from, to).is_stopped_by(GUARD);
         }

@@ -39,6 +39,8 @@ struct Search {
 #[derive(Default)]
 struct Tally {
     shares_a_resource: bool,
+    /// A user of the old object now uses one of a few, and the instance is among them.
+    may_share_a_resource: bool,
     shares_an_output: bool,
     /// Users of the old object alone, and of the instance alone. Resources come before outputs.
     lost: Vec<User>,
@@ -71,6 +73,8 @@ fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
         // A list of all the passwords is the same user for the one that leaves and the one that joins.
         let is_exchanged = is_resource(&tally.lost) && is_resource(&tally.gained);
         !is_generated || !is_exchanged
+    } else if tally.may_share_a_resource {
+        !is_generated || !is_resource(&tally.lost) && !is_resource(&tally.gained)
     } else if let Some(user) = tally.in_unknown_scope {
         return Check::Wait(user.0);
     } else if model.may_have_unlisted_users(old) {
@@ -98,7 +102,8 @@ impl Tally {
         let (mut olds, mut news) = (Vec::new(), Vec::new());
         for Use { other: user, is_sure } in model.old_users(old).iter().copied() {
             match successor(state, user) {
-                Some(successor) if model.uses(successor, new) => tally.shares_a_resource = true,
+                Some(successor) if model.surely_uses(successor, new) => tally.shares_a_resource = true,
+                Some(successor) if model.uses(successor, new) => tally.may_share_a_resource = true,
                 Some(successor) if !is_sure || model.may_use(successor, new) => {}
                 None if state.pairing.old(user).is_open() => olds.push(user),
                 _ => tally.lost.push(User::Node(user.0)),
@@ -188,9 +193,20 @@ mod tests {
 
     fn with_files(count: usize, new_name: &str) -> Scene {
         (0..count).fold(passwords(), |scene, index| {
-  let file = |name: &str, password: &str| json!({"filename": format!("{name}-{index}"), "content": format!("${{{password}.result}}")});
-  scene.delete(&format!("local_file.a[{index}]"), file("billing", "random_password.a")).create(&format!("local_file.b[{index}]"), file(new_name, "random_password.b"))
- })
+            let file = |name: &str, password: &str| {
+                let content = format!("${{random_password.{password}.result}}");
+                json!({"filename": format!("{name}-{index}"), "content": content})
+            };
+            let scene = scene.delete(&format!("local_file.a[{index}]"), file("billing", "a"));
+            scene.create(&format!("local_file.b[{index}]"), file(new_name, "b"))
+        })
+    }
+
+    #[test]
+    fn a_user_that_held_a_map_is_not_one_that_holds_a_string() {
+        let before = json!({"input": {"name": "billing", "password": "${random_password.a.result}"}});
+        let after = json!({"input": "db://app:${random_password.b.result}@host"});
+        assert_eq!(passwords().delete("terraform_data.a", before).create("terraform_data.b", after).moves(), [""; 0]);
     }
 
     #[test]
