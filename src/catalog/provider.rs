@@ -40,6 +40,8 @@ pub(crate) struct ScopeRule {
     pub(crate) selectors: Vec<Text>,
     /// An object that does not show it has none, as a global resource has no zone.
     pub(crate) only_where_shown: bool,
+    /// What joins it to an import id, where the resource sets it.
+    pub(crate) import_separator: Option<Text>,
     /// Types that start like this have none.
     except: Vec<Text>,
 }

@@ -38,13 +38,14 @@ fn id(stack: &Stack, old: &Change, new: &Change, catalog: &Catalog) -> Option<Im
     let object = if catalog.object_kind(old_type) == catalog.object_kind(new_type) { &old.before } else { &new.after };
     let id = catalog.rule(new_type)?.import_id(object)?;
     let id = id.as_str()?;
-    // The AWS provider imports from its own region unless the id names the one that the resource sets.
-    let sets_region = new_type.as_str().starts_with("aws_")
-        && stack.configuration.resource(&new.address.family()).and_then(|block| block.sets("region")) == Some(true);
-    Some(ImportKey::Id(match old.before.get("region").as_str().filter(|_| sets_region) {
-        Some(region) => format!("{id}@{region}"),
-        None => id.to_owned(),
-    }))
+    // A provider imports from its own region unless the id names the one that the resource sets.
+    let block = stack.configuration.resource(&new.address.family());
+    let scopes = catalog.provider(new_type).into_iter().flat_map(|provider| &provider.scope);
+    let suffixes = scopes.filter_map(|scope| {
+        let attribute = scope.attribute.as_deref().filter(|name| block.and_then(|own| own.sets(name)) == Some(true))?;
+        Some(format!("{}{}", scope.import_separator.as_ref()?, old.before.get(attribute).as_str()?))
+    });
+    Some(ImportKey::Id(suffixes.fold(id.to_owned(), |id, suffix| id + &suffix)))
 }
 
 fn identity(old: &Change) -> Option<ImportKey> {
