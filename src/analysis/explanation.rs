@@ -78,7 +78,7 @@ impl Explanation {
         let (catalog, secrets) = (Catalog::with_rules(&settings.rules), super::secrets_of(stacks));
         let model = Model::new(stacks, &catalog, &settings.ignore);
         let matching = matching::decide(&model, settings)?;
-        let context = Context { model: &model, pairing: &matching.pairing, secrets: &secrets };
+        let context = Context::new(&model, &matching.pairing, &secrets);
         let node = find(&model, address)?;
         let mut pairs = match to {
             None => likeliest_pairs(&context, &matching, node),

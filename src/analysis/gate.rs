@@ -1,6 +1,6 @@
 //! Whether the findings fail `check`.
 
-use super::Analysis;
+use super::{Analysis, Hazard};
 use crate::settings::{Acceptance, FindingKind, Scoped};
 use crate::stack::{ChangeId, Stack};
 
@@ -33,12 +33,10 @@ impl Analysis {
         let mut is_used = vec![false; acceptances.len()];
         let mut verdict = Verdict { failures: Vec::new(), accepted: Vec::new(), unused: Vec::new() };
         for (kind, id) in findings {
-            let covers = |acceptance: &Scoped<Acceptance>| {
-                acceptance.item.finding == kind
-                    && acceptance.applies_to(id.stack)
-                    && acceptance.item.address.covers(&id.of(stacks).address)
-            };
-            let acceptance = acceptances.iter().position(covers).inspect(|position| is_used[*position] = true);
+            let acceptance = acceptances
+                .iter()
+                .position(|own| covers(own, kind, id, stacks))
+                .inspect(|position| is_used[*position] = true);
             match acceptance {
                 _ if !matches!(kind, FindingKind::Move | FindingKind::Hazard) && !also_failing.contains(&kind) => {}
                 Some(position) => verdict.accepted.push((kind, id, acceptances[position].item.reason.clone())),
@@ -55,4 +53,14 @@ impl Analysis {
             .collect();
         verdict
     }
+}
+
+pub(crate) fn is_accepted(hazard: &Hazard, stacks: &[Stack], acceptances: &[Scoped<Acceptance>]) -> bool {
+    acceptances.iter().any(|acceptance| covers(acceptance, FindingKind::Hazard, hazard.address, stacks))
+}
+
+fn covers(acceptance: &Scoped<Acceptance>, kind: FindingKind, id: ChangeId, stacks: &[Stack]) -> bool {
+    acceptance.item.finding == kind
+        && acceptance.applies_to(id.stack)
+        && acceptance.item.address.covers(&id.of(stacks).address)
 }

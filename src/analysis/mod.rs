@@ -7,11 +7,11 @@ mod gate;
 mod grounds;
 mod hazards;
 mod notices;
-mod overlaps;
 
 use crate::catalog::Catalog;
 use crate::matching::{self, DirectionError, Leftovers, Matching};
 use crate::model::{Comparison, Model, New, NodeId, Old, Pairing, Shape};
+use crate::moves::Repair;
 use crate::parallel;
 use crate::plan::Totals;
 use crate::settings::Settings;
@@ -21,10 +21,13 @@ pub(crate) use destroys::{Cause, Deletion, DeletionReason, Forcing, Objection, R
 pub(crate) use explanation::{Candidate, Decision, ExplainError, Explanation};
 use forecast::Forecast;
 pub(crate) use forecast::{Effect, Prediction};
-pub(crate) use gate::Verdict;
+pub(crate) use gate::{Verdict, is_accepted};
 pub(crate) use grounds::{Consumer, Ground, Reason, Refused, Subject};
-pub(crate) use hazards::{Hazard, HazardKind};
+pub(crate) use hazards::{Hazard, HazardKind, Remedy};
 pub(crate) use notices::Notice;
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashSet;
 
 pub(crate) struct Analysis {
@@ -32,8 +35,8 @@ pub(crate) struct Analysis {
     /// The secrets of all the stacks.
     pub(crate) secrets: Secrets,
     pub(crate) moves: Vec<Move>,
-    /// Each deleted object that a create of another type stands for, where no move can cross the types. Sorted.
-    pub(crate) handovers: Vec<Pair>,
+    /// The hazards' remedies that are blocks, and each object that goes to a type which no move can reach. Sorted.
+    pub(crate) repairs: Vec<(Pair, Repair)>,
     /// The question that settles most comes first.
     pub(crate) undecided: Vec<Undecided>,
     /// Sorted by the destroyed object.
@@ -83,6 +86,8 @@ struct Context<'a> {
     model: &'a Model<'a>,
     pairing: &'a Pairing,
     secrets: &'a Secrets,
+    /// One instance of each resource that asks to be created before it is destroyed.
+    creating_first: OnceLock<Vec<NodeId>>,
 }
 
 impl Analysis {
@@ -91,18 +96,24 @@ impl Analysis {
         let secrets = secrets_of(stacks);
         let model = Model::new(stacks, &catalog, &settings.ignore);
         let Matching { pairing, leftovers, unused, .. } = matching::decide(&model, settings)?;
-        let context = Context { model: &model, pairing: &pairing, secrets: &secrets };
+        let context = Context::new(&model, &pairing, &secrets);
 
         let forecast = Forecast::new(&context);
         let (movable, handovers): (Vec<_>, Vec<_>) =
             pairing.pairs().filter(|(old, new)| !old.is_at(*new)).partition(|(old, new)| model.can_move(*old, *new));
         let moves = parallel::filter_map(&movable, |(old, new)| context.describe_move(*old, *new, &forecast));
-        let handovers = handovers.into_iter().map(|(old, new)| context.pair(old, new)).collect();
         let undecided = context.questions(&leftovers);
         let (hazards, mut possible_hazards): (Vec<Hazard>, Vec<Hazard>) =
             hazards::find(&context, &forecast).into_iter().partition(|hazard| hazard.unknown_scope.is_none());
         let asked: FxHashSet<&ChangeId> = undecided.iter().flat_map(|question| &question.from).collect();
         possible_hazards.retain(|hazard| !asked.contains(&hazard.address));
+        let mut repairs: BTreeMap<Pair, Repair> =
+            handovers.into_iter().map(|(old, new)| (context.pair(old, new), Repair::HandOver)).collect();
+        for hazard in hazards.iter().filter(|hazard| !gate::is_accepted(hazard, stacks, &settings.accepted)) {
+            if let Remedy::Blocks(repair) = &hazard.remedy {
+                repairs.insert(hazard.pair(), repair.clone());
+            }
+        }
         let deletions = destroys::deletions(&context, &leftovers);
         let replacements = destroys::replacements(&context, &forecast);
         let notices = notices::gather(&model, settings, unused, &replacements);
@@ -113,7 +124,7 @@ impl Analysis {
             catalog,
             secrets,
             moves,
-            handovers,
+            repairs: repairs.into_iter().collect(),
             undecided,
             hazards,
             possible_hazards,
@@ -164,7 +175,11 @@ pub(crate) fn value_change(
     ValueChange { path: shown_path, before, after }
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    fn new(model: &'a Model<'a>, pairing: &'a Pairing, secrets: &'a Secrets) -> Self {
+        Self { model, pairing, secrets, creating_first: OnceLock::new() }
+    }
+
     fn id(&self, node: impl Into<NodeId>) -> ChangeId {
         self.model[node].id
     }

@@ -3,7 +3,9 @@
 mod conventions;
 mod overlap;
 mod provider;
+mod relations;
 mod rule;
+mod template;
 
 use std::sync::{Arc, LazyLock};
 
@@ -14,13 +16,16 @@ use crate::address::ResourceType;
 use crate::plan::{Dialect, EngineVersion};
 use crate::value::{Text, Value};
 pub(crate) use conventions::CONVENTIONS;
-pub(crate) use overlap::{Overlap, OverlapKind, Side};
+pub(crate) use overlap::{JoinSide, Overlap, OverlapKind, Side};
 pub(crate) use provider::{Provider, ScopeRule};
+pub(crate) use relations::{Container, Contents, GrantFamily, GrantLevel};
 pub(crate) use rule::{Rule, Spelling};
 
-const FILES: [&str; 9] = [
+const FILES: &[&str] = &[
     include_str!("providers.toml"),
     include_str!("overlaps.toml"),
+    include_str!("inline.toml"),
+    include_str!("relations.toml"),
     include_str!("types/aws.toml"),
     include_str!("types/azurerm.toml"),
     include_str!("types/cloudflare.toml"),
@@ -36,6 +41,9 @@ struct File {
     rule: Vec<Rule>,
     overlap: Vec<Overlap>,
     inert: Vec<overlap::Inert>,
+    container: Vec<Container>,
+    grant_family: Vec<GrantFamily>,
+    adoption: Vec<relations::Adoption>,
     provider: Vec<Provider>,
     conversion: Vec<Conversion>,
 }
@@ -57,6 +65,9 @@ pub(crate) struct Catalog {
     rules: FxHashMap<ResourceType, Arc<Rule>>,
     overlaps: Vec<Overlap>,
     inert: Vec<overlap::Inert>,
+    containers: Vec<Container>,
+    grant_families: Vec<GrantFamily>,
+    adoptions: Vec<relations::Adoption>,
     providers: Vec<Provider>,
     conversions: Vec<Conversion>,
 }
@@ -68,6 +79,9 @@ static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
         catalog.add_rules(file.rule);
         catalog.overlaps.extend(file.overlap);
         catalog.inert.extend(file.inert);
+        catalog.containers.extend(file.container);
+        catalog.grant_families.extend(file.grant_family);
+        catalog.adoptions.extend(file.adoption);
         catalog.providers.extend(file.provider);
         catalog.conversions.extend(file.conversion);
     }
@@ -107,6 +121,29 @@ impl Catalog {
 
     pub(crate) fn survives_delete(&self, resource_type: &ResourceType, object: &Value) -> bool {
         self.inert.iter().any(|inert| inert.covers(resource_type, object))
+    }
+
+    /// Whether a create takes an existing object over, rather than failing on it.
+    pub(crate) fn overwrites(&self, resource_type: &ResourceType) -> bool {
+        self.survives_delete(resource_type, &Value::Null)
+            || self.adoptions.iter().any(|adoption| adoption.overwrites && adoption.covers(resource_type))
+    }
+
+    /// The id that imports an object with these arguments.
+    pub(crate) fn import_id(&self, resource_type: &ResourceType, arguments: &Value) -> Option<Value> {
+        let adoptions = self.adoptions.iter().filter(|adoption| adoption.covers(resource_type));
+        let mut templates = adoptions.flat_map(|adoption| &adoption.import_ids);
+        templates
+            .find_map(|template| template.fill(arguments))
+            .or_else(|| self.rule(resource_type)?.import_id(arguments))
+    }
+
+    pub(crate) fn containers(&self) -> &[Container] {
+        &self.containers
+    }
+
+    pub(crate) fn grant_families(&self) -> &[GrantFamily] {
+        &self.grant_families
     }
 
     pub(crate) fn overlaps(&self) -> &[Overlap] {

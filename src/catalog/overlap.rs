@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::template::Template;
 use crate::address::ResourceType;
 use crate::value::{AttributePath, Text, Value};
 
@@ -13,10 +14,12 @@ pub(crate) struct Overlap {
     pub(crate) kind: OverlapKind,
     left: Vec<ResourceType>,
     right: Vec<ResourceType>,
+    /// For an inline one, the attribute of the left side that holds what the right side stands for.
+    pub(crate) list: Option<Text>,
     #[serde(default)]
-    left_when: BTreeMap<AttributePath, Text>,
+    left_when: Conditions,
     #[serde(default)]
-    right_when: BTreeMap<AttributePath, Text>,
+    right_when: Conditions,
     join: Vec<Join>,
     #[serde(default, rename = "other_versions")]
     _other_versions: Vec<String>,
@@ -29,13 +32,28 @@ pub(crate) enum OverlapKind {
     Conflict,
     /// Deleting the left one wipes what the right one manages.
     Exclusive,
+    /// A name that is unique across all scopes.
+    Global,
+    /// The left one can list what the right one manages.
+    Inline,
+}
+
+/// Attributes, and the value that each must have.
+pub(super) type Conditions = BTreeMap<AttributePath, Text>;
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum JoinSide {
+    /// Any value in any of them.
+    Attributes(Vec<AttributePath>),
+    Text(Template),
 }
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Join {
-    left: Vec<AttributePath>,
-    right: Vec<AttributePath>,
+    left: JoinSide,
+    right: JoinSide,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +66,11 @@ impl Overlap {
     /// Each way round that a delete does harm: the deleted side, then the side that it hits.
     pub(crate) fn directions(&self) -> &'static [(Side, Side)] {
         let both = &[(Side::Left, Side::Right), (Side::Right, Side::Left)];
-        if self.kind == OverlapKind::Exclusive { &both[..1] } else { both }
+        match self.kind {
+            OverlapKind::Same | OverlapKind::Conflict | OverlapKind::Global => both,
+            OverlapKind::Exclusive => &both[..1],
+            OverlapKind::Inline => &[],
+        }
     }
 
     pub(crate) fn types(&self, side: Side) -> &[ResourceType] {
@@ -60,8 +82,8 @@ impl Overlap {
     }
 
     /// For each join, the attributes whose values must meet those of the other side.
-    pub(crate) fn joins(&self, side: Side) -> impl Iterator<Item = &[AttributePath]> {
-        self.join.iter().map(move |join| if side == Side::Left { &*join.left } else { &*join.right })
+    pub(crate) fn joins(&self, side: Side) -> impl Iterator<Item = &JoinSide> {
+        self.join.iter().map(move |join| if side == Side::Left { &join.left } else { &join.right })
     }
 }
 
@@ -70,7 +92,7 @@ impl Overlap {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Inert {
     types: Vec<ResourceType>,
-    when: BTreeMap<AttributePath, Text>,
+    when: Conditions,
 }
 
 impl Inert {
@@ -79,6 +101,6 @@ impl Inert {
     }
 }
 
-fn holds(conditions: &BTreeMap<AttributePath, Text>, object: &Value) -> bool {
+pub(super) fn holds(conditions: &Conditions, object: &Value) -> bool {
     conditions.iter().all(|(path, wanted)| object.at(path).scalar().unwrap_or_default().eq_ignore_ascii_case(wanted))
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::template::Template;
 use crate::address::ResourceType;
 use crate::value::{AttributePath, Text, Value};
 
@@ -32,7 +33,7 @@ pub(crate) struct Rule {
     pub(crate) holds_no_data: bool,
     /// Its worth is a value made at creation, such as a password or a key, which a new object would not have.
     pub(crate) generated: bool,
-    import_id: Option<String>,
+    import_id: Option<Template>,
     /// Read only by the test that checks the rules against the providers' schemas.
     #[serde(rename = "other_versions")]
     _other_versions: Vec<String>,
@@ -67,14 +68,7 @@ impl Rule {
 
     /// The id that imports an existing object, if the rule is sure of it and the object has every part.
     pub(crate) fn import_id(&self, object: &Value) -> Option<Value> {
-        let mut sections = self.import_id.as_deref()?.split('{');
-        let mut id = sections.next()?.to_owned();
-        for section in sections {
-            let (attribute, literal) = section.split_once('}')?;
-            id.push_str(object.at(&AttributePath::dotted(attribute)).scalar().filter(|part| !part.is_empty())?);
-            id.push_str(literal);
-        }
-        Some(Value::text(&id))
+        self.import_id.as_ref()?.fill(object)
     }
 
     /// What is wrong with the rule, if anything.
@@ -88,7 +82,7 @@ impl Rule {
             Some("a singleton has no `identity`")
         } else if self.anchors.iter().any(Vec::is_empty) || paths.any(|path| path.attribute().is_empty()) {
             Some("it has an empty anchor or attribute name")
-        } else if self.import_id.as_ref().is_some_and(|id| id.matches('{').count() != id.matches('}').count()) {
+        } else if self.import_id.as_ref().is_some_and(|id| !id.is_balanced()) {
             Some("the braces in `import_id` do not match")
         } else {
             None

@@ -1,6 +1,7 @@
 //! `tfmoved blocks`.
 
 use clap::Args;
+use rustc_hash::FxHashSet;
 
 use super::append::{self, Addition, FileName};
 use super::common::CommonArgs;
@@ -8,8 +9,10 @@ use super::error::CliError;
 use super::session::Session;
 use super::status::Status;
 use super::{listing, output, verify};
+use crate::analysis::{Hazard, is_accepted};
 use crate::moves::{BlockOptions, BlockPlan, Cost, FolderBlocks, StatePlan};
 use crate::render::blocks::{BlockFile, files};
+use crate::render::report::Report;
 use crate::stack::{Pair, Stack};
 use crate::text::{counted, printable};
 use crate::verify::Carrier;
@@ -39,8 +42,8 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
         verify::verify(&mut session, &Carrier::Blocks(&options))?;
     }
     let (stacks, analysis) = (session.stacks(), &session.analysis);
-    let (pairs, handovers) = (analysis.pairs(), &analysis.handovers);
-    let plan = BlockPlan::new(stacks, &pairs, handovers, &analysis.catalog, &analysis.secrets, &options);
+    let (pairs, repairs) = (analysis.pairs(), &analysis.repairs);
+    let plan = BlockPlan::new(stacks, &pairs, repairs, &analysis.catalog, &analysis.secrets, &options);
 
     if arguments.write {
         write(stacks, &plan, &arguments.file)?;
@@ -48,21 +51,34 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
         print(stacks, &plan)?;
     }
     if plan.folders.is_empty() && plan.unexpressed.is_empty() {
-        let is_empty = pairs.is_empty() && handovers.is_empty();
+        let is_empty = pairs.is_empty() && repairs.is_empty();
         output::note(&if is_empty { "nothing to move" } else { "the configuration already has blocks for every move" });
     }
     listing::warn_of_doomed(plan.displaced.iter().map(|change| change.of(stacks).stored_address().to_string()));
     advise(&plan, &options);
     advise_on_speed(&session, &plan);
-    let changes_type =
-        |pair: Pair| pair.from.of(stacks).address.resource_type() != pair.to.of(stacks).address.resource_type();
-    let (retyped, moves): (Vec<_>, Vec<_>) = plan.unexpressed.iter().copied().partition(|own| changes_type(own.pair));
+    let is_repair = |pair: Pair| repairs.binary_search_by_key(&pair, |(own, _)| *own).is_ok();
+    let (unrepaired, moves): (Vec<_>, Vec<_>) = plan.unexpressed.iter().copied().partition(|own| is_repair(own.pair));
     listing::warn_of_unexpressed(stacks, &moves, |obstacle| match obstacle.yields_to_state_moves() {
         true => "`tfmoved script` can make these moves in the state",
         false => listing::REFRESH,
     });
+    // A hazard is named below, with its own remedy.
+    let hazards: FxHashSet<Pair> = analysis.hazards.iter().map(Hazard::pair).collect();
+    let retyped: Vec<_> = unrepaired.iter().copied().filter(|own| !hazards.contains(&own.pair)).collect();
     listing::warn_of_unexpressed(stacks, &retyped, |_| "`import` the new address, then `state rm` the old one");
-    Ok(if plan.unexpressed.is_empty() { Status::Done } else { Status::NeedsAttention })
+    let unrepaired: FxHashSet<Pair> = unrepaired.iter().map(|own| own.pair).collect();
+    let remains = |hazard: &&Hazard| {
+        (!is_repair(hazard.pair()) || unrepaired.contains(&hazard.pair()))
+            && !is_accepted(hazard, stacks, &session.settings.accepted)
+    };
+    let remaining: Vec<&Hazard> = analysis.hazards.iter().filter(remains).collect();
+    if !remaining.is_empty() {
+        let report = Report::new(stacks, analysis);
+        let lines = listing::folded(remaining.iter().map(|hazard| report.hazard_in_brief(hazard)));
+        output::warning(&format_args!("blocks cannot remove {}:\n{lines}", counted(remaining.len(), "hazard")));
+    }
+    Ok(if plan.unexpressed.is_empty() && remaining.is_empty() { Status::Done } else { Status::NeedsAttention })
 }
 
 fn is_unread(stack: &Stack) -> bool {

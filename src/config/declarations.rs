@@ -64,6 +64,9 @@ impl Module {
         for lifecycle in body.take_blocks("lifecycle") {
             // OpenTofu's `enabled` can leave a resource without instances, as `count` can.
             block.may_be_disabled |= lifecycle.body.attributes.contains_key("enabled");
+            if let Some(Expr::Literal(flag)) = lifecycle.body.attributes.get("create_before_destroy") {
+                block.creates_first = flag.scalar() == Some("true");
+            }
             let paths = lifecycle.body.attributes.get("ignore_changes").map(ignored_paths).unwrap_or_default();
             if !paths.is_empty() {
                 block.ignore_changes = IgnoreChanges(paths);

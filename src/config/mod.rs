@@ -54,6 +54,8 @@ pub(crate) struct ResourceBlock {
     pub(crate) repetition: Repetition,
     pub(crate) ignore_changes: IgnoreChanges,
     pub(crate) provider: Option<ProviderKey>,
+    /// `create_before_destroy`, which only the files show.
+    pub(crate) creates_first: bool,
     may_be_disabled: bool,
     arguments: Arguments,
 }

@@ -19,7 +19,7 @@ impl Model<'_> {
         node.canonical_after.get_or_init(|| self.canonical(new.0, &node.after))
     }
 
-    pub(super) fn canonical(&self, node: NodeId, object: &Value) -> Value {
+    pub(crate) fn canonical(&self, node: NodeId, object: &Value) -> Value {
         let kind = self.kind_of(node);
         let object = self.with_full_dns_name(node, &with_base64_decoded(kind, &with_ignore_rules(kind, object)));
         kind.canonical(&mut Vec::new(), &object)

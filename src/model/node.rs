@@ -114,7 +114,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether the attribute's value comes from another instance.
-    pub(super) fn copies(&self, attribute: &str) -> bool {
+    pub(crate) fn copies(&self, attribute: &str) -> bool {
         self.links.iter().any(|link| link.path.attribute() == attribute)
     }
 

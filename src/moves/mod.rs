@@ -4,12 +4,16 @@ mod blocks;
 mod cost;
 mod inventory;
 mod obstacle;
+mod remedies;
+mod repair;
 mod secrecy;
 mod state;
 
 pub(crate) use blocks::{BlockOptions, BlockPlan, FolderBlocks, Import, ImportKey};
 pub(crate) use cost::Cost;
 pub(crate) use obstacle::{Obstacle, Unexpressed};
+pub(crate) use remedies::{Written, write_each};
+pub(crate) use repair::Repair;
 pub(crate) use state::{Fingerprint, Operation, Push, StatePlan, Step, Whereabouts};
 
 #[cfg(test)]

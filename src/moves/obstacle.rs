@@ -38,6 +38,8 @@ pub(crate) enum Obstacle {
     ProtectedOccupant,
     #[error("the state still lists an object at the new address that no longer exists")]
     StaleEntry,
+    #[error("another part of the same object cannot be imported or forgotten")]
+    OtherPart,
 }
 
 impl Obstacle {

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::syntax::Syntax;
-use crate::address::{Endpoint, HclString, InstanceAddress, InstanceKey, ModuleInstance, Name};
+use crate::address::{Endpoint, HclString};
 use crate::moves::{BlockPlan, FolderBlocks, Import, ImportKey};
 use crate::plan::{Dialect, EngineVersion};
-use crate::stack::{Stack, StackId};
+use crate::stack::StackId;
 
 const FIRST_TOFU_WITH_REMOVED_LIFECYCLE: EngineVersion = EngineVersion::new(1, 10);
 
@@ -29,21 +29,6 @@ pub(crate) fn hcl(blocks: &FolderBlocks) -> String {
     let removed = blocks.removed.iter().map(|from| syntax.removed(from));
     let imports = blocks.imports.iter().map(|import| syntax.import(import));
     moved.chain(removed).chain(imports).collect::<Vec<_>>().join("\n")
-}
-
-/// Drops one deleted object from the state. `removed` takes no keys, so a keyed one first moves to a name of its own.
-pub(super) fn forgetting(stack: &Stack, position: usize) -> String {
-    let syntax = Syntax { dialect: stack.plan.dialect, version: stack.plan.version };
-    let address = &stack.plan.changes[position].address;
-    let from = Endpoint::Resource(address.clone());
-    let is_whole = address.key.is_none() && address.module.steps().iter().all(|step| step.key.is_none());
-    if is_whole && stack.configuration.resource(&address.family()).is_none() {
-        return syntax.removed(&from);
-    }
-    let mut spare = InstanceAddress { module: ModuleInstance::root(), key: InstanceKey::None, ..address.clone() };
-    spare.resource.name = Name::new(&format!("{}_forgotten_{position}", address.resource.name));
-    let spare = Endpoint::Resource(spare);
-    format!("{}\n{}", syntax.moved(&from, &spare), syntax.removed(&spare))
 }
 
 impl Syntax {

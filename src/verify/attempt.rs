@@ -52,10 +52,11 @@ impl Attempt {
     }
 
     fn with_blocks(stacks: &[Stack], analysis: &Analysis, options: &BlockOptions, host: &impl Host) -> Self {
-        let (moves, handovers) = (analysis.pairs(), analysis.handovers.clone());
-        let plan = BlockPlan::new(stacks, &moves, &handovers, &analysis.catalog, &analysis.secrets, options);
+        let (moves, repairs) = (analysis.pairs(), &analysis.repairs);
+        let plan = BlockPlan::new(stacks, &moves, repairs, &analysis.catalog, &analysis.secrets, options);
         let (mut pairs, untried) = split(moves, &plan.unexpressed);
-        pairs.extend(split(handovers, &plan.unexpressed).0);
+        let imports = repairs.iter().filter(|(_, repair)| repair.imports()).map(|(pair, _)| *pair).collect();
+        pairs.extend(split(imports, &plan.unexpressed).0);
         let file = |blocks: &FolderBlocks| BlockFile {
             stack: blocks.stack,
             in_child_module: blocks.folder != stacks[blocks.stack].folder,
@@ -76,7 +77,7 @@ impl Attempt {
     /// Whether the stack's plan could come out differently.
     pub(super) fn touches(&self, stack: StackId) -> bool {
         self.pairs.iter().any(|pair| pair.from.stack == stack || pair.to.stack == stack)
-            || self.files.iter().any(|file| file.in_child_module)
+            || self.files.iter().any(|file| file.stack == stack || file.in_child_module)
     }
 
     /// The stack's own blocks, and those of every child module, which it may share.

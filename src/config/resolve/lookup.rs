@@ -143,6 +143,7 @@ impl<'a> Resolver<'a> {
         let Some(block) = self.configuration.resource(&address.family()).filter(|_| !values.is_known()) else {
             return Symbol::NULL;
         };
+        self.deferred.push(position);
         let mut scope = Scope::of_instance(address.module.clone(), &block.repetition, address.key.clone());
         let arguments = block.arguments.iter().filter(|(name, _)| !matches!(&***name, "depends_on" | "provider"));
         let mut symbols: Vec<Symbol> = arguments.map(|(_, argument)| self.evaluate(argument, &mut scope)).collect();

@@ -93,6 +93,8 @@ pub(crate) struct Resolver<'a> {
     memo: FxHashMap<(ModuleInstance, *const Expr), Symbol>,
     variables: FxHashMap<(ModuleInstance, Text), Symbol>,
     calls: Option<lookup::CallKeys>,
+    /// The deferred data sources that were evaluated, by their position in the plan.
+    deferred: Vec<usize>,
     depth: usize,
     fuel: usize,
 }
@@ -108,6 +110,7 @@ impl<'a> Resolver<'a> {
             memo: FxHashMap::default(),
             variables: FxHashMap::default(),
             calls: None,
+            deferred: Vec::new(),
             depth: 0,
             fuel: FUEL,
         }
@@ -213,6 +216,33 @@ impl<'a> Resolver<'a> {
         self.fuel = FUEL;
         let mut scope = Scope::of_instance(address.module.clone(), &block.repetition, address.key.clone());
         !expressions.iter().all(|expression| self.evaluate(expression, &mut scope).is_null())
+    }
+
+    /// Whether the code puts anything into the attribute. A dynamic block may give nothing.
+    pub(crate) fn fills(&mut self, position: usize, attribute: &str) -> bool {
+        let symbol = self.argument(position, attribute);
+        symbol.is_some_and(|own| !own.is_null() && own.as_items().is_none_or(|items| !items.is_empty()))
+    }
+
+    /// The known arguments of the deferred reads behind a value, if nothing else keeps it unknown.
+    pub(crate) fn deferred_arguments(mut self, position: usize, path: &AttributePath) -> Option<Vec<Text>> {
+        let symbol = self.argument(position, path.attribute())?;
+        let is_settled = self.sources(&[symbol]).iter().all(|source| source.is_word() || *source == Source::Opaque);
+        let mut arguments = Vec::new();
+        for read in &self.deferred {
+            self.plan.data_sources[*read]
+                .1
+                .for_each_leaf(&mut |_, leaf| arguments.extend(leaf.as_str().map(Text::from)));
+        }
+        (is_settled && !self.deferred.is_empty()).then_some(arguments)
+    }
+
+    fn argument(&mut self, position: usize, attribute: &str) -> Option<Symbol> {
+        let address = &self.plan.changes[position].address;
+        let block = self.configuration.resource(&address.family())?;
+        let mut scope = Scope::of_instance(address.module.clone(), &block.repetition, address.key.clone());
+        self.fuel = FUEL;
+        Some(self.evaluate(block.arguments.get(attribute)?, &mut scope))
     }
 
     /// All that a module's callers pass into it, and hence what its locals can hold from outside.

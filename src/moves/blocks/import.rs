@@ -2,11 +2,11 @@
 
 use crate::address::InstanceAddress;
 use crate::catalog::Catalog;
-use crate::moves::Obstacle;
 use crate::moves::secrecy::may_reveal;
+use crate::moves::{Obstacle, Repair};
 use crate::plan::{Change, EngineVersion};
 use crate::stack::{Pair, Stack};
-use crate::value::{Secrets, Text};
+use crate::value::{Secrets, Text, Value};
 
 const FIRST_WITH_IDENTITY: EngineVersion = EngineVersion::new(1, 12);
 
@@ -21,31 +21,44 @@ pub(crate) enum ImportKey {
     Identity(Vec<(Text, String)>),
 }
 
-pub(super) fn import(stacks: &[Stack], pair: Pair, catalog: &Catalog, secrets: &Secrets) -> Result<Import, Obstacle> {
+pub(super) fn import(
+    stacks: &[Stack],
+    pair: Pair,
+    repair: &Repair,
+    catalog: &Catalog,
+    secrets: &Secrets,
+) -> Result<Import, Obstacle> {
     let (old, new, stack) = (pair.from.of(stacks), pair.to.of(stacks), &stacks[pair.to.stack]);
     let takes_identity = old.address.resource_type() == new.address.resource_type()
         && stack.plan.version.is_some_and(|version| version >= FIRST_WITH_IDENTITY);
-    let keys = [id(stack, old, new, catalog), identity(old).filter(|_| takes_identity)];
+    let (id, identity) = match repair {
+        Repair::Import(id) | Repair::ForgetAndImport(id) => (id.clone(), None),
+        _ => (own_id(old, new, catalog), identity(old).filter(|_| takes_identity)),
+    };
+    let keys = [id.and_then(|id| Some(with_scope(id.as_str()?, stack, (old, new), catalog))), identity];
     let mut keys = keys.into_iter().flatten().peekable();
     keys.peek().ok_or(Obstacle::UnknownImportId)?;
-    let key = keys.find(|key| !key.reveals(secrets, old)).ok_or(Obstacle::SensitiveImportId)?;
+    let key =
+        keys.find(|key| !key.reveals(secrets, old) && !key.reveals(secrets, new)).ok_or(Obstacle::SensitiveImportId)?;
     Ok(Import { to: new.address.clone(), key })
 }
 
-fn id(stack: &Stack, old: &Change, new: &Change, catalog: &Catalog) -> Option<ImportKey> {
+fn own_id(old: &Change, new: &Change, catalog: &Catalog) -> Option<Value> {
     let (old_type, new_type) = (old.address.resource_type(), new.address.resource_type());
     // Under another kind of type the old attributes, `id` above all, mean something else.
     let object = if catalog.object_kind(old_type) == catalog.object_kind(new_type) { &old.before } else { &new.after };
-    let id = catalog.rule(new_type)?.import_id(object)?;
-    let id = id.as_str()?;
+    catalog.rule(new_type)?.import_id(object)
+}
+
+fn with_scope(id: &str, stack: &Stack, (old, new): (&Change, &Change), catalog: &Catalog) -> ImportKey {
     // A provider imports from its own region unless the id names the one that the resource sets.
     let block = stack.configuration.resource(&new.address.family());
-    let scopes = catalog.provider(new_type).into_iter().flat_map(|provider| &provider.scope);
+    let scopes = catalog.provider(new.address.resource_type()).into_iter().flat_map(|provider| &provider.scope);
     let suffixes = scopes.filter_map(|scope| {
         let attribute = scope.attribute.as_deref().filter(|name| block.and_then(|own| own.sets(name)) == Some(true))?;
         Some(format!("{}{}", scope.import_separator.as_ref()?, old.before.get(attribute).as_str()?))
     });
-    Some(ImportKey::Id(suffixes.fold(id.to_owned(), |id, suffix| id + &suffix)))
+    ImportKey::Id(suffixes.fold(id.to_owned(), |id, suffix| id + &suffix))
 }
 
 fn identity(old: &Change) -> Option<ImportKey> {

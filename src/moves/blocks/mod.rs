@@ -12,26 +12,24 @@ mod simulate;
 mod site;
 mod solve;
 mod statement;
+mod transfer;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use super::inventory::ObjectId;
-use super::{Obstacle, Unexpressed};
+use super::{Repair, Unexpressed};
 use crate::address::Endpoint;
 use crate::catalog::Catalog;
 use crate::config::MovedBlock;
-use crate::plan::{Dialect, EngineVersion, Role};
+use crate::plan::{Dialect, EngineVersion};
 use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::Secrets;
 pub(crate) use import::{Import, ImportKey};
 use site::Site;
 use solve::{Solution, Wishes};
-
-const FIRST_WITH_IMPORT_BLOCKS: EngineVersion = EngineVersion::new(1, 5);
-const FIRST_WITH_REMOVED_BLOCKS: EngineVersion = EngineVersion::new(1, 7);
+use transfer::Transfers;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct BlockOptions {
@@ -65,65 +63,50 @@ pub(crate) struct FolderBlocks {
     pub(crate) imports: Vec<Import>,
 }
 
-/// A pair that takes a removed block on one side and an import block on the other.
-struct Transfer {
-    pair: Pair,
-    object: ObjectId,
-    /// None where the code already imports it.
-    import: Option<Import>,
-}
-
 impl BlockPlan {
     pub(crate) fn new(
         stacks: &[Stack],
         pairs: &[Pair],
-        handovers: &[Pair],
+        repairs: &[(Pair, Repair)],
         catalog: &Catalog,
         secrets: &Secrets,
         options: &BlockOptions,
     ) -> Self {
         let sites: Vec<Site<'_>> = stacks.iter().map(Site::new).collect();
-        let mut unexpressed = Vec::new();
-        let mut transfers = Vec::new();
-        let imported: Vec<FxHashSet<&Endpoint>> =
-            stacks.iter().map(|stack| stack.configuration.root.imported.iter().collect()).collect();
-        for &pair in pairs.iter().filter(|pair| pair.crosses_states()).chain(handovers) {
-            let new = pair.to.of(stacks);
-            let is_imported = new.role == Role::Imported
-                || imported[pair.to.stack].contains(&Endpoint::Resource(new.address.clone()));
-            let transfer = transferable(&sites, pair).and_then(|object| {
-                let import = (!is_imported).then(|| import::import(stacks, pair, catalog, secrets)).transpose()?;
-                Ok(Transfer { pair, object, import })
-            });
-            match transfer {
-                Ok(transfer) => transfers.push(transfer),
-                Err(obstacle) => unexpressed.push(Unexpressed { pair, obstacle }),
+        let (crossing, mut moves): (Vec<Pair>, Vec<Pair>) = pairs.iter().partition(|pair| pair.crosses_states());
+        moves.extend(repairs.iter().filter(|(_, repair)| matches!(repair, Repair::Move)).map(|(pair, _)| *pair));
+        let others =
+            repairs.iter().filter(|(_, repair)| !matches!(repair, Repair::Move)).map(|(pair, own)| (*pair, own));
+        let wanted: Vec<(Pair, &Repair)> =
+            crossing.into_iter().map(|pair| (pair, &Repair::HandOver)).chain(others).collect();
+        let mut transfers = transfer::transfers(stacks, &sites, &wanted, catalog, secrets);
+        // An object that cannot be released takes its imports with it, and those may take other objects.
+        let (mut roots, solutions) = loop {
+            transfer::refuse_halves(&mut transfers);
+            let solved = StackId::enumerate(&sites)
+                .map(|(stack, site)| solve_stack(stacks, stack, site, &moves, &transfers, options));
+            let (roots, solutions): (Vec<FolderBlocks>, Vec<Solution>) = solved.unzip();
+            let mut is_settled = true;
+            for (pair, transfer) in &mut transfers {
+                let released = transfer.as_ref().ok().and_then(|own| own.released);
+                if let Some(obstacle) = released.and_then(|object| solutions[pair.from.stack].refused.get(&object)) {
+                    (*transfer, is_settled) = (Err(*obstacle), false);
+                }
             }
-        }
-
-        let mut roots: Vec<_> =
-            StackId::all(stacks).map(|stack| FolderBlocks::new(stacks, stack, &stacks[stack].folder)).collect();
-        let mut solutions = Vec::new();
-        for (stack, site) in StackId::enumerate(&sites) {
-            let leaving = transfers.iter().filter(|own| own.pair.from.stack == stack).map(|own| own.object).collect();
-            let releases = release::releases(site, &leaving);
-            let moving: Vec<(Pair, ObjectId)> = (pairs.iter())
-                .filter(|pair| pair.from.stack == stack && !pair.crosses_states())
-                .filter_map(|&pair| Some((pair, site.inventory.of_change(pair.from.position)?)))
-                .collect();
-            let mut wishes: Wishes = releases.relocations;
-            wishes.extend(moving.iter().map(|(pair, object)| (*object, pair.to.of(stacks).address.clone())));
-            let solution = solve::solve(site, wishes, options.instances_only);
-            let refusal = |(pair, object)| Some(Unexpressed { pair, obstacle: *solution.refused.get(&object)? });
-            unexpressed.extend(moving.into_iter().filter_map(refusal));
-            let removed = releases.removed.into_iter().filter(|(object, _)| !solution.refused.contains_key(object));
-            roots[stack].removed = removed.map(|(_, name)| name).collect::<BTreeSet<_>>().into_iter().collect();
-            solutions.push(solution);
-        }
-        for Transfer { pair, object, import } in transfers {
-            match solutions[pair.from.stack].refused.get(&object) {
-                Some(&obstacle) => unexpressed.push(Unexpressed { pair, obstacle }),
-                None => roots[pair.to.stack].imports.extend(import),
+            if is_settled {
+                break (roots, solutions);
+            }
+        };
+        let refusal = |pair: &Pair| {
+            let object = sites[pair.from.stack].inventory.of_change(pair.from.position)?;
+            Some(Unexpressed { pair: *pair, obstacle: *solutions[pair.from.stack].refused.get(&object)? })
+        };
+        let mut unexpressed: Vec<Unexpressed> = moves.iter().filter_map(refusal).collect();
+        let mut imported = FxHashSet::default();
+        for (pair, transfer) in transfers {
+            match transfer {
+                Err(obstacle) => unexpressed.push(Unexpressed { pair, obstacle }),
+                Ok(own) => roots[pair.to.stack].imports.extend(own.import.filter(|_| imported.insert(pair.to))),
             }
         }
         unexpressed.sort_by_key(|own| own.pair);
@@ -172,25 +155,26 @@ impl BlockPlan {
     }
 }
 
-/// The object to release, if both sides can take their half of the transfer.
-fn transferable(sites: &[Site<'_>], pair: Pair) -> Result<ObjectId, Obstacle> {
-    let (source, destination) = (&sites[pair.from.stack], &sites[pair.to.stack]);
-    let predates = |site: &Site<'_>, first| site.stack.plan.version.is_some_and(|version| version < first);
-    let target = &destination.stack.plan.changes[pair.to.position];
-    let object = source.inventory.of_change(pair.from.position).ok_or(Obstacle::Deposed)?;
-    if predates(source, FIRST_WITH_REMOVED_BLOCKS) || predates(destination, FIRST_WITH_IMPORT_BLOCKS) {
-        Err(Obstacle::NoRemovedOrImportBlocks)
-    } else if source.declared.instance(&source.places[object]) {
-        Err(Obstacle::StillDeclared)
-    } else if destination.inventory.planned_at(&target.address).is_some() {
-        Err(Obstacle::Occupied)
-    } else if destination.inventory.is_stale(&target.address) {
-        Err(Obstacle::StaleEntry)
-    } else if source.inventory.objects[object].has_deposed {
-        Err(Obstacle::Deposed)
-    } else {
-        Ok(object)
-    }
+/// The moved blocks of one stack, and its root module with the removed blocks in it.
+fn solve_stack(
+    stacks: &[Stack],
+    stack: StackId,
+    site: &Site<'_>,
+    moves: &[Pair],
+    transfers: &Transfers,
+    options: &BlockOptions,
+) -> (FolderBlocks, Solution) {
+    let own = transfers.iter().filter(|(pair, _)| pair.from.stack == stack);
+    let releases = release::releases(site, &own.filter_map(|(_, transfer)| transfer.as_ref().ok()?.released).collect());
+    let mut wishes: Wishes = releases.relocations;
+    wishes.extend(
+        moves.iter().filter(|pair| pair.from.stack == stack).filter_map(|pair| {
+            Some((site.inventory.of_change(pair.from.position)?, pair.to.of(stacks).address.clone()))
+        }),
+    );
+    let removed = releases.removed.into_values().collect::<BTreeSet<Endpoint>>().into_iter().collect();
+    let root = FolderBlocks { removed, ..FolderBlocks::new(stacks, stack, &stacks[stack].folder) };
+    (root, solve::solve(site, wishes, options.instances_only))
 }
 
 impl FolderBlocks {

@@ -115,7 +115,8 @@ impl Scene {
 
     pub(super) fn plan(&self) -> BlockPlan {
         let secrets = &self.stacks[0].plan.secrets;
-        BlockPlan::new(&self.stacks, &self.pairs, &self.handovers, &Catalog::with_rules(&[]), secrets, &self.options)
+        let repairs: Vec<_> = self.handovers.iter().map(|pair| (*pair, crate::moves::Repair::HandOver)).collect();
+        BlockPlan::new(&self.stacks, &self.pairs, &repairs, &Catalog::with_rules(&[]), secrets, &self.options)
     }
 
     /// Every block in brief, then the obstacles.

@@ -9,19 +9,19 @@ mod markdown;
 mod moves;
 mod outline;
 mod question;
+mod remedies;
 mod text;
 mod undecided;
 
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicUsize;
+
+use rustc_hash::FxHashMap;
 
 use super::Verification;
-use crate::analysis::{Analysis, Verdict};
-use crate::moves::{BlockOptions, BlockPlan};
+use crate::analysis::{Analysis, Hazard, Remedy, Verdict};
+use crate::moves::{BlockOptions, BlockPlan, Repair, Written, write_each};
 use crate::stack::{ChangeId, Pair, Stack};
 use crate::text::shell_word;
-
-const SIMULATION_BUDGET: usize = 1_000_000;
 
 pub(crate) struct Report<'a> {
     stacks: &'a [Stack],
@@ -33,8 +33,7 @@ pub(crate) struct Report<'a> {
     /// The arguments that a follow-up command needs to see the same plans, already quoted for the shell.
     pub(crate) arguments: String,
     blocks: OnceLock<BlockPlan>,
-    /// A remedy's blocks are simulated on the whole state, so only so many objects' worth are worked out.
-    simulation_budget: AtomicUsize,
+    written_repairs: OnceLock<FxHashMap<Pair, Written>>,
 }
 
 /// `-v` to `-vvv`.
@@ -56,23 +55,25 @@ impl<'a> Report<'a> {
             detail: Detail::Folded,
             arguments: String::new(),
             blocks: OnceLock::new(),
-            simulation_budget: AtomicUsize::new(SIMULATION_BUDGET),
+            written_repairs: OnceLock::new(),
         }
     }
 
     fn blocks(&self) -> &BlockPlan {
-        self.blocks.get_or_init(|| self.block_plan(&self.analysis.pairs(), &[]))
+        let Analysis { catalog, secrets, .. } = self.analysis;
+        let options = BlockOptions::default();
+        self.blocks.get_or_init(|| BlockPlan::new(self.stacks, &self.analysis.pairs(), &[], catalog, secrets, &options))
     }
 
-    fn block_plan(&self, pairs: &[Pair], handovers: &[Pair]) -> BlockPlan {
-        BlockPlan::new(
-            self.stacks,
-            pairs,
-            handovers,
-            &self.analysis.catalog,
-            &self.analysis.secrets,
-            &BlockOptions::default(),
-        )
+    fn written_repairs(&self) -> &FxHashMap<Pair, Written> {
+        self.written_repairs.get_or_init(|| {
+            let repair = |hazard: &Hazard| match &hazard.remedy {
+                Remedy::Blocks(repair) => Some((hazard.pair(), repair.clone())),
+                _ => None,
+            };
+            let repairs: Vec<(Pair, Repair)> = self.analysis.hazards.iter().filter_map(repair).collect();
+            write_each(self.stacks, &repairs, &self.analysis.catalog, &self.analysis.secrets)
+        })
     }
 
     fn address(&self, id: ChangeId) -> String {

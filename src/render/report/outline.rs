@@ -3,6 +3,7 @@
 use super::grounds::change_line;
 use super::{Detail, Report};
 use crate::analysis::{ValueChange, Verdict};
+use crate::moves::Written;
 use crate::plan::Totals;
 use crate::settings::FindingKind;
 use crate::stack::ChangeId;
@@ -123,6 +124,8 @@ impl Report<'_> {
             } else {
                 command("script").map(|command| command + " > moves.sh")
             }
+        } else if self.written_repairs().values().any(|own| matches!(own, Written::Here(_))) {
+            command("blocks --write")
         } else if self.analysis.open_questions().next().is_some() {
             command("--interactive")
         } else {
