@@ -1,0 +1,96 @@
+# shellcheck shell=bash
+# The part of .ci/lab that installs its pinned programs.
+: "${lab:?run .ci/lab}"
+
+programs=(terraform=1.15.5 opentofu=1.11.5 terragrunt=1.0.6 vault=2.0.1 actionlint=1.7.12 shellcheck=0.11.0)
+providers=(
+  terraform-provider-aws=6.46.0
+  terraform-provider-azurerm=4.74.0
+  terraform-provider-cloudflare=2.8.0
+  terraform-provider-github=5.45.0
+  terraform-provider-google=7.33.0
+  terraform-provider-helm=3.1.2
+  terraform-provider-kubernetes=3.1.0
+  terraform-provider-local=2.9.0
+  terraform-provider-null=3.3.0
+  terraform-provider-postgresql=1.26.0
+  terraform-provider-random=3.9.0
+  terraform-provider-time=0.14.0
+  terraform-provider-tls=4.3.0
+  terraform-provider-vault=5.9.0
+)
+servers=(etcd=3.4.16 kubernetes-server=1.34.3 postgresql=18.6)
+python_packages=('moto[server]==5.2.7')
+
+need() {
+  command -v "$1" >/dev/null || fail "$1 is not on PATH. $2"
+}
+
+# A folder is current when it records the wanted pins, which it does only once its install has finished.
+is_current() {
+  [ "$(cat "$1/pins" 2>/dev/null)" = "$2" ]
+}
+
+# Its package dates from when providers were found on PATH.
+file_cloudflare_in_mirror() {
+  local mirror=$1/plugins/registry.terraform.io program=("$1"/bin/terraform-provider-cloudflare_v*)
+  local version=${program[0]##*_v} platform=("$mirror"/hashicorp/null/*/*)
+  local folder=$mirror/cloudflare/cloudflare/${version%%_*}/${platform[0]##*/}
+  mkdir -p "$folder"
+  ln "${program[0]}" "$folder"
+}
+
+install_tools() {
+  local tools=$lab/tools
+  is_current "$tools" "${programs[*]} ${providers[*]}" && return
+  need micromamba "Install it as its manual says: https://mamba.readthedocs.io"
+  echo ".ci/lab: installing the engines, providers and linters in $tools" >&2
+  rm -rf "$tools"
+  micromamba create --yes --prefix "$tools" --channel conda-forge "${programs[@]}" >&2
+  # Some providers ask for the Terraform of their day, and work with any.
+  micromamba install --yes --prefix "$tools" --channel conda-forge --no-deps "${providers[@]}" >&2
+  file_cloudflare_in_mirror "$tools"
+  # The package files this provider under hashicorp/, but code asks for it by its maker's name.
+  mkdir "$tools/plugins/registry.terraform.io/cyrilgdn"
+  cp -al "$tools/plugins/registry.terraform.io/"{hashicorp/postgresql,cyrilgdn}
+  # OpenTofu looks the same providers up under its own registry's name.
+  cp -al "$tools/plugins/registry.terraform.io" "$tools/plugins/registry.opentofu.org"
+  cat >"$tools/terraformrc" <<RC
+disable_checkpoint = true
+provider_installation {
+  filesystem_mirror { path = "$tools/plugins" }
+}
+RC
+  echo "${programs[*]} ${providers[*]}" >"$tools/pins"
+}
+
+install_servers() {
+  local prefix=$lab/servers
+  is_current "$prefix" "${servers[*]}" && return
+  need micromamba "Install it as its manual says: https://mamba.readthedocs.io"
+  echo ".ci/lab: installing PostgreSQL and the Kubernetes API server in $prefix" >&2
+  rm -rf "$prefix"
+  micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "${servers[@]}" >&2
+  echo "${servers[*]}" >"$prefix/pins"
+}
+
+install_emulator() {
+  local emulator=$lab/emulator
+  is_current "$emulator" "${python_packages[*]}" && return
+  echo ".ci/lab: installing the AWS emulator in $emulator" >&2
+  rm -rf "$emulator"
+  python3 -m venv "$emulator"
+  "$emulator/bin/pip" install --quiet --disable-pip-version-check "${python_packages[@]}" >&2
+  echo "${python_packages[*]}" >"$emulator/pins"
+}
+
+install() {
+  need python3 "Install Python 3 with its venv module."
+  mkdir -p "$lab"
+  (
+    if command -v flock >/dev/null; then flock 9; fi
+    install_tools
+    install_servers
+    install_emulator
+  ) 9>"$lab/install.lock"
+}
