@@ -67,7 +67,6 @@ pub(crate) enum Bound {
     Candidates,
     Users,
     Parents,
-    Namesakes,
     Siblings,
 }
 

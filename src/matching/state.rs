@@ -4,8 +4,8 @@ use std::sync::{Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::judge::{Check, Guard};
-use crate::model::{Comparison, Evidence, Model, ModuleId, New, NodeId, Nodes, Old, Pairing, Pool};
+use super::judge::Guard;
+use crate::model::{Comparison, Evidence, Model, New, NodeId, Nodes, Old, Pairing, Pool};
 use crate::value::{AttributePath, Value};
 
 pub(super) struct State<'m> {
@@ -19,10 +19,13 @@ pub(super) struct State<'m> {
     pub(super) memo: Memo,
 }
 
+/// What each holds, and how deep it lies.
+type TwoModules = ([Nodes; 2], [usize; 2]);
+
 /// Answers that cost a pass over many nodes. They hold until the next full round.
 #[derive(Default)]
 pub(super) struct Memo {
-    pub(super) module_checks: Mutex<FxHashMap<(ModuleId, ModuleId), Check>>,
+    pub(super) differing_namesakes: Mutex<FxHashMap<TwoModules, Vec<Old>>>,
     /// Each label that some move changes, with its old and its new value.
     pub(super) label_changes: OnceLock<FxHashSet<(AttributePath, Value, Value)>>,
 }

@@ -6,10 +6,10 @@
 //! ```
 
 use crate::address::{InstanceAddress, ModuleInstance, ModuleStep};
-use crate::matching::judge::{Bound, Check, Detail, Force, Guard};
+use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::{Naming, Proposal};
 use crate::matching::state::State;
-use crate::model::{Difference, New, NodeId, Old, Shape};
+use crate::model::{Difference, New, NodeId, Nodes, Old, Shape};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "other-module",
@@ -17,9 +17,6 @@ pub(in crate::matching) const GUARD: Guard = Guard {
     says: "their modules hold namesakes that are different objects",
     check,
 };
-
-/// How many nodes of a module are looked up in the other.
-const MAX_NAMESAKES: usize = 1024;
 
 fn check(proposal: &Proposal<'_>) -> Check {
     let (state, model) = (proposal.state, proposal.model);
@@ -30,42 +27,54 @@ fn check(proposal: &Proposal<'_>) -> Check {
     {
         return Check::Clear;
     }
-    let memo = || state.memo.module_checks.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let known = memo().get(&modules).cloned();
-    let check = known.unwrap_or_else(|| {
-        let check = compare_namesakes(state, proposal.old, proposal.new);
-        memo().insert(modules, check.clone());
-        check
-    });
-    if check != Check::Clear && proposal.witnesses().exist() { Check::Clear } else { check }
+    let differing = differing_namesakes(state, proposal.old, proposal.new).into_iter().find(|own| *own != proposal.old);
+    differing.filter(|_| !proposal.witnesses().exist()).map_or(Check::Clear, |own| Check::Objects(Detail::Node(own.0)))
 }
 
 /// Compares the resources of one name under the outermost modules in which the two addresses differ.
-fn compare_namesakes(state: &State<'_>, old: Old, new: New) -> Check {
+///
+/// It gives two at most, as one of them may be the object itself, and none if some namesakes are a pair.
+fn differing_namesakes(state: &State<'_>, old: Old, new: New) -> Vec<Old> {
     let model = state.model;
     let (from, to) = (model.address(old).module.steps(), model.address(new).module.steps());
     let shared = from.iter().rev().zip(to.iter().rev()).take_while(|(a, b)| a == b).count();
     let shared = shared.min(from.len().min(to.len()).saturating_sub(1));
     let sides = [(old.0, &from[..from.len() - shared]), (new.0, &to[..to.len() - shared])];
-    let [sources, targets] =
-        sides.map(|(node, steps)| model.subtree(model[node].id.stack, &steps.iter().cloned().collect()));
+    let modules = sides.map(|(node, steps)| model.subtree(model[node].id.stack, &steps.iter().cloned().collect()));
+    let key = (modules.clone(), sides.map(|(_, steps)| steps.len()));
+    let memo = || state.memo.differing_namesakes.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let known = memo().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let found = compare_namesakes(state, sides, modules);
+        memo().insert(key, found.clone());
+        found
+    })
+}
+
+/// Each side is a node, and the steps to the module around it.
+fn compare_namesakes(
+    state: &State<'_>,
+    sides: [(NodeId, &[ModuleStep]); 2],
+    [sources, targets]: [Nodes; 2],
+) -> Vec<Old> {
+    let model = state.model;
     let namesake = |node: NodeId, own: &[ModuleStep], (beside, other): (NodeId, &[ModuleStep])| {
         let address = model.address(node);
         let module: ModuleInstance = other.iter().chain(&address.module.steps()[own.len()..]).cloned().collect();
         model.find(model[beside].id.stack, &InstanceAddress { module, ..address.clone() })
     };
-    let (is_from_sources, size) = (sources.len() <= targets.len(), sources.len().min(targets.len()));
+    let is_from_sources = sources.len() <= targets.len();
     let pair = |node: NodeId| match is_from_sources {
         true => Some((Old(node), New(namesake(node, sides[0].1, sides[1])?))),
         false => Some((Old(namesake(node, sides[1].1, sides[0])?), New(node))),
     };
-    let mut check = if size > MAX_NAMESAKES { Check::Inconclusive(Bound::Namesakes) } else { Check::Clear };
+    let mut differing = Vec::new();
     let smaller = if is_from_sources { sources } else { targets };
-    for (sibling, namesake) in smaller.take(MAX_NAMESAKES).filter_map(pair).filter(|pair| *pair != (old, new)) {
+    for (sibling, namesake) in smaller.filter_map(pair) {
         let differs = match state.pairing.old(sibling).partner().filter(|partner| !sibling.is_at(*partner)) {
-            Some(partner) if partner == namesake => return Check::Clear,
+            Some(partner) if partner == namesake => return Vec::new(),
             Some(partner) => model[namesake].change.is_desired() && model[partner].module != model[namesake].module,
-            None if state.pairing.are_open(sibling, namesake) => {
+            None if differing.len() < 2 && state.pairing.are_open(sibling, namesake) => {
                 let comparison = state.compare(sibling, namesake);
                 let is_name =
                     |own: &Difference| own.shape == Shape::Changed && model.kind_of(namesake).is_called_by(&own.path);
@@ -75,11 +84,9 @@ fn compare_namesakes(state: &State<'_>, old: Old, new: New) -> Check {
             }
             None => false,
         };
-        if differs && !matches!(check, Check::Objects(_)) {
-            check = Check::Objects(Detail::Node(sibling.0));
-        }
+        differing.extend((differs && differing.len() < 2).then_some(sibling));
     }
-    check
+    differing
 }
 
 #[cfg(test)]
@@ -100,5 +107,14 @@ mod tests {
     fn a_nameless_object_does_not_pass_between_two_services() {
         with_queue("search").is_stopped_by(GUARD);
         assert_eq!(with_queue("billing").moves().len(), 2);
+    }
+
+    #[test]
+    fn a_large_module_is_compared_whole() {
+        let fleet = (0..1100).fold(Scene::default(), |scene, index| {
+            let [from, to] = ["a", "b"].map(|name| format!("module.{name}.aws_ebs_volume.this[{index}]"));
+            scene.rename(&from, &to, json!({"size": 8}))
+        });
+        assert_eq!(fleet.moves().len(), 1100);
     }
 }

@@ -76,7 +76,6 @@ impl Report<'_> {
                     Bound::Candidates => "candidates",
                     Bound::Users => "users",
                     Bound::Parents => "unpaired parents",
-                    Bound::Namesakes => "objects in their modules",
                     Bound::Siblings => "siblings",
                 };
                 format!("there are too many {what} to check")
