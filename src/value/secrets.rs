@@ -23,6 +23,42 @@ const HIDDEN: &str = "(sensitive)";
 const SECRET_NAMES: [&str; 8] =
     ["password", "passwd", "passphrase", "secret", "token", "private_key", "credentials", "connection_string"];
 
+/// The last words of names for settings and pointers.
+const SETTING_WORDS: &[&str] = &[
+    "arn",
+    "arns",
+    "cidrs",
+    "count",
+    "days",
+    "duration",
+    "enabled",
+    "expiration",
+    "expiry",
+    "format",
+    "length",
+    "method",
+    "mode",
+    "mount",
+    "name",
+    "names",
+    "path",
+    "period",
+    "policies",
+    "policy",
+    "seconds",
+    "tokens",
+    "ttl",
+    "type",
+    "units",
+    "uses",
+    "validity",
+    "version",
+];
+/// The last words of what is stored beside a password.
+const COMPANION_WORDS: &[&str] =
+    &["database", "dbname", "engine", "env", "environment", "host", "region", "role", "scheme", "user", "username"];
+const LONGEST_PLAIN_WORD: usize = 16;
+
 /// Text made from a value, with nothing sensitive or unprintable in it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub(crate) struct Shown(String);
@@ -43,24 +79,49 @@ impl fmt::Display for Shown {
 #[derive(Clone, Default)]
 pub(crate) struct Secrets {
     whole: FxHashSet<Text>,
+    /// These hide only the values that equal them.
+    commonplace: FxHashSet<Text>,
     embedded: OnceLock<Option<AhoCorasick>>,
 }
 
 impl Secrets {
     pub(crate) fn add(&mut self, value: &Value) {
         self.embedded.take();
-        value.for_each_leaf(&mut |_, leaf| {
+        value.for_each_leaf(&mut |steps, leaf| {
             if let Value::Text(text) | Value::Number(text) = leaf
                 && !text.is_empty()
             {
-                self.whole.insert(text.clone());
+                self.insert(steps, text, value);
                 // `jsondecode` hands out the members of a secret document, unmarked in computed copies.
-                let document = text.starts_with('{').then(|| super::Decoder::default().decode(text).ok()).flatten();
-                document.unwrap_or_default().for_each_leaf(&mut |_, member| {
-                    self.whole.extend(member.as_str().filter(|text| text.len() >= SHORTEST_EMBEDDED).map(Text::from));
+                let document = text
+                    .starts_with('{')
+                    .then(|| super::Decoder::default().decode(text).ok())
+                    .flatten()
+                    .unwrap_or_default();
+                document.for_each_leaf(&mut |steps, member| {
+                    member
+                        .as_str()
+                        .into_iter()
+                        .filter(|own| own.len() >= SHORTEST_EMBEDDED)
+                        .for_each(|own| self.insert(steps, own, &document));
                 });
             }
         });
+    }
+
+    fn insert(&mut self, steps: &[Step], text: &str, whole: &Value) {
+        let is_commonplace = is_commonplace(steps, text, whole.entries().len() > 1);
+        if is_commonplace { &mut self.commonplace } else { &mut self.whole }.insert(text.into());
+    }
+
+    /// Adds the value, and what each of its texts says if it is base64.
+    pub(crate) fn add_with_decoded(&mut self, value: &Value) {
+        self.add(value);
+        let decoded = value.entries().iter().filter_map(|(key, member)| {
+            let text = String::from_utf8(STANDARD.decode(member.as_str()?).ok()?).ok()?;
+            Some((key.clone(), Value::text(&text)))
+        });
+        self.add(&Value::map(decoded.collect()));
     }
 
     /// For variables, of which only the name can say that they are secret.
@@ -73,12 +134,13 @@ impl Secrets {
     pub(crate) fn extend(&mut self, other: &Self) {
         self.embedded.take();
         self.whole.extend(other.whole.iter().cloned());
+        self.commonplace.extend(other.commonplace.iter().cloned());
     }
 
     /// Whether the text is a secret or holds one, in the clear, escaped or in base64.
     pub(crate) fn appear_in(&self, text: &str) -> bool {
-        if self.whole.is_empty() {
-            return false;
+        if self.whole.is_empty() || self.commonplace.contains(text) {
+            return self.commonplace.contains(text);
         }
         // There can be far more secrets than text to search, so take the automaton that is quickest to build.
         let build =
@@ -139,7 +201,10 @@ impl Secrets {
 
     /// Spells the value found at `path`. The caller hides what the plan marks there.
     pub(crate) fn show(&self, path: &AttributePath, value: &Value) -> Shown {
-        if path.keys().any(names_a_secret) && self.holds_text(value) {
+        // The members of a block are the provider's own words, where the keys of a map may be anything.
+        let is_setting =
+            matches!(path.steps(), [.., Step::Index(_), Step::Key(key)] if ends_with_any(key, SETTING_WORDS));
+        if path.keys().any(names_a_secret) && !is_setting && self.holds_text(value) {
             return Shown::hidden();
         }
         let mut text = String::new();
@@ -191,9 +256,27 @@ impl Secrets {
 }
 
 fn names_a_secret(key: &str) -> bool {
-    let key = key.to_ascii_lowercase();
-    let points_at_one = ["_id", "_arn", "_name", "_tokens"].iter().any(|suffix| key.ends_with(suffix));
-    !points_at_one && SECRET_NAMES.iter().any(|name| key.contains(name))
+    let lower = key.to_ascii_lowercase();
+    SECRET_NAMES.iter().any(|name| lower.contains(name))
+        && !ends_with_any(key, SETTING_WORDS)
+        && !lower.ends_with("_id")
+}
+
+/// By its last word, as `token_type` and `secretName` have one.
+fn ends_with_any(key: &str, words: &[&str]) -> bool {
+    let is_in_capitals = !key.contains(|c: char| c.is_ascii_lowercase());
+    let start = key.rfind(|c: char| !c.is_ascii_alphanumeric() || !is_in_capitals && c.is_ascii_uppercase());
+    let last = key[start.unwrap_or(0)..].trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+    words.iter().any(|word| last.eq_ignore_ascii_case(word))
+}
+
+/// A plain word such as the user's name, stored beside a password, turns up in many paths and names.
+fn is_commonplace(steps: &[Step], text: &str, is_beside_a_secret: bool) -> bool {
+    let is_word = text.len() <= LONGEST_PLAIN_WORD && text.chars().all(|c| c.is_ascii_lowercase() || "_-".contains(c));
+    let is_companion = |key: &str| ends_with_any(key, SETTING_WORDS) || ends_with_any(key, COMPANION_WORDS);
+    is_word
+        && is_beside_a_secret
+        && matches!(steps.last(), Some(Step::Key(key)) if is_companion(key) && !names_a_secret(key))
 }
 
 /// As Terraform's `urlencode` spells it.
@@ -235,6 +318,19 @@ mod tests {
     fn unmarked_values_are_hidden_by_their_name() {
         let show = |path: &str| Secrets::default().show(&AttributePath::dotted(path), &Value::text("x")).to_string();
         assert_eq!(show("master_password"), HIDDEN);
-        assert_eq!(show("secret_id"), "\"x\"");
+        for path in ["env.TOKEN_GITHUB", "passwords.database", "secrets.name", "clientSecret"] {
+            assert_eq!(show(path), HIDDEN, "{path}");
+        }
+        for path in ["secret_id", "token_type", "token_policies", "secret.0.name", "tls.secretName", "env.TOKEN_TTL"] {
+            assert_eq!(show(path), "\"x\"", "{path}");
+        }
+    }
+
+    #[test]
+    fn a_user_name_beside_a_password_hides_only_itself() {
+        let mut secrets = Secrets::default();
+        secrets.add(&Value::text(r#"{"username":"shop","password":"swordfish"}"#));
+        let is_hidden = ["shop", "apps/shop/db", "db://shop:swordfish@host"].map(|text| secrets.appear_in(text));
+        assert_eq!(is_hidden, [true, false, true]);
     }
 }

@@ -10,6 +10,7 @@ mod engines;
 mod generated;
 #[path = "../tools/generator/mod.rs"]
 mod generator;
+mod hazards;
 mod interrupt;
 mod lab;
 mod moving;
