@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::address::ResourceType;
+use crate::config::ProviderRequirement;
 use crate::plan::{Dialect, EngineVersion};
 use crate::value::{Text, Value};
 pub(crate) use conventions::CONVENTIONS;
@@ -18,16 +19,19 @@ pub(crate) use overlap::{Overlap, OverlapKind, Side};
 pub(crate) use provider::{Provider, ScopeRule};
 pub(crate) use rule::{Rule, Spelling};
 
-const FILES: [&str; 9] = [
+const FILES: [&str; 12] = [
     include_str!("providers.toml"),
     include_str!("overlaps.toml"),
     include_str!("types/aws.toml"),
     include_str!("types/azurerm.toml"),
     include_str!("types/cloudflare.toml"),
+    include_str!("types/dns.toml"),
     include_str!("types/github.toml"),
     include_str!("types/google.toml"),
     include_str!("types/kubernetes.toml"),
+    include_str!("types/postgresql.toml"),
     include_str!("types/utility.toml"),
+    include_str!("types/vault.toml"),
 ];
 
 #[derive(Default, Deserialize)]
@@ -47,7 +51,10 @@ pub(crate) struct Conversion {
     pub(crate) from: ResourceType,
     pub(crate) to: ResourceType,
     /// Old attribute names, with their new ones.
+    #[serde(default)]
     pub(crate) renames: FxHashMap<Text, Text>,
+    /// The provider that carries it out, unless that is built into the engine.
+    pub(crate) provider: Option<ProviderRequirement>,
     terraform: EngineVersion,
     tofu: EngineVersion,
 }

@@ -1,7 +1,10 @@
 //! Conventions that hold for all the types of a provider.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
+use super::Spelling;
 use crate::address::ResourceType;
 use crate::value::{AttributePath, Text};
 
@@ -16,6 +19,10 @@ pub(crate) struct Provider {
     pub(crate) namespace: Vec<AttributePath>,
     /// Attributes whose names end like this ignore case.
     pub(crate) caseless_suffixes: Vec<String>,
+    /// The spellings of attributes in any type, unless its rule gives another.
+    pub(crate) spellings: BTreeMap<AttributePath, Spelling>,
+    /// It plans a change for another spelling of a value, though its server knows both as one.
+    pub(crate) sees_spelling: bool,
     /// Its objects exist only in the state, so deleting one cannot hit another.
     pub(crate) logical: bool,
     /// Every way in which its configurations can select different objects.

@@ -25,6 +25,12 @@ pub(crate) struct Rule {
     pub(crate) filled: Vec<AttributePath>,
     pub(crate) sets: Vec<AttributePath>,
     pub(crate) spellings: BTreeMap<AttributePath, Spelling>,
+    /// Attributes that may be left out, each with the one whose last segment then gives its value.
+    pub(crate) fallbacks: BTreeMap<AttributePath, AttributePath>,
+    /// Values that the state spells out and the plan leaves empty.
+    pub(crate) implied: BTreeMap<AttributePath, Text>,
+    /// The entries that it puts into another object: maps, lists, or the names in a list of blocks.
+    pub(crate) entries: Vec<AttributePath>,
     pub(crate) zone: Option<AttributePath>,
     pub(crate) base64: BTreeMap<Text, Text>,
     /// It holds no data of its own, as a route table does not.
@@ -43,8 +49,11 @@ pub(crate) struct Rule {
 pub(crate) enum Spelling {
     Caseless,
     Dns,
+    Exact,
     Leaf,
+    Path,
     Protocol,
+    Unversioned,
 }
 
 impl Rule {
@@ -71,7 +80,13 @@ impl Rule {
         let mut id = sections.next()?.to_owned();
         for section in sections {
             let (attribute, literal) = section.split_once('}')?;
-            id.push_str(object.at(&AttributePath::dotted(attribute)).scalar().filter(|part| !part.is_empty())?);
+            match attribute.strip_prefix('!') {
+                Some(condition) if holds(condition, object) => return None,
+                Some(_) => {}
+                None => {
+                    id.push_str(object.at(&AttributePath::dotted(attribute)).scalar().filter(|part| !part.is_empty())?)
+                }
+            }
             id.push_str(literal);
         }
         Some(Value::text(&id))
@@ -93,5 +108,13 @@ impl Rule {
         } else {
             None
         }
+    }
+}
+
+/// `namespace` holds where that attribute is set, and `type=kv` where it has that value.
+fn holds(condition: &str, object: &Value) -> bool {
+    match condition.split_once('=') {
+        Some((attribute, value)) => object.at(&AttributePath::dotted(attribute)).scalar() == Some(value),
+        None => !object.at(&AttributePath::dotted(condition)).is_empty(),
     }
 }

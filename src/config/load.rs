@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::syntax::{self, SyntaxError};
-use super::{Configuration, Module, fit, outline};
+use super::{Configuration, Lock, Module, fit, outline};
 use crate::plan::{Dialect, Plan};
 
 /// Why some files were not used. Matching then has only the plan to go on for that module.
@@ -37,7 +37,9 @@ impl Configuration {
             warnings: Vec::new(),
         };
         loader.fill(&mut root, folder, "");
-        Self { root, warnings: loader.warnings }
+        // The lock file of a folder that was not planned says nothing of this plan.
+        let lock = root.folder.as_deref().map(Lock::read).unwrap_or_default();
+        Self { root, lock, warnings: loader.warnings }
     }
 }
 

@@ -7,6 +7,7 @@ mod declarations;
 mod expr;
 mod fit;
 mod load;
+mod lock;
 mod outline;
 mod resolve;
 mod syntax;
@@ -21,11 +22,13 @@ use crate::plan::Plan;
 use crate::value::{AttributePath, Text};
 use expr::{Arguments, Expr};
 pub(crate) use load::ConfigWarning;
+pub(crate) use lock::{Lock, ProviderRequirement};
 pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source};
 
 #[derive(Clone)]
 pub(crate) struct Configuration {
     pub(crate) root: Module,
+    pub(crate) lock: Lock,
     pub(crate) warnings: Vec<ConfigWarning>,
 }
 

@@ -6,7 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::{Kind, Model, New, NodeId, Old};
 use crate::catalog::{CONVENTIONS, Spelling};
 use crate::settings::Leniency;
-use crate::value::{Decoder, Step, Text, Value};
+use crate::value::{AttributePath, Decoder, Step, Text, Value};
 
 impl Model<'_> {
     pub(crate) fn old_value(&self, old: Old) -> &Value {
@@ -22,7 +22,7 @@ impl Model<'_> {
     pub(super) fn canonical(&self, node: NodeId, object: &Value) -> Value {
         let kind = self.kind_of(node);
         let object = self.with_full_dns_name(node, &with_base64_decoded(kind, &with_ignore_rules(kind, object)));
-        kind.canonical(&mut Vec::new(), &object)
+        kind.canonical(&mut Vec::new(), &self.with_fallbacks(node, object))
     }
 }
 
@@ -66,8 +66,14 @@ impl Kind<'_> {
         self.rule.is_some_and(|rule| rule.sets.iter().any(|set| set.names(steps)))
     }
 
+    /// The rule's come before the provider's.
+    pub(super) fn spellings(&self) -> impl Iterator<Item = (&AttributePath, &Spelling)> {
+        let own = self.rule.into_iter().flat_map(|rule| &rule.spellings);
+        own.chain(self.provider.into_iter().flat_map(|provider| &provider.spellings))
+    }
+
     fn spelling(&self, steps: &[Step]) -> Option<Spelling> {
-        let listed = self.rule.and_then(|rule| rule.spellings.iter().find(|(path, _)| path.names(steps)));
+        let listed = self.spellings().find(|(path, _)| path.names(steps));
         let is_caseless = |key: &Text| {
             self.provider.is_some_and(|provider| provider.caseless_suffixes.iter().any(|suffix| key.ends_with(suffix)))
         };
@@ -77,12 +83,19 @@ impl Kind<'_> {
     }
 
     fn canonical_text(&self, steps: &[Step], text: &Text) -> Value {
+        if self.rule.is_some_and(|rule| rule.implied.iter().any(|(path, value)| value == text && path.names(steps))) {
+            return Value::Null;
+        }
         let respelled = match self.spelling(steps) {
             None => return document(text).unwrap_or_else(|| Value::Text(text.clone())),
             Some(Spelling::Caseless) => text.to_lowercase(),
             Some(Spelling::Dns) => dns_name(text),
-            Some(Spelling::Leaf) => text.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default().to_owned(),
+            Some(Spelling::Exact) => return Value::Text(text.clone()),
+            Some(Spelling::Leaf) => leaf(text).to_owned(),
+            Some(Spelling::Path) => text.trim_matches('/').to_owned(),
             Some(Spelling::Protocol) => protocol(text),
+            // The slash stays, so that a group without a name is not an absent value.
+            Some(Spelling::Unversioned) => format!("{}/", text.rsplit_once('/').map_or("", |(group, _)| group)),
         };
         Value::Text(if *respelled == **text { text.clone() } else { respelled.into() })
     }
@@ -91,6 +104,10 @@ impl Kind<'_> {
 pub(crate) fn dns_name(name: &str) -> String {
     let name = name.trim_end_matches('.').to_lowercase();
     if name.contains('\\') { name.replace("\\052", "*") } else { name }
+}
+
+pub(super) fn leaf(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or_default()
 }
 
 fn protocol(text: &str) -> String {

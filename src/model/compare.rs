@@ -98,8 +98,13 @@ impl Model<'_> {
             comparison.references.push(check);
         }
         differences.into_iter().for_each(|difference| self.weigh(difference, old, new, &mut comparison));
+        if let Some(path) = self.disjoint_entries(old, new).filter(|_| !old.is_at(new)) {
+            comparison.identity = Agreement::Different(path);
+        }
         if self.identity_agrees(old, new, &comparison) {
             comparison.identity = Agreement::Same;
+            // Only now, because they do not make another object.
+            comparison.differences.extend(self.respellings(old, new));
         }
         if comparison.name == Agreement::Unknown && self.shared_name(old, new).is_some() {
             comparison.name = Agreement::Same;
@@ -146,6 +151,21 @@ impl Model<'_> {
         leaves.map(|(path, _)| Difference { path: path.clone(), shape: Shape::Changed })
     }
 
+    /// Values that mean the same, but whose spelling the provider would change.
+    fn respellings(&self, old: Old, new: New) -> impl Iterator<Item = Difference> {
+        let kind = self.kind_of(new);
+        let is_respelled = move |path: &&AttributePath| {
+            let texts = self[old].before.at(path).as_str().zip(self[new].after.at(path).as_str());
+            texts.is_some_and(|(before, after)| before != after)
+                && self.old_value(old).at(path) == self.new_value(new).at(path)
+                && !self[new].ignores(path)
+        };
+        let seen = kind.spellings().filter(|_| kind.provider.is_some_and(|provider| provider.sees_spelling));
+        seen.map(|(path, _)| path)
+            .filter(is_respelled)
+            .map(|path| Difference { path: path.clone(), shape: Shape::Changed })
+    }
+
     /// Whether the code sets the attribute, and it is not merely the provider's scope.
     pub(crate) fn is_configured(&self, new: New, attribute: &str) -> bool {
         let (node, kind) = (&self[new], self.kind_of(new));
@@ -163,8 +183,9 @@ impl Model<'_> {
         let (kind, node, path, shape) = (self.kind_of(new), &self[new], &difference.path, difference.shape);
         let is_variant = matches!(shape, Shape::Added | Shape::Removed)
             && kind.rule.is_some_and(|rule| rule.variants.contains(path));
-        let is_other_identity =
-            is_variant || kind.identifies(path) && !matches!(shape, Shape::Repointed | Shape::Reordered);
+        let is_restated = matches!(shape, Shape::Added | Shape::Removed) && kind.falling_back_on(path).is_some();
+        let is_other_identity = is_variant
+            || kind.identifies(path) && !is_restated && !matches!(shape, Shape::Repointed | Shape::Reordered);
         if is_other_identity && comparison.identity == Agreement::Unknown {
             comparison.identity = Agreement::Different(path.clone());
         }

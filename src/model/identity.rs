@@ -26,7 +26,9 @@ impl Model<'_> {
         let (before, after) = (self.old_value(old), self.new_value(new));
         let agrees = |path: &AttributePath| {
             let links = self.checked_links(new, comparison);
-            let mut checks = links.filter(|(link, _)| link.path.overlaps(path)).map(|(_, check)| check).peekable();
+            let gives =
+                |own: &AttributePath| own.overlaps(path) || self.kind_of(new).falling_back_on(own) == Some(path);
+            let mut checks = links.filter(|(link, _)| gives(&link.path)).map(|(_, check)| check).peekable();
             match before.at(path) {
                 _ if comparison.differences.iter().any(|difference| difference.path.overlaps(path)) => false,
                 Value::Unknown => false,

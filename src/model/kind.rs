@@ -86,6 +86,7 @@ impl<'a> Kinds<'a> {
             let conversions =
                 catalog.conversions().iter().filter(|conversion| conversion.works_in(plan.dialect, plan.version));
             conversions
+                .filter(|conversion| conversion.provider.iter().all(|wanted| stack.configuration.lock.meets(wanted)))
                 .filter(|conversion| has(Action::Delete, &conversion.from) && has(Action::Create, &conversion.to))
                 .collect()
         };

@@ -69,6 +69,9 @@ impl Model<'_> {
             }
         }
         if held.is_empty() {
+            if let Some(check) = self.check_by_fallback(pairing, link, old) {
+                return check;
+            }
             return if self.surely_sets(link, new) { ReferenceCheck::Refuted } else { ReferenceCheck::Silent };
         }
         let found = link

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod case;
+mod catalog;
 mod corpus;
 mod decisions;
 mod explain;

@@ -9,19 +9,25 @@ use toml::{Table, Value as Toml};
 
 use crate::lab::{Backend, Engine, Lab};
 
-const PROVIDERS: [&str; 11] = [
+const PROVIDERS: [&str; 14] = [
     "cloudflare/cloudflare",
+    "cyrilgdn/postgresql",
     "hashicorp/aws",
     "hashicorp/azurerm",
     "hashicorp/github",
     "hashicorp/google",
+    "hashicorp/helm",
     "hashicorp/kubernetes",
     "hashicorp/local",
     "hashicorp/null",
     "hashicorp/random",
     "hashicorp/time",
     "hashicorp/tls",
+    "hashicorp/vault",
 ];
+
+/// The lab has none of the providers of this file.
+const UNCHECKED: &str = "dns.toml";
 
 /// The schema of each resource type.
 struct Schemas(BTreeMap<String, Json>);
@@ -70,11 +76,13 @@ impl Schemas {
 
     fn faults_in_rule(&self, rule: &Table) -> Vec<String> {
         let types = [strings(rule.get("types")), keys(rule.get("aliases"))].concat();
-        let lists = ["identity", "scope", "anchors", "forces", "sets", "zone", "base64"];
+        let lists = ["identity", "scope", "anchors", "forces", "sets", "zone", "base64", "fallbacks", "entries"];
         let mut paths: Vec<&str> = lists.iter().flat_map(|key| strings(rule.get(*key))).collect();
-        paths.extend(["spellings", "base64"].iter().flat_map(|key| keys(rule.get(*key))));
+        paths.extend(["spellings", "base64", "fallbacks", "implied"].iter().flat_map(|key| keys(rule.get(*key))));
         let template = rule.get("import_id").and_then(Toml::as_str).unwrap_or_default();
-        paths.extend(template.split('{').skip(1).map(|rest| rest.split_once('}').unwrap().0));
+        paths.extend(
+            template.split('{').skip(1).map(|rest| rest.split_once(['}', '=']).unwrap().0.trim_start_matches('!')),
+        );
         self.faults(rule, &types, &paths)
     }
 
@@ -145,8 +153,9 @@ fn every_type_and_attribute_in_the_catalog_exists_in_its_provider() {
     );
 
     let catalog = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/catalog");
-    let files = std::fs::read_dir(catalog.join("types")).unwrap();
-    let rules: Vec<Table> = files.flat_map(|file| entries(&file.unwrap().path(), "rule")).collect();
+    let files = std::fs::read_dir(catalog.join("types")).unwrap().map(|file| file.unwrap().path());
+    let rules: Vec<Table> =
+        files.filter(|file| !file.ends_with(UNCHECKED)).flat_map(|file| entries(&file, "rule")).collect();
     let overlaps = entries(&catalog.join("overlaps.toml"), "overlap");
     assert!(!rules.is_empty() && !overlaps.is_empty());
     let mut faults: Vec<String> = rules.iter().flat_map(|rule| schemas.faults_in_rule(rule)).collect();

@@ -10,6 +10,7 @@ mod engines;
 mod generated;
 #[path = "../tools/generator/mod.rs"]
 mod generator;
+mod imports;
 mod interrupt;
 mod lab;
 mod moving;

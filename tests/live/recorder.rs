@@ -73,6 +73,18 @@ fn the_answer_chooses_the_engine_and_its_options() {
 }
 
 #[test]
+#[ignore = "needs Terraform and PostgreSQL: run through .ci/lab"]
+fn a_case_reaches_both_postgresql_servers() {
+    records_again("trap-postgres-look-alikes");
+}
+
+#[test]
+#[ignore = "needs Terraform and Kubernetes: run through .ci/lab"]
+fn a_case_reaches_the_kubernetes_server() {
+    records_again("kubernetes-patches-renamed");
+}
+
+#[test]
 #[ignore = "needs Terraform and Vault: run through .ci/lab"]
 fn a_case_with_vault_objects_gets_a_server() {
     let code = |label| format!("resource \"vault_mount\" \"{label}\" {{\npath = \"apps\"\ntype = \"kv\"\n}}\n");

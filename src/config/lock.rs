@@ -1,0 +1,55 @@
+//! The provider versions that `init` selected, as the root module's lock file records them.
+
+use std::path::Path;
+
+use hcl_edit::structure::Block;
+use serde::Deserialize;
+
+/// A provider's major and minor version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+struct Release(u32, u32);
+
+/// A provider from some release on.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ProviderRequirement {
+    /// Without a host, as in `cloudflare/cloudflare`.
+    source: String,
+    since: Release,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Lock(Vec<LockedProvider>);
+
+#[derive(Clone)]
+struct LockedProvider {
+    source: String,
+    release: Release,
+    /// A beta may lack some of what its release has.
+    is_prerelease: bool,
+}
+
+impl Lock {
+    /// A missing or broken file locks nothing.
+    pub(super) fn read(folder: &Path) -> Self {
+        let text = std::fs::read_to_string(folder.join(".terraform.lock.hcl")).unwrap_or_default();
+        let body = hcl_edit::parser::parse_body(&text.replace("\r\n", "\n")).unwrap_or_default();
+        Self(body.get_blocks("provider").filter_map(LockedProvider::of).collect())
+    }
+
+    pub(crate) fn meets(&self, wanted: &ProviderRequirement) -> bool {
+        let mut locked = self.0.iter().filter(|own| own.source.eq_ignore_ascii_case(&wanted.source)).peekable();
+        locked.peek().is_some()
+            && locked.all(|own| own.release > wanted.since || own.release == wanted.since && !own.is_prerelease)
+    }
+}
+
+impl LockedProvider {
+    fn of(block: &Block) -> Option<Self> {
+        let (_host, source) = block.labels.first()?.split_once('/')?;
+        let version = block.body.get_attribute("version")?.value.as_str()?;
+        let mut numbers = version.split('.').map(|number| number.parse().ok());
+        let release = Release(numbers.next()??, numbers.next()??);
+        Some(Self { source: source.to_owned(), release, is_prerelease: version.contains('-') })
+    }
+}
