@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::address::ResourceType;
+use crate::config::ProviderRequirement;
 use crate::plan::{Dialect, EngineVersion};
 use crate::value::{Text, Value};
 pub(crate) use conventions::CONVENTIONS;
@@ -29,10 +30,13 @@ const FILES: &[&str] = &[
     include_str!("types/aws.toml"),
     include_str!("types/azurerm.toml"),
     include_str!("types/cloudflare.toml"),
+    include_str!("types/dns.toml"),
     include_str!("types/github.toml"),
     include_str!("types/google.toml"),
     include_str!("types/kubernetes.toml"),
+    include_str!("types/postgresql.toml"),
     include_str!("types/utility.toml"),
+    include_str!("types/vault.toml"),
 ];
 
 #[derive(Default, Deserialize)]
@@ -55,7 +59,10 @@ pub(crate) struct Conversion {
     pub(crate) from: ResourceType,
     pub(crate) to: ResourceType,
     /// Old attribute names, with their new ones.
+    #[serde(default)]
     pub(crate) renames: FxHashMap<Text, Text>,
+    /// The provider that carries it out, unless that is built into the engine.
+    pub(crate) provider: Option<ProviderRequirement>,
     terraform: EngineVersion,
     tofu: EngineVersion,
 }

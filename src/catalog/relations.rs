@@ -13,6 +13,8 @@ use crate::value::{AttributePath, Text, Value};
 pub(crate) struct Container {
     types: Vec<TypePattern>,
     #[serde(default)]
+    except: Vec<TypePattern>,
+    #[serde(default)]
     when: Conditions,
     pub(crate) names: Vec<AttributePath>,
     #[serde(default)]
@@ -73,7 +75,7 @@ fn any_matches(patterns: &[TypePattern], resource_type: &ResourceType) -> bool {
 
 impl Container {
     pub(crate) fn has_type(&self, resource_type: &ResourceType) -> bool {
-        any_matches(&self.types, resource_type)
+        any_matches(&self.types, resource_type) && !any_matches(&self.except, resource_type)
     }
 
     pub(crate) fn applies_to(&self, object: &Value) -> bool {

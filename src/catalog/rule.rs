@@ -26,6 +26,12 @@ pub(crate) struct Rule {
     pub(crate) filled: Vec<AttributePath>,
     pub(crate) sets: Vec<AttributePath>,
     pub(crate) spellings: BTreeMap<AttributePath, Spelling>,
+    /// Attributes that may be left out, each with the one whose last segment then gives its value.
+    pub(crate) fallbacks: BTreeMap<AttributePath, AttributePath>,
+    /// Values that the state spells out and the plan leaves empty.
+    pub(crate) implied: BTreeMap<AttributePath, Text>,
+    /// The entries that it puts into another object: maps, lists, or the names in a list of blocks.
+    pub(crate) entries: Vec<AttributePath>,
     pub(crate) zone: Option<AttributePath>,
     pub(crate) base64: BTreeMap<Text, Text>,
     /// It holds no data of its own, as a route table does not.
@@ -44,8 +50,11 @@ pub(crate) struct Rule {
 pub(crate) enum Spelling {
     Caseless,
     Dns,
+    Exact,
     Leaf,
+    Path,
     Protocol,
+    Unversioned,
 }
 
 impl Rule {

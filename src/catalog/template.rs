@@ -6,6 +6,7 @@ use crate::address::ResourceType;
 use crate::value::{AttributePath, Text, Value};
 
 /// `{a}` is an attribute. `{a,b|_}` is every value in those, joined by `_`; a switch that is on gives its own name.
+/// `{!a}` and `{!a=b}` add nothing, and withhold the text if they hold.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Template(Text);
@@ -26,6 +27,10 @@ impl Template {
         let mut text = sections.next()?.to_owned();
         for section in sections {
             let (placeholder, literal) = section.split_once('}')?;
+            if let Some(condition) = placeholder.strip_prefix('!') {
+                text.push_str(Some(literal).filter(|_| !holds(condition, object))?);
+                continue;
+            }
             let part = match placeholder.split_once('|') {
                 Some((paths, separator)) => every_value(object, paths)?.join(separator),
                 None => object.at(&AttributePath::dotted(placeholder)).scalar()?.to_owned(),
@@ -34,6 +39,14 @@ impl Template {
             text.push_str(literal);
         }
         Some(Value::text(&text))
+    }
+}
+
+/// `namespace` holds where that attribute is set, and `type=kv` where it has that value.
+fn holds(condition: &str, object: &Value) -> bool {
+    match condition.split_once('=') {
+        Some((attribute, value)) => object.at(&AttributePath::dotted(attribute)).scalar() == Some(value),
+        None => !object.at(&AttributePath::dotted(condition)).is_empty(),
     }
 }
 

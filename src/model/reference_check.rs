@@ -69,6 +69,9 @@ impl Model<'_> {
             }
         }
         if held.is_empty() {
+            if let Some(check) = self.check_by_fallback(pairing, link, old) {
+                return check;
+            }
             return if self.surely_sets(link, new) { ReferenceCheck::Refuted } else { ReferenceCheck::Silent };
         }
         // The engine keeps the shape of a map whose members are unknown, so this is no map any more.

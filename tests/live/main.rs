@@ -11,6 +11,7 @@ mod generated;
 #[path = "../tools/generator/mod.rs"]
 mod generator;
 mod hazards;
+mod imports;
 mod interrupt;
 mod lab;
 mod moving;
