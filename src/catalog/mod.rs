@@ -1,9 +1,12 @@
-//! What is known about resource types, as data: the TOML files beside this one.
+//! What is known about resource types, as data: the TOML files beside this one, and the table in `facts/`.
 
 mod conventions;
+mod facts;
 mod overlap;
 mod provider;
 mod rule;
+#[expect(dead_code, reason = "for providers outside the table; so far only the generator calls it")]
+mod schema;
 
 use std::sync::{Arc, LazyLock};
 
@@ -14,6 +17,7 @@ use crate::address::ResourceType;
 use crate::plan::{Dialect, EngineVersion};
 use crate::value::{Text, Value};
 pub(crate) use conventions::CONVENTIONS;
+pub(crate) use facts::{Facts, Replacement};
 pub(crate) use overlap::{Overlap, OverlapKind, Side};
 pub(crate) use provider::{Provider, ScopeRule};
 pub(crate) use rule::{Rule, Spelling};
@@ -65,7 +69,7 @@ static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
     let mut catalog = Catalog::default();
     for text in FILES {
         let file: File = toml::from_str(text).expect("the catalog is compiled in, and its tests parse it");
-        catalog.add_rules(file.rule);
+        catalog.add_rules(file.rule.into_iter().map(Rule::built_in).collect());
         catalog.overlaps.extend(file.overlap);
         catalog.inert.extend(file.inert);
         catalog.providers.extend(file.provider);
@@ -90,6 +94,10 @@ impl Catalog {
 
     pub(crate) fn rule(&self, resource_type: &ResourceType) -> Option<&Rule> {
         self.rules.get(resource_type).map(|rule| &**rule)
+    }
+
+    pub(crate) fn facts(&self, resource_type: &ResourceType) -> Option<&Facts> {
+        facts::of(resource_type.as_str())
     }
 
     /// One name for all the types that manage the same kind of object.
@@ -136,5 +144,37 @@ mod tests {
         }
         assert_eq!(rules.iter().flat_map(Rule::type_names).count(), BUILT_IN.rules.len());
         assert!(BUILT_IN.rules.len() >= 300);
+    }
+
+    #[test]
+    fn a_schema_gives_sets_secrets_and_an_identity_that_the_code_can_set() {
+        let block = serde_json::json!({"block": {
+            "attributes": {
+                "id": {"type": "string", "optional": true, "computed": true},
+                "name": {"type": "string", "required": true},
+                "zone": {"type": "string", "optional": true},
+                "key": {"type": "string", "optional": true, "write_only": true},
+                "rules": {"type": ["list", ["object", {"ports": ["set", "number"]}]], "optional": true},
+                "users": {"optional": true, "nested_type": {"nesting_mode": "map", "attributes": {
+                    "password": {"type": "string", "required": true, "sensitive": true},
+                }}},
+            },
+            "block_types": {"disk": {"nesting_mode": "set", "block": {"attributes": {
+                "secret": {"type": "string", "computed": true, "sensitive": true},
+            }}}},
+        }});
+        let identity = |name: &str| serde_json::json!({"attributes": {name: {"required_for_import": true}, "zone": {}, "account": {}}});
+        let provider = serde_json::json!({
+            "resource_schemas": {"acme_named": block, "acme_numbered": block},
+            "resource_identity_schemas": {"acme_named": identity("name"), "acme_numbered": identity("id")},
+        });
+        let facts = schema::facts(&serde_json::from_value(provider).unwrap());
+        let expected = serde_json::json!({
+            "identity": ["name", "zone"], "sets": ["disk", "rules.ports"],
+            "sensitive": ["disk.secret", "users"], "write_only": ["key"],
+        });
+        assert_eq!(serde_json::to_value(&facts["acme_named"]).unwrap(), expected);
+        assert!(facts["acme_numbered"].identity.is_empty());
+        assert_eq!(facts["acme_named"].coverage(), facts::Coverage::Absent);
     }
 }

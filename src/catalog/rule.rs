@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::facts::{self, Coverage, Facts};
 use crate::address::ResourceType;
 use crate::value::{AttributePath, Text, Value};
 
@@ -19,11 +20,14 @@ pub(crate) struct Rule {
     /// Attributes whose mere presence makes another kind of object, as `vpc` makes a zone private.
     pub(crate) variants: Vec<AttributePath>,
     pub(crate) anchors: Vec<Vec<AttributePath>>,
-    /// Left out, nothing is known. An empty list says that nothing forces replacement.
+    /// In a user's rule, all that forces replacement. In a built-in one, what the table lacks.
     forces: Option<Vec<AttributePath>>,
+    /// Only an argument that forces replacement makes another object. `forces` says so too.
+    complete: bool,
     /// Attributes that the provider fills in, and then leaves alone, when the code omits them.
     pub(crate) filled: Vec<AttributePath>,
     pub(crate) sets: Vec<AttributePath>,
+    pub(crate) sensitive: Vec<AttributePath>,
     pub(crate) spellings: BTreeMap<AttributePath, Spelling>,
     pub(crate) zone: Option<AttributePath>,
     pub(crate) base64: BTreeMap<Text, Text>,
@@ -36,6 +40,8 @@ pub(crate) struct Rule {
     /// Read only by the test that checks the rules against the providers' schemas.
     #[serde(rename = "other_versions")]
     _other_versions: Vec<String>,
+    #[serde(skip)]
+    is_built_in: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -48,6 +54,10 @@ pub(crate) enum Spelling {
 }
 
 impl Rule {
+    pub(super) fn built_in(self) -> Self {
+        Self { is_built_in: true, ..self }
+    }
+
     pub(crate) fn type_names(&self) -> impl Iterator<Item = &ResourceType> {
         self.types.iter().chain(self.aliases.keys())
     }
@@ -57,12 +67,19 @@ impl Rule {
     }
 
     pub(crate) fn lists_what_forces(&self) -> bool {
-        self.forces.is_some()
+        let is_answered =
+            |name: &ResourceType| facts::of(name.as_str()).is_some_and(|own| own.coverage() != Coverage::Absent);
+        self.forces.is_some() || self.is_complete() && self.types.iter().all(is_answered)
+    }
+
+    /// Whether its `forces` is the whole answer: the user says so, or the provider said nothing.
+    pub(crate) fn overrules(&self, facts: Option<&Facts>) -> bool {
+        self.forces.is_some() && (!self.is_built_in || facts.is_none_or(|facts| facts.coverage() == Coverage::Absent))
     }
 
     /// Whether it says all that makes another object: by an identity, or by every argument that forces replacement.
     pub(crate) fn is_complete(&self) -> bool {
-        self.lists_what_forces() || self.singleton || !self.identity.is_empty()
+        self.complete || self.forces.is_some() || self.singleton || !self.identity.is_empty()
     }
 
     /// The id that imports an existing object, if the rule is sure of it and the object has every part.

@@ -62,10 +62,6 @@ impl Kind<'_> {
         }
     }
 
-    pub(super) fn is_set(&self, steps: &[Step]) -> bool {
-        self.rule.is_some_and(|rule| rule.sets.iter().any(|set| set.names(steps)))
-    }
-
     fn spelling(&self, steps: &[Step]) -> Option<Spelling> {
         let listed = self.rule.and_then(|rule| rule.spellings.iter().find(|(path, _)| path.names(steps)));
         let is_caseless = |key: &Text| {

@@ -3,17 +3,19 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::ResourceType;
-use crate::catalog::{CONVENTIONS, Catalog, Conversion, Provider, Rule};
+use crate::catalog::{CONVENTIONS, Catalog, Conversion, Facts, Provider, Replacement, Rule};
 use crate::plan::{Action, Change};
 use crate::settings::IgnoreRule;
 use crate::stack::{Stack, StackId};
-use crate::value::AttributePath;
+use crate::value::{AttributePath, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct KindId(pub(super) usize);
 
 pub(crate) struct Kind<'a> {
     pub(crate) rule: Option<&'a Rule>,
+    /// Its `identity` may be too weak to tell two objects apart, so matching does not use it.
+    pub(crate) facts: Option<&'a Facts>,
     pub(crate) provider: Option<&'a Provider>,
     pub(crate) identity: &'a [AttributePath],
     pub(crate) scope: &'a [AttributePath],
@@ -43,8 +45,46 @@ impl Kind<'_> {
                 && path.keys().last().is_some_and(|key| CONVENTIONS.chosen_names.iter().any(|end| key.ends_with(end)))
     }
 
+    /// Whether a difference at the path is to be taken for another object. [`Kind::replacement`] says how surely.
     pub(crate) fn forces_replacement(&self, path: &AttributePath) -> bool {
+        self.is_listed_as_forcing(path)
+            || self
+                .probed()
+                .is_some_and(|facts| facts.replacement(path) == Replacement::Always || facts.is_fixed_in_number(path))
+    }
+
+    #[cfg_attr(not(test), expect(dead_code, reason = "for the forecast"))]
+    pub(crate) fn replacement(&self, path: &AttributePath) -> Replacement {
+        match self.probed().map(|facts| facts.replacement(path)) {
+            // A rule has no word for it, and the provider was seen to make such a change in place.
+            Some(Replacement::Sometimes) => Replacement::Sometimes,
+            _ if self.is_listed_as_forcing(path) => Replacement::Always,
+            Some(answer) => answer,
+            None if self.rule.is_some_and(|rule| rule.overrules(self.facts)) => Replacement::Never,
+            None => Replacement::Unknown,
+        }
+    }
+
+    fn is_listed_as_forcing(&self, path: &AttributePath) -> bool {
         self.rule.is_some_and(|rule| rule.forces_replacement(path))
+    }
+
+    /// The facts, unless the rule has the last word on replacement.
+    fn probed(&self) -> Option<&Facts> {
+        self.facts.filter(|_| !self.rule.is_some_and(|rule| rule.overrules(self.facts)))
+    }
+
+    pub(crate) fn is_set(&self, steps: &[Step]) -> bool {
+        self.rule.is_some_and(|rule| rule.sets.iter().any(|set| set.names(steps)))
+            || self.facts.is_some_and(|facts| !facts.sets.is_empty() && facts.is_set(&steps.into()))
+    }
+
+    /// Whether the value at the path is a secret or part of one, whatever the plan marks.
+    #[cfg_attr(not(test), expect(dead_code, reason = "for masking"))]
+    pub(crate) fn is_sensitive(&self, path: &AttributePath) -> bool {
+        let covers = |own: &AttributePath| own.overlaps(path) && own.keys().count() <= path.keys().count();
+        self.rule.is_some_and(|rule| rule.sensitive.iter().any(covers))
+            || self.facts.is_some_and(|facts| facts.is_sensitive(path))
     }
 
     /// Whether the path is part of what an object is called, by the provider or by people.
@@ -53,6 +93,8 @@ impl Kind<'_> {
     }
 
     /// Whether a rule says all that makes another object. One that only names a set or an anchor does not.
+    ///
+    /// Nor do the provider's facts: many a name changes in place.
     pub(crate) fn is_fully_described(&self) -> bool {
         self.rule.is_some_and(Rule::is_complete)
     }
@@ -114,6 +156,7 @@ impl<'a> Kinds<'a> {
                 .filter(|paths| paths.iter().all(|path| !object.at(path).is_null()));
             self.list.push(Kind {
                 rule,
+                facts: catalog.facts(name),
                 provider,
                 identity: complete.map(|rule| &*rule.identity).or(conventional).unwrap_or_default(),
                 has_computed_secret: false,
@@ -135,5 +178,68 @@ impl<'a> Kinds<'a> {
 
     pub(super) fn into_list(self) -> Vec<Kind<'a>> {
         self.list
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Replacement::*;
+    use super::*;
+
+    /// Runs the check on a type, under the user's rule for it if there is one.
+    fn with_kind(name: &str, rule: Option<&str>, check: impl Fn(&Kind<'_>)) {
+        let rule = rule.map(|keys| toml::from_str::<Rule>(&format!("types = ['{name}']\n{keys}")).unwrap());
+        let (catalog, name) = (Catalog::with_rules(rule.as_slice()), serde_json::from_value(name.into()).unwrap());
+        check(&Kind {
+            rule: catalog.rule(&name),
+            facts: catalog.facts(&name),
+            provider: None,
+            identity: &[],
+            scope: &[],
+            ignore: Vec::new(),
+            has_computed_secret: false,
+        });
+    }
+
+    fn answers<const N: usize>(kind: &Kind<'_>, paths: [&str; N]) -> [Replacement; N] {
+        paths.map(|path| kind.replacement(&AttributePath::dotted(path)))
+    }
+
+    #[test]
+    fn the_table_adds_to_a_built_in_rule() {
+        with_kind("aws_vpc", None, |kind| {
+            assert_eq!(
+                answers(kind, ["cidr_block", "instance_tenancy", "tags", "new"]),
+                [Always, Sometimes, Never, Unknown]
+            );
+            assert!(kind.is_fully_described() && kind.forces_replacement(&AttributePath::dotted("instance_tenancy")));
+        });
+    }
+
+    #[test]
+    fn a_users_forces_is_the_whole_answer() {
+        with_kind("aws_vpc", Some("forces = ['tags']"), |kind| {
+            assert_eq!(answers(kind, ["cidr_block", "instance_tenancy", "tags"]), [Never, Never, Always]);
+            assert!(kind.is_fully_described() && !kind.forces_replacement(&AttributePath::dotted("cidr_block")));
+        });
+    }
+
+    #[test]
+    fn facts_fill_the_fields_that_a_rule_omits_and_lift_no_caution() {
+        with_kind("aws_db_instance", Some("sets = ['mine']\nsensitive = ['tags']"), |kind| {
+            assert_eq!(answers(kind, ["engine"]), [Always]);
+            let paths = ["mine", "vpc_security_group_ids", "tags.Owner", "password"].map(AttributePath::dotted);
+            assert_eq!(paths.each_ref().map(|path| kind.is_set(path.steps())), [true, true, false, false]);
+            assert_eq!(paths.each_ref().map(|path| kind.is_sensitive(path)), [false, false, true, true]);
+            assert!(!kind.is_fully_described() && !kind.has_identity());
+        });
+    }
+
+    #[test]
+    fn without_facts_only_a_rule_can_answer() {
+        with_kind("acme_db", None, |kind| assert_eq!(answers(kind, ["name"]), [Unknown]));
+        with_kind("terraform_data", None, |kind| {
+            assert_eq!(answers(kind, ["triggers_replace", "input"]), [Always, Never]);
+        });
     }
 }

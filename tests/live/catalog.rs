@@ -9,6 +9,7 @@ use toml::{Table, Value as Toml};
 
 use crate::lab::{Backend, Engine, Lab};
 
+const CATALOG: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/catalog");
 const PROVIDERS: [&str; 11] = [
     "cloudflare/cloudflare",
     "hashicorp/aws",
@@ -70,7 +71,7 @@ impl Schemas {
 
     fn faults_in_rule(&self, rule: &Table) -> Vec<String> {
         let types = [strings(rule.get("types")), keys(rule.get("aliases"))].concat();
-        let lists = ["identity", "scope", "anchors", "forces", "sets", "zone", "base64"];
+        let lists = ["identity", "scope", "anchors", "forces", "sets", "sensitive", "zone", "base64"];
         let mut paths: Vec<&str> = lists.iter().flat_map(|key| strings(rule.get(*key))).collect();
         paths.extend(["spellings", "base64"].iter().flat_map(|key| keys(rule.get(*key))));
         let template = rule.get("import_id").and_then(Toml::as_str).unwrap_or_default();
@@ -116,7 +117,7 @@ fn without_index<'a>(path: &'a [&'a str]) -> &'a [&'a str] {
 }
 
 /// Every string in a value, at any depth.
-fn strings(value: Option<&Toml>) -> Vec<&str> {
+pub(crate) fn strings(value: Option<&Toml>) -> Vec<&str> {
     match value {
         Some(Toml::String(text)) => vec![text],
         Some(Toml::Array(items)) => items.iter().flat_map(|item| strings(Some(item))).collect(),
@@ -125,13 +126,18 @@ fn strings(value: Option<&Toml>) -> Vec<&str> {
     }
 }
 
-fn keys(value: Option<&Toml>) -> Vec<&str> {
+pub(crate) fn keys(value: Option<&Toml>) -> Vec<&str> {
     value.and_then(Toml::as_table).into_iter().flat_map(Table::keys).map(String::as_str).collect()
 }
 
 fn entries(file: &Path, key: &str) -> Vec<Table> {
     let mut table: Table = toml::from_str(&std::fs::read_to_string(file).unwrap()).unwrap();
     table.remove(key).unwrap().try_into().unwrap()
+}
+
+pub(crate) fn rules() -> Vec<Table> {
+    let files = std::fs::read_dir(Path::new(CATALOG).join("types")).unwrap();
+    files.flat_map(|file| entries(&file.unwrap().path(), "rule")).collect()
 }
 
 #[test]
@@ -144,10 +150,8 @@ fn every_type_and_attribute_in_the_catalog_exists_in_its_provider() {
         ["aws_vpc has no metadata.0.nmae", "no type aws_vcp", "kubernetes_secret_v1 has no metadata.0.nmae"]
     );
 
-    let catalog = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/catalog");
-    let files = std::fs::read_dir(catalog.join("types")).unwrap();
-    let rules: Vec<Table> = files.flat_map(|file| entries(&file.unwrap().path(), "rule")).collect();
-    let overlaps = entries(&catalog.join("overlaps.toml"), "overlap");
+    let rules = rules();
+    let overlaps = entries(&Path::new(CATALOG).join("overlaps.toml"), "overlap");
     assert!(!rules.is_empty() && !overlaps.is_empty());
     let mut faults: Vec<String> = rules.iter().flat_map(|rule| schemas.faults_in_rule(rule)).collect();
     faults.extend(overlaps.iter().flat_map(|overlap| schemas.faults_in_overlap(overlap)));
