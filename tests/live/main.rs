@@ -7,12 +7,17 @@ mod case;
 mod catalog;
 mod dns;
 mod engines;
+mod facts;
 mod generated;
 #[path = "../tools/generator/mod.rs"]
 mod generator;
+mod import_ids;
 mod interrupt;
 mod lab;
 mod moving;
+#[expect(dead_code, reason = "only the generator counts how many types it could answer")]
+#[path = "../tools/prober/mod.rs"]
+mod prober;
 mod recorder;
 mod script;
 mod split;
