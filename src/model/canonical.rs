@@ -62,10 +62,6 @@ impl Kind<'_> {
         }
     }
 
-    pub(super) fn is_set(&self, steps: &[Step]) -> bool {
-        self.rule.is_some_and(|rule| rule.sets.iter().any(|set| set.names(steps)))
-    }
-
     /// The rule's come before the provider's.
     pub(super) fn spellings(&self) -> impl Iterator<Item = (&AttributePath, &Spelling)> {
         let own = self.rule.into_iter().flat_map(|rule| &rule.spellings);
