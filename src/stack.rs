@@ -3,9 +3,11 @@
 use std::fmt::Display;
 use std::ops::{Index, IndexMut};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::catalog::{FactsByType, mark_secrets};
 use crate::config::Configuration;
 use crate::plan::{Change, Dialect, Plan, PlanKind};
 use crate::text::printable;
@@ -21,6 +23,8 @@ pub(crate) struct Stack {
     pub(crate) configuration: Configuration,
     /// The engine, where tfmoved ran one to get the plan, as in `OpenTofu 1.11.5 through Terragrunt`.
     pub(crate) engine: Option<String>,
+    /// What its providers' schemas say, where the engine was asked for them.
+    pub(crate) schemas: Arc<FactsByType>,
 }
 
 impl Stack {
@@ -31,7 +35,12 @@ impl Stack {
         if plan.dialect == Dialect::OpenTofu && plan.kind == PlanKind::Full && configuration.is_only_partly_in(&plan) {
             plan.kind = PlanKind::Partial;
         }
-        Self { label, folder, plan, configuration, engine: None }
+        Self { label, folder, plan, configuration, engine: None, schemas: Arc::default() }.with_schemas(Arc::default())
+    }
+
+    pub(crate) fn with_schemas(mut self, schemas: Arc<FactsByType>) -> Self {
+        mark_secrets(&mut self.plan, &schemas);
+        Self { schemas, ..self }
     }
 }
 

@@ -216,8 +216,10 @@ fn cause(context: &Context<'_>, old: Old, new: New, paths: &[AttributePath]) -> 
         let is_default = to.defaults.iter().any(|name| &**name == path.attribute())
             || to.block.and_then(|block| block.sets(to.own_name(path.attribute()))) == Some(false);
         let refresh_may_clear = is_default && from.before.at(path).is_empty() && to.after.at(path).scalar().is_some();
-        let can_be_ignored =
-            !refresh_may_clear && to.after.at(path).is_known() && !context.model.kind_of(new).identifies(path);
+        let can_be_ignored = !refresh_may_clear
+            && to.after.at(path).is_known()
+            && !context.model.kind_of(new).identifies(path)
+            && context.model.stacks[to.id.stack].configuration.is_editable(&to.change.address.module);
         Forcing { change: context.change_at(old, new, path, Shape::Changed), refresh_may_clear, can_be_ignored }
     };
     match to.change.action {

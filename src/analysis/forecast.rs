@@ -1,5 +1,6 @@
 //! What the plan will still do once the moves are made.
 
+use super::certainty::Outlook;
 use super::{Context, ValueChange};
 use crate::catalog::{CONVENTIONS, Spelling};
 use crate::model::{Comparison, Difference, Evidence, Link, New, Node, Old, PerNode, ReferenceCheck, Shape, dns_name};
@@ -18,7 +19,13 @@ pub(crate) enum Effect {
 /// What the plan will still do to an object once it has moved.
 pub(crate) struct Prediction {
     pub(crate) effect: Effect,
+    /// No other effect is possible.
+    pub(crate) is_certain: bool,
+    /// Nothing that changes, or may, replaces the object.
+    pub(crate) stays_in_place: bool,
     pub(crate) changes: Vec<ValueChange>,
+    /// Values that are unknown until apply, or that differ in a spelling which the provider may ignore.
+    pub(crate) may_change: Vec<AttributePath>,
     /// Top-level attributes that are not known to stay as they are.
     unsure: Vec<Text>,
     pub(super) tolerates_replacement: bool,
@@ -218,8 +225,16 @@ impl Forecast {
         let is_explained = effect == Effect::Replaced
             || !kind.is_fully_described() && !changes.is_empty()
             || unsure.iter().any(is_respelled);
+        let outlook = Outlook { context, forecast: self, old, new, comparison: &comparison, differences: &differences };
+        let doubts = outlook.doubts();
+        let mut may_change: Vec<AttributePath> =
+            doubts.iter().map(|path| context.change_at(old, new, path, Shape::Repointed).path).collect();
+        may_change.dedup();
         Prediction {
             effect,
+            is_certain: outlook.is_certain(effect, &doubts),
+            stays_in_place: effect != Effect::Replaced && outlook.stays_in_place(&doubts),
+            may_change,
             tolerates_replacement: from.change.tainted
                 || comparison.identity.is_same() && kind.is_fully_described()
                 || is_explained && !is_given,

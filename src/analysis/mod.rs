@@ -1,5 +1,6 @@
 //! Everything that tfmoved concludes from a set of stacks. Values appear here only as [`Shown`] text.
 
+mod certainty;
 mod destroys;
 mod explanation;
 mod forecast;

@@ -2,11 +2,12 @@
 
 mod data;
 
+use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::value::AttributePath;
+use crate::value::{AttributePath, Step, Value};
 pub(crate) use data::{Coverage, Facts};
 
 const FILES: [&str; 14] = [
@@ -25,6 +26,9 @@ const FILES: [&str; 14] = [
     include_str!("facts/tls.jsonl"),
     include_str!("facts/vault.jsonl"),
 ];
+
+/// By resource type.
+pub(crate) type FactsByType = BTreeMap<String, Facts>;
 
 /// Whether a change replaces the object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,9 +65,13 @@ impl Facts {
         self.sets.iter().any(|set| set.split('.').eq(path.keys()))
     }
 
-    /// Whether the value at the path is a secret, or part of one.
-    pub(crate) fn is_sensitive(&self, path: &AttributePath) -> bool {
-        covers(&self.sensitive, path) || covers(&self.write_only, path)
+    /// Where the object holds what the schema calls a secret.
+    pub(super) fn secrets_in(&self, object: &Value) -> Vec<AttributePath> {
+        let mut found = Vec::new();
+        for path in self.sensitive.iter().chain(&self.write_only) {
+            find(object, &path.split('.').collect::<Vec<&str>>(), &mut Vec::new(), &mut found);
+        }
+        found
     }
 
     pub(crate) fn replacement(&self, path: &AttributePath) -> Replacement {
@@ -83,6 +91,24 @@ impl Facts {
     /// Whether adding or removing an item of this block replaces the object.
     pub(crate) fn is_fixed_in_number(&self, path: &AttributePath) -> bool {
         self.forces.iter().any(|own| own.split('.').eq(path.keys().chain(["#"])))
+    }
+}
+
+/// Follows the names through every item of each list on the way.
+fn find(value: &Value, names: &[&str], steps: &mut Vec<Step>, found: &mut Vec<AttributePath>) {
+    let mut descend = |step: Step, member: &Value, names: &[&str]| {
+        steps.push(step);
+        find(member, names, steps, found);
+        steps.pop();
+    };
+    match (value, names) {
+        (Value::Null | Value::Unknown, _) => {}
+        (_, []) if value.is_empty() => {}
+        (_, []) => found.push(steps.as_slice().into()),
+        (Value::List(items), _) => {
+            items.iter().enumerate().for_each(|(at, item)| descend(Step::Index(at), item, names))
+        }
+        (_, [name, rest @ ..]) => descend(Step::Key((*name).into()), value.get(name), rest),
     }
 }
 
@@ -141,10 +167,16 @@ mod tests {
     }
 
     #[test]
-    fn a_secret_covers_its_parts_and_a_set_does_not() {
-        let (secret, group) = (of("kubernetes_secret_v1").unwrap(), of("aws_security_group").unwrap());
-        let is_sensitive = |path| secret.is_sensitive(&AttributePath::dotted(path));
-        assert_eq!(["data.token", "data_wo", "metadata.0.name"].map(is_sensitive), [true, true, false]);
+    fn a_secret_is_found_in_every_block_that_has_one() {
+        let facts: Facts = serde_json::from_str(r#"{"sensitive": ["key", "user.password"]}"#).unwrap();
+        let object = r#"{"key": "", "user": [{"password": "a"}, {"password": null}, {"name": "n", "password": "b"}]}"#;
+        let found = facts.secrets_in(&crate::value::Decoder::default().decode(object).unwrap());
+        assert_eq!(found, ["user.0.password", "user.2.password"].map(AttributePath::dotted));
+    }
+
+    #[test]
+    fn a_set_does_not_cover_its_parts() {
+        let group = of("aws_security_group").unwrap();
         let is_set = |path| group.is_set(&AttributePath::dotted(path));
         assert_eq!(["ingress", "ingress.0.security_groups", "ingress.0.cidr_blocks"].map(is_set), [true, true, false]);
     }

@@ -6,7 +6,9 @@ mod overlap;
 mod provider;
 mod relations;
 mod rule;
-mod schema;
+#[expect(dead_code, reason = "the generator of the table reads the other fields")]
+pub(crate) mod schema;
+mod sensitive;
 mod template;
 
 use std::sync::{Arc, LazyLock};
@@ -16,14 +18,15 @@ use serde::Deserialize;
 
 use crate::address::ResourceType;
 use crate::config::ProviderRequirement;
-use crate::plan::{Dialect, EngineVersion};
+use crate::plan::{Action, Dialect, EngineVersion, Plan};
 use crate::value::{Text, Value};
 pub(crate) use conventions::CONVENTIONS;
-pub(crate) use facts::{Facts, Replacement};
+pub(crate) use facts::{Facts, FactsByType, Replacement};
 pub(crate) use overlap::{JoinSide, Overlap, OverlapKind, Side};
 pub(crate) use provider::{Provider, ScopeRule};
 pub(crate) use relations::{Container, Contents, GrantFamily, GrantLevel};
 pub(crate) use rule::{Rule, Spelling};
+pub(crate) use sensitive::mark_secrets;
 
 const FILES: &[&str] = &[
     include_str!("providers.toml"),
@@ -51,6 +54,7 @@ struct File {
     container: Vec<Container>,
     grant_family: Vec<GrantFamily>,
     adoption: Vec<relations::Adoption>,
+    secret: Vec<sensitive::Secret>,
     provider: Vec<Provider>,
     conversion: Vec<Conversion>,
 }
@@ -78,6 +82,7 @@ pub(crate) struct Catalog {
     containers: Vec<Container>,
     grant_families: Vec<GrantFamily>,
     adoptions: Vec<relations::Adoption>,
+    secrets: Vec<sensitive::Secret>,
     providers: Vec<Provider>,
     conversions: Vec<Conversion>,
 }
@@ -92,6 +97,7 @@ static BUILT_IN: LazyLock<Catalog> = LazyLock::new(|| {
         catalog.containers.extend(file.container);
         catalog.grant_families.extend(file.grant_family);
         catalog.adoptions.extend(file.adoption);
+        catalog.secrets.extend(file.secret);
         catalog.providers.extend(file.provider);
         catalog.conversions.extend(file.conversion);
     }
@@ -167,6 +173,12 @@ impl Catalog {
     pub(crate) fn conversions(&self) -> &[Conversion] {
         &self.conversions
     }
+}
+
+/// Whether the table has nothing on a type that the plan destroys, creates or changes.
+pub(crate) fn lacks_facts_for(plan: &Plan) -> bool {
+    let mut changed = plan.changes.iter().filter(|change| change.action != Action::NoOp);
+    changed.any(|change| facts::of(change.address.resource_type().as_str()).is_none())
 }
 
 impl Conversion {

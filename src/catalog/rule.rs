@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::facts::{self, Coverage, Facts};
+use super::facts::{Coverage, Facts};
 use super::template::Template;
 use crate::address::ResourceType;
 use crate::value::{AttributePath, Text, Value};
@@ -28,7 +28,6 @@ pub(crate) struct Rule {
     /// Attributes that the provider fills in, and then leaves alone, when the code omits them.
     pub(crate) filled: Vec<AttributePath>,
     pub(crate) sets: Vec<AttributePath>,
-    pub(crate) sensitive: Vec<AttributePath>,
     pub(crate) spellings: BTreeMap<AttributePath, Spelling>,
     /// Attributes that may be left out, each with the one whose last segment then gives its value.
     pub(crate) fallbacks: BTreeMap<AttributePath, AttributePath>,
@@ -74,12 +73,6 @@ impl Rule {
 
     pub(crate) fn forces_replacement(&self, path: &AttributePath) -> bool {
         self.forces.iter().flatten().any(|forcing| forcing.attribute() == "*" || forcing.overlaps(path))
-    }
-
-    pub(crate) fn lists_what_forces(&self) -> bool {
-        let is_answered =
-            |name: &ResourceType| facts::of(name.as_str()).is_some_and(|own| own.coverage() != Coverage::Absent);
-        self.forces.is_some() || self.is_complete() && self.types.iter().all(is_answered)
     }
 
     /// Whether its `forces` is the whole answer: the user says so, or the provider said nothing.

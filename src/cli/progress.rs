@@ -30,6 +30,7 @@ impl Progress<'_> {
             Step::Initialising => "running init",
             Step::Planning => "planning",
             Step::ReadingPlan => "reading the plan",
+            Step::ReadingSchemas => "reading the providers' schemas",
             Step::CopyingState => "copying the state",
             Step::MovingInCopy => "moving objects in the copy",
             Step::TryingMoves => "planning with the moves",

@@ -22,11 +22,11 @@ pub(crate) struct ProviderRequirement {
 pub(crate) struct Lock(Vec<LockedProvider>);
 
 #[derive(Clone)]
-struct LockedProvider {
-    source: String,
+pub(crate) struct LockedProvider {
+    /// With its host.
+    pub(crate) address: String,
+    pub(crate) version: String,
     release: Release,
-    /// A beta may lack some of what its release has.
-    is_prerelease: bool,
 }
 
 impl Lock {
@@ -37,19 +37,27 @@ impl Lock {
         Self(body.get_blocks("provider").filter_map(LockedProvider::of).collect())
     }
 
+    pub(crate) fn providers(&self) -> &[LockedProvider] {
+        &self.0
+    }
+
     pub(crate) fn meets(&self, wanted: &ProviderRequirement) -> bool {
-        let mut locked = self.0.iter().filter(|own| own.source.eq_ignore_ascii_case(&wanted.source)).peekable();
+        let is_wanted = |own: &&LockedProvider| {
+            own.address.split_once('/').is_some_and(|(_, source)| source.eq_ignore_ascii_case(&wanted.source))
+        };
+        let mut locked = self.0.iter().filter(is_wanted).peekable();
+        // A beta may lack some of what its release has.
         locked.peek().is_some()
-            && locked.all(|own| own.release > wanted.since || own.release == wanted.since && !own.is_prerelease)
+            && locked.all(|own| own.release > wanted.since || own.release == wanted.since && !own.version.contains('-'))
     }
 }
 
 impl LockedProvider {
     fn of(block: &Block) -> Option<Self> {
-        let (_host, source) = block.labels.first()?.split_once('/')?;
+        let address = block.labels.first()?.as_str().to_owned();
         let version = block.body.get_attribute("version")?.value.as_str()?;
         let mut numbers = version.split('.').map(|number| number.parse().ok());
         let release = Release(numbers.next()??, numbers.next()??);
-        Some(Self { source: source.to_owned(), release, is_prerelease: version.contains('-') })
+        Some(Self { address, version: version.to_owned(), release })
     }
 }

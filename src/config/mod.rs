@@ -22,7 +22,7 @@ use crate::plan::Plan;
 use crate::value::{AttributePath, Text};
 use expr::{Arguments, Expr};
 pub(crate) use load::ConfigWarning;
-pub(crate) use lock::{Lock, ProviderRequirement};
+pub(crate) use lock::{Lock, LockedProvider, ProviderRequirement};
 pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source, survives_encoding};
 
 #[derive(Clone)]
@@ -107,6 +107,15 @@ struct Variable {
 impl Configuration {
     pub(crate) fn module(&self, instance: &ModuleInstance) -> Option<&Module> {
         instance.steps().iter().try_fold(&self.root, |module, step| Some(&module.calls.get(&step.name)?.module))
+    }
+
+    /// Whether only local calls lead to the module, so that its code is the user's own.
+    pub(crate) fn is_editable(&self, instance: &ModuleInstance) -> bool {
+        let called = |module: &'_ Module, name: &Name| module.calls.get(name).is_some_and(ModuleCall::is_local);
+        let mut steps = instance.steps().iter();
+        steps
+            .try_fold(&self.root, |module, step| called(module, &step.name).then(|| &module.calls[&step.name].module))
+            .is_some()
     }
 
     pub(crate) fn resource(&self, address: &ResourceAddress) -> Option<&ResourceBlock> {

@@ -11,6 +11,7 @@ mod interrupt;
 mod mirror;
 mod process;
 mod root;
+mod schemas;
 mod scratch;
 mod state;
 mod terragrunt;

@@ -19,6 +19,7 @@ pub(crate) enum Step {
     Initialising,
     Planning,
     ReadingPlan,
+    ReadingSchemas,
     CopyingState,
     MovingInCopy,
     TryingMoves,

@@ -53,7 +53,6 @@ impl Kind<'_> {
                 .is_some_and(|facts| facts.replacement(path) == Replacement::Always || facts.is_fixed_in_number(path))
     }
 
-    #[cfg_attr(not(test), expect(dead_code, reason = "for the forecast"))]
     pub(crate) fn replacement(&self, path: &AttributePath) -> Replacement {
         match self.probed().map(|facts| facts.replacement(path)) {
             // A rule has no word for it, and the provider was seen to make such a change in place.
@@ -79,14 +78,6 @@ impl Kind<'_> {
             || self.facts.is_some_and(|facts| !facts.sets.is_empty() && facts.is_set(&steps.into()))
     }
 
-    /// Whether the value at the path is a secret or part of one, whatever the plan marks.
-    #[cfg_attr(not(test), expect(dead_code, reason = "for masking"))]
-    pub(crate) fn is_sensitive(&self, path: &AttributePath) -> bool {
-        let covers = |own: &AttributePath| own.overlaps(path) && own.keys().count() <= path.keys().count();
-        self.rule.is_some_and(|rule| rule.sensitive.iter().any(covers))
-            || self.facts.is_some_and(|facts| facts.is_sensitive(path))
-    }
-
     /// Whether the path is part of what an object is called, by the provider or by people.
     pub(crate) fn names(&self, path: &AttributePath) -> bool {
         CONVENTIONS.names.iter().chain(self.anchors().iter().flatten()).any(|own| path.starts_with(own))
@@ -109,6 +100,7 @@ impl Kind<'_> {
 }
 
 pub(super) struct Kinds<'a> {
+    stacks: &'a [Stack],
     catalog: &'a Catalog,
     ignore: &'a [IgnoreRule],
     /// For each stack, the conversions that its engine supports and its plan has a use for.
@@ -133,6 +125,7 @@ impl<'a> Kinds<'a> {
                 .collect()
         };
         Self {
+            stacks,
             catalog,
             ignore,
             conversions: stacks.iter().map(usable).collect(),
@@ -157,7 +150,7 @@ impl<'a> Kinds<'a> {
                 .filter(|paths| paths.iter().all(|path| !object.at(path).is_null()));
             self.list.push(Kind {
                 rule,
-                facts: catalog.facts(name),
+                facts: catalog.facts(name).or_else(|| self.stacks[stack].schemas.get(name.as_str())),
                 provider,
                 identity: complete.map(|rule| &*rule.identity).or(conventional).unwrap_or_default(),
                 has_computed_secret: false,
@@ -227,11 +220,10 @@ mod tests {
 
     #[test]
     fn facts_fill_the_fields_that_a_rule_omits_and_lift_no_caution() {
-        with_kind("aws_db_instance", Some("sets = ['mine']\nsensitive = ['tags']"), |kind| {
+        with_kind("aws_db_instance", Some("sets = ['mine']"), |kind| {
             assert_eq!(answers(kind, ["engine"]), [Always]);
             let paths = ["mine", "vpc_security_group_ids", "tags.Owner", "password"].map(AttributePath::dotted);
             assert_eq!(paths.each_ref().map(|path| kind.is_set(path.steps())), [true, true, false, false]);
-            assert_eq!(paths.each_ref().map(|path| kind.is_sensitive(path)), [false, false, true, true]);
             assert!(!kind.is_fully_described() && !kind.has_identity());
         });
     }

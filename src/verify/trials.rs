@@ -48,7 +48,8 @@ impl<'a, H: Host> Trials<'a, H> {
                 restore_paths(&mut plan, &path_prefix);
                 let Stack { label, folder, configuration, engine, .. } = stack;
                 let (label, folder, engine) = (label.clone(), folder.clone(), engine.clone());
-                Stack { label, folder, plan, configuration: configuration.clone(), engine }
+                let (configuration, schemas) = (configuration.clone(), stack.schemas.clone());
+                Stack { label, folder, plan, configuration, engine, schemas: schemas.clone() }.with_schemas(schemas)
             }
             None => stack.clone(),
         };

@@ -7,16 +7,6 @@ use crate::recorded::{self, Pairs, Recorded, moves_of, pairs};
 const NEED_THE_FILES: [&str; 3] =
     ["instance-ami-under-ignore-changes", "references-through-locals", "tf-json-and-override-files"];
 
-/// Kinds of hazard that the manual lists as not detected.
-const HAZARDS_MISSED: [&str; 6] = [
-    "attachment-replaced-create-first-deferred-arn",
-    "google-binding-dropped-beside-members",
-    "kubernetes-manifests-list-to-map",
-    "postgres-membership-replaced-create-first",
-    "vault-backend-replaced-under-kept-role",
-    "vault-generic-secret-to-kv-v2",
-];
-
 #[test]
 fn with_the_configuration_every_move_and_hazard_is_found_and_no_other() {
     for case in recorded::all() {
@@ -25,9 +15,7 @@ fn with_the_configuration_every_move_and_hazard_is_found_and_no_other() {
         assert_eq!(case.wrong_among(&moves), Pairs::new(), "wrong in {}", case.name);
         assert_eq!(&case.answer("moves") - &moves, Pairs::new(), "missed in {}", case.name);
         let hazards: Pairs = findings.hazards.into_iter().map(|hazard| (hazard.address, hazard.other)).collect();
-        assert_eq!(&hazards - &case.answer("hazards"), Pairs::new(), "false alarms in {}", case.name);
-        let is_known_gap = HAZARDS_MISSED.contains(&case.name.as_str());
-        assert_eq!(hazards != case.answer("hazards"), is_known_gap, "hazards of {}", case.name);
+        assert_eq!(hazards, case.answer("hazards"), "hazards of {}", case.name);
     }
 }
 
@@ -59,6 +47,34 @@ fn the_predicted_destroys_are_those_of_the_engines_next_plan() {
         assert_eq!(report["totals"]["after"]["destroy"], count("delete") + count("replace"), "{}", case.name);
         assert_eq!(report["totals"]["after"]["add"], count("create") + count("replace"), "{}", case.name);
     }
+}
+
+#[test]
+fn a_forecast_that_is_called_certain_is_true_and_most_are() {
+    let (mut moves, mut certain) = (0, 0);
+    for case in recorded::all().into_iter().filter(|case| case.expected.get("plan_args").is_none()) {
+        let report: serde_json::Value = serde_json::from_str(&case.run(&["--format", "json"]).0).unwrap();
+        if pairs(&report["moves"], ["from", "to"]) != case.answer("moves") {
+            continue;
+        }
+        for found in report["moves"].as_array().unwrap() {
+            let is_left =
+                |action: &str| case.expected["replan"][action].as_array().is_some_and(|all| all.contains(&found["to"]));
+            let really = if is_left("replace") {
+                "replaced"
+            } else if is_left("update") {
+                "updated"
+            } else {
+                "unchanged"
+            };
+            moves += 1;
+            if found["certain"] == true {
+                assert_eq!(found["effect"], really, "{} in {}", found["to"], case.name);
+                certain += 1;
+            }
+        }
+    }
+    assert!(moves > 400 && certain * 100 >= moves * 85, "{certain} of {moves}");
 }
 
 fn moves_after_editing(name: &str, file: &str, edit: impl Fn(String) -> String) -> (usize, String) {

@@ -77,7 +77,7 @@ impl Schemas {
 
     fn faults_in_rule(&self, rule: &Table) -> Vec<String> {
         let types = [strings(rule.get("types")), keys(rule.get("aliases"))].concat();
-        let lists = ["identity", "scope", "anchors", "forces", "sets", "sensitive", "zone", "base64", "fallbacks", "entries"];
+        let lists = ["identity", "scope", "anchors", "forces", "sets", "zone", "base64", "fallbacks", "entries"];
         let mut paths: Vec<&str> = lists.iter().flat_map(|key| strings(rule.get(*key))).collect();
         paths.extend(["spellings", "base64", "fallbacks", "implied"].iter().flat_map(|key| keys(rule.get(*key))));
         let template = rule.get("import_id").and_then(Toml::as_str).unwrap_or_default();

@@ -12,8 +12,8 @@ mod generated;
 #[path = "../tools/generator/mod.rs"]
 mod generator;
 mod hazards;
-mod imports;
 mod import_ids;
+mod imports;
 mod interrupt;
 mod lab;
 mod moving;

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::progress::{Progress, in_parallel, spelled_out};
+use crate::catalog;
 use crate::engine::{self, Engine, EngineError, EngineKind, FolderKind, Hosted, Layout, PlanArguments, RootModule};
 use crate::plan::{Input, Plan};
 use crate::stack::{Stack, StackId};
@@ -191,7 +192,17 @@ impl Loader {
             }
             Some(workspace) => progress.note(&format_args!("planned with {name}, in workspace {workspace}")),
         }
-        Ok((Stack { engine: Some(name), ..stack(source, plan, root.layout()) }, Run { engine, workspace }))
+        let mut stack = Stack { engine: Some(name), ..stack(source, plan, root.layout()) };
+        if catalog::lacks_facts_for(&stack.plan) {
+            match root.schemas(&stack.configuration.lock, &observer) {
+                Ok(schemas) => stack = stack.with_schemas(schemas.into()),
+                Err(error) => progress.warn(&format!(
+                    "the providers' schemas were not read, so lists are compared in order: {}",
+                    error.hiding(&stack.plan.secrets)
+                )),
+            }
+        }
+        Ok((stack, Run { engine, workspace }))
     }
 }
 

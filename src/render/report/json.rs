@@ -47,7 +47,10 @@ struct MoveEntry<'a> {
     evidence_id: &'static str,
     explanation: String,
     effect: Effect,
+    certain: bool,
     changes: &'a [ValueChange],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    may_change: &'a [AttributePath],
     #[serde(skip_serializing_if = "Option::is_none")]
     unconfirmed_scope: Option<&'a str>,
 }
@@ -122,7 +125,9 @@ impl Report<'_> {
             evidence_id: found.reason.id,
             explanation: self.evidence(&found.reason, true),
             effect: found.prediction.effect,
+            certain: found.prediction.is_certain,
             changes: &found.prediction.changes,
+            may_change: &found.prediction.may_change,
             unconfirmed_scope: found.unconfirmed_scope.as_deref(),
         }
     }

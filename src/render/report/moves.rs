@@ -8,7 +8,6 @@ use super::grounds::evidence_kind;
 use super::outline::{Entry, Section, Tone};
 use super::{Detail, Report};
 use crate::analysis::{Effect, Move, value_change};
-use crate::catalog::Rule;
 use crate::stack::in_stack;
 use crate::text::counted;
 use crate::value::AttributePath;
@@ -21,7 +20,10 @@ impl Report<'_> {
         let mut groups = self.folded();
         groups.sort_by_key(|(_, moves)| std::cmp::Reverse(moves[0].prediction.effect));
         let entries = self.capped(groups, |(headline, moves)| match headline {
-            Some(headline) => Entry { headline, details: vec![evidence_tally(&moves)] },
+            Some(headline) => Entry {
+                headline,
+                details: [Some(evidence_tally(&moves)), self.doubt_tally(&moves)].into_iter().flatten().collect(),
+            },
             None => self.move_entry(moves[0]),
         });
         Section { title: counted(self.analysis.moves.len(), "move"), tone: Tone::Good, entries }
@@ -73,6 +75,11 @@ impl Report<'_> {
         }
     }
 
+    fn doubt_tally(&self, moves: &[&Move]) -> Option<String> {
+        let doubtful = moves.iter().filter(|found| !found.prediction.is_certain).count();
+        (doubtful > 0 && self.verification.is_none()).then(|| format!("{doubtful} of them may change; -v says where"))
+    }
+
     fn is_replaced_in_trial(&self, found: &Move) -> bool {
         self.verification.is_some_and(|verification| verification.replaced.contains(&found.pair))
     }
@@ -82,22 +89,7 @@ impl Report<'_> {
         if self.detail == Detail::AgreeingValues {
             details.extend(self.agreeing_values(found));
         }
-        let changes = self.change_lines(found.prediction.changes.iter());
-        let has_rule = self
-            .analysis
-            .catalog
-            .rule(found.pair.to.of(self.stacks).address.resource_type())
-            .is_some_and(Rule::lists_what_forces);
-        details.extend(match found.prediction.effect {
-            Effect::Replaced if found.pair.from.of(self.stacks).tainted => {
-                Self::labelled("then replaced, as it is tainted", changes)
-            }
-            Effect::Replaced => Self::labelled("then replaced, in order", changes),
-            _ if self.is_replaced_in_trial(found) => Self::labelled("then replaced, as the trial plan shows", changes),
-            Effect::Updated if has_rule => Self::labelled("then updated in place", changes),
-            Effect::Updated => Self::labelled("then updated or replaced", changes),
-            Effect::Unchanged => Vec::new(),
-        });
+        details.extend(self.forecast_lines(found));
         details.extend(
             found
                 .unconfirmed_scope
@@ -105,6 +97,27 @@ impl Report<'_> {
                 .map(|scope| format!("make sure that both are in one {scope}: the plan does not say")),
         );
         Entry { headline: found.pair.name(self.stacks), details }
+    }
+
+    fn forecast_lines(&self, found: &Move) -> Vec<String> {
+        let prediction = &found.prediction;
+        let label = match prediction.effect {
+            Effect::Replaced if found.pair.from.of(self.stacks).tainted => Some("then replaced, as it is tainted"),
+            Effect::Replaced if prediction.is_certain => Some("then replaced, in order"),
+            _ if self.is_replaced_in_trial(found) => Some("then replaced, as the trial plan shows"),
+            Effect::Replaced => Some("then may be replaced, in order"),
+            Effect::Updated if prediction.is_certain => Some("then updated in place"),
+            Effect::Updated if prediction.stays_in_place => Some("then may be updated in place"),
+            Effect::Updated => Some("then may be updated or replaced"),
+            Effect::Unchanged => None,
+        };
+        let changes = self.change_lines(prediction.changes.iter());
+        let mut lines = label.map(|label| Self::labelled(label, changes)).unwrap_or_default();
+        if !prediction.is_certain && !prediction.may_change.is_empty() && self.verification.is_none() {
+            let paths: Vec<String> = prediction.may_change.iter().map(ToString::to_string).collect();
+            lines.push(format!("{} may change: the plan does not show", paths.join(", ")));
+        }
+        lines
     }
 
     fn agreeing_values(&self, found: &Move) -> Vec<String> {

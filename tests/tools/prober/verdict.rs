@@ -1,8 +1,8 @@
 //! From the outcomes of the trials to the paths of the table.
 
 use super::facts::Facts;
-use super::member::Member;
-use super::schema::Nesting;
+use super::member::{Member, Shape};
+use super::schema::{Nesting, Type};
 use super::search::Tallies;
 use super::trial::Outcome;
 
@@ -85,6 +85,10 @@ pub fn record(members: &[Member], tallies: &Tallies<'_>, facts: &mut Facts) {
 fn verdicts(member: &Member, tallies: &Tallies<'_>) -> Vec<(String, Verdict)> {
     let own = tallies.get(&*member.path).map(Tally::verdict);
     let whole = |verdict| vec![(member.path.clone(), verdict)];
+    // An argument of any type was tried only with text, which says little of the documents that it is meant for.
+    if matches!(member.shape, Shape::Leaf(Type::Dynamic)) {
+        return whole(own.unwrap_or(Verdict::Unanswered).min(Verdict::Sometimes));
+    }
     let Some(nest) = member.nest() else { return whole(own.unwrap_or(Verdict::Unanswered)) };
     let arguments = nest.members.iter().filter(|inner| inner.is_argument);
     let mut inner: Vec<(String, Verdict)> = arguments.flat_map(|inner| verdicts(inner, tallies)).collect();

@@ -1,0 +1,121 @@
+//! Whether the forecast effect of a move is the only one possible, or just the likeliest.
+
+use super::Context;
+use super::forecast::{Effect, Forecast, object_of};
+use crate::catalog::Replacement;
+use crate::model::{Comparison, Difference, Link, New, Old, ReferenceCheck, Shape};
+use crate::value::{AttributePath, Text, Value};
+
+/// One pair, with what the forecast found of it.
+pub(super) struct Outlook<'a> {
+    pub(super) context: &'a Context<'a>,
+    pub(super) forecast: &'a Forecast,
+    pub(super) old: Old,
+    pub(super) new: New,
+    pub(super) comparison: &'a Comparison,
+    pub(super) differences: &'a [Difference],
+}
+
+impl Outlook<'_> {
+    /// The values that are not forecast to change, but may.
+    pub(super) fn doubts(&self) -> Vec<AttributePath> {
+        let (model, to) = (self.context.model, &self.context.model[self.new]);
+        let is_open = |(link, check): &(&Link, ReferenceCheck)| {
+            !self.is_proven(link, *check) || link.parents().any(|parent| self.may_be_replaced(parent))
+        };
+        let links = model.checked_links(self.new, self.comparison).filter(is_open).map(|(link, _)| link.path.clone());
+        let values = to.after.entries().iter().filter(|(name, value)| self.is_unsettled(name, value));
+        let mut doubts: Vec<AttributePath> =
+            links.chain(values.map(|(name, _)| AttributePath::of_attribute(name))).collect();
+        doubts.retain(|path| !to.ignores(path) && !self.differences.iter().any(|known| known.path.overlaps(path)));
+        doubts.sort();
+        doubts.dedup();
+        doubts
+    }
+
+    pub(super) fn is_certain(&self, effect: Effect, doubts: &[AttributePath]) -> bool {
+        let mut sure = self.differences.iter().filter(|difference| self.is_sure(difference));
+        match effect {
+            Effect::Unchanged => doubts.is_empty(),
+            Effect::Updated => sure.next().is_some() && self.stays_in_place(doubts),
+            Effect::Replaced => {
+                self.context.model[self.old].change.tainted
+                    || sure.any(|difference| self.replacement(&difference.path) == Replacement::Always)
+            }
+        }
+    }
+
+    /// Whether neither the changes nor the doubtful values can replace the object.
+    pub(super) fn stays_in_place(&self, doubts: &[AttributePath]) -> bool {
+        let mut paths = self.differences.iter().map(|difference| &difference.path).chain(doubts);
+        paths.all(|path| self.replacement(path) == Replacement::Never)
+    }
+
+    fn replacement(&self, path: &AttributePath) -> Replacement {
+        self.context.model.kind_of(self.new).replacement(path)
+    }
+
+    /// A list that is known to hold just the old parents counts, but not a text that merely mentions them.
+    fn is_proven(&self, link: &Link, check: ReferenceCheck) -> bool {
+        match check {
+            ReferenceCheck::Proven(_) => true,
+            ReferenceCheck::Confirmed(_) => {
+                let held = self.context.model[self.old].before.at(&link.path).items();
+                !held.is_empty() && held.len() == link.possible_parents().count()
+            }
+            _ => false,
+        }
+    }
+
+    /// A parent that is updated may turn out replaced, which would change every reference to it.
+    fn may_be_replaced(&self, parent: New) -> bool {
+        let moved = object_of(self.context, parent).filter(|old| !old.is_at(parent));
+        moved.filter(|_| self.forecast.effect(parent) == Some(Effect::Updated)).is_some_and(|old| {
+            let comparison = &self.context.compare(old, parent);
+            let differences = &self.forecast.differences(self.context, old, parent, comparison);
+            !Outlook { old, new: parent, comparison, differences, ..*self }.stays_in_place(&[])
+        })
+    }
+
+    /// Only the files show `ignore_changes`. An order may mean nothing, and an open reference may give the old value.
+    fn is_sure(&self, difference: &Difference) -> bool {
+        let (model, to) = (self.context.model, &self.context.model[self.new]);
+        let module = model.stacks[to.id.stack].configuration.module(&to.change.address.module);
+        let is_repointed = |(link, check): (&Link, ReferenceCheck)| {
+            link.path == difference.path && check >= ReferenceCheck::Contradicted
+        };
+        module.is_some_and(|module| module.folder.is_some())
+            && match difference.shape {
+                Shape::Reordered => false,
+                Shape::Repointed => model.checked_links(self.new, self.comparison).any(is_repointed),
+                Shape::Added | Shape::Removed | Shape::Changed => true,
+            }
+    }
+
+    /// Whether a value that no reference explains is unknown, or agrees only once its spelling is set aside.
+    fn is_unsettled(&self, name: &Text, after: &Value) -> bool {
+        let (model, to) = (self.context.model, &self.context.model[self.new]);
+        let before = model[self.old].before.get(name);
+        if before == after {
+            false
+        } else if after.is_unknown() {
+            !to.copies(name) && to.block.and_then(|block| block.sets(to.own_name(name))) == Some(true)
+        } else if before.is_empty() && after.is_empty() {
+            // These providers store exactly what the code says, and null is not `{}`.
+            model.kind_of(self.new).is_logical()
+        } else {
+            has_new_text(before, after)
+        }
+    }
+}
+
+/// Order, and what the provider filled in, are left to the comparison.
+fn has_new_text(before: &Value, after: &Value) -> bool {
+    let (mut held, mut is_new) = (Vec::new(), false);
+    before.for_each_leaf(&mut |_, leaf| held.extend(leaf.scalar()));
+    held.sort_unstable();
+    after.for_each_leaf(&mut |_, leaf| {
+        is_new |= !leaf.is_empty() && leaf.scalar().is_some_and(|text| held.binary_search(&text).is_err());
+    });
+    is_new
+}
