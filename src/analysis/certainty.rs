@@ -57,11 +57,11 @@ impl Outlook<'_> {
 
     /// A list that is known to hold just the old parents counts, but not a text that merely mentions them.
     fn is_proven(&self, link: &Link, check: ReferenceCheck) -> bool {
+        let held = self.context.model[self.old].before.at(&link.path);
         match check {
-            ReferenceCheck::Proven(_) => true,
-            ReferenceCheck::Confirmed(_) => {
-                let held = self.context.model[self.old].before.at(&link.path).items();
-                !held.is_empty() && held.len() == link.possible_parents().count()
+            ReferenceCheck::Proven(_) if link.is_exact() || held.scalar().is_some() => true,
+            ReferenceCheck::Proven(_) | ReferenceCheck::Confirmed(_) => {
+                !held.items().is_empty() && held.items().len() == link.possible_parents().count()
             }
             _ => false,
         }
@@ -99,7 +99,8 @@ impl Outlook<'_> {
         if before == after {
             false
         } else if after.is_unknown() {
-            !to.copies(name) && to.block.and_then(|block| block.sets(to.own_name(name))) == Some(true)
+            !to.links.iter().any(|link| link.path == AttributePath::of_attribute(name))
+                && to.block.and_then(|block| block.sets(to.own_name(name))) == Some(true)
         } else if before.is_empty() && after.is_empty() {
             // These providers store exactly what the code says, and null is not `{}`.
             model.kind_of(self.new).is_logical()

@@ -33,6 +33,7 @@ pub(crate) struct Conventions {
     pub(crate) generations: Words,
     pub(crate) version_letters: Words,
     pub(crate) stand_ins: Words,
+    pub(crate) counterparts: Words,
     pub(crate) fillers: Words,
     pub(crate) policy_key: Text,
     pub(crate) generated_name: GeneratedName,

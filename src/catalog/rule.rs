@@ -33,6 +33,8 @@ pub(crate) struct Rule {
     pub(crate) fallbacks: BTreeMap<AttributePath, AttributePath>,
     /// Values that the state spells out and the plan leaves empty.
     pub(crate) implied: BTreeMap<AttributePath, Text>,
+    /// Members of its JSON documents that the API adds, with these values, where the code leaves them out.
+    pub(crate) document_defaults: BTreeMap<Text, Text>,
     /// The entries that it puts into another object: maps, lists, or the names in a list of blocks.
     pub(crate) entries: Vec<AttributePath>,
     pub(crate) zone: Option<AttributePath>,

@@ -4,6 +4,7 @@ use std::sync::{Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::guards::other_owner::Owners;
 use super::judge::Guard;
 use crate::model::{Comparison, Evidence, Model, New, NodeId, Nodes, Old, Pairing, Pool};
 use crate::value::{AttributePath, Value};
@@ -26,6 +27,7 @@ type TwoModules = ([Nodes; 2], [usize; 2]);
 #[derive(Default)]
 pub(super) struct Memo {
     pub(super) differing_namesakes: Mutex<FxHashMap<TwoModules, Vec<Old>>>,
+    pub(super) owners: OnceLock<Owners>,
     /// Each label that some move changes, with its old and its new value.
     pub(super) label_changes: OnceLock<FxHashSet<(AttributePath, Value, Value)>>,
 }

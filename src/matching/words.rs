@@ -37,6 +37,10 @@ impl Words {
         runs.filter(|run| run.len() <= LONGEST_WORD).for_each(|run| self.add(run));
     }
 
+    pub(super) fn into_list(self) -> Vec<String> {
+        self.0.into_iter().collect()
+    }
+
     pub(super) fn has(&self, word: &str) -> bool {
         self.0.contains(word)
     }
@@ -94,7 +98,12 @@ impl WordChange {
     /// All that changed is a date, a version or a generation, as from `ci_2025` to `ci_2026`.
     pub(super) fn is_next_generation(&self) -> bool {
         let needs_stem = |word: &str| is_letter(word) || CONVENTIONS.stand_ins.contains(word);
-        let counts = |word: &String| is_generation(word) || needs_stem(word) && (self.has_stem || word == "v");
+        let is_exchange = !self.gone.is_empty() && !self.come.is_empty();
+        let counts = |word: &String| {
+            is_generation(word)
+                || is_exchange && CONVENTIONS.counterparts.contains(word)
+                || needs_stem(word) && (self.has_stem || word == "v")
+        };
         let mut changed = self.gone.iter().chain(&self.come).peekable();
         changed.peek().is_some() && changed.all(counts) && !self.only_adds_a_product()
     }
@@ -151,6 +160,7 @@ mod tests {
             ("blue", "green"),
             ("2025-q4", "2026-q1"),
             ("db_old", "db_new"),
+            ("hook_primary", "hook_secondary"),
         ] {
             assert!(change(old, new).is_next_generation(), "{old}");
         }
@@ -160,6 +170,7 @@ mod tests {
             ("db", "database"),
             ("ci_2025", "deploy_2025"),
             ("same", "same"),
+            ("hook", "hook_primary"),
             ("suffix", "s3_suffix"),
         ] {
             assert!(!change(old, new).is_next_generation(), "{old}");

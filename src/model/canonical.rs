@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::{Kind, Model, New, NodeId, Old};
-use crate::catalog::{CONVENTIONS, Spelling};
+use crate::catalog::{CONVENTIONS, Rule, Spelling};
 use crate::settings::Leniency;
 use crate::value::{AttributePath, Decoder, Step, Text, Value};
 
@@ -83,7 +83,7 @@ impl Kind<'_> {
             return Value::Null;
         }
         let respelled = match self.spelling(steps) {
-            None => return document(text).unwrap_or_else(|| Value::Text(text.clone())),
+            None => return document(text, self.rule).unwrap_or_else(|| Value::Text(text.clone())),
             Some(Spelling::Caseless) => text.to_lowercase(),
             Some(Spelling::Dns) => dns_name(text),
             Some(Spelling::Exact) => return Value::Text(text.clone()),
@@ -120,25 +120,28 @@ fn protocol(text: &str) -> String {
 }
 
 /// A JSON document by its meaning. The wrapping list makes it differ as a whole, never by its parts.
-fn document(text: &str) -> Option<Value> {
+fn document(text: &str, rule: Option<&Rule>) -> Option<Value> {
     text.trim_start().starts_with(['{', '[']).then_some(())?;
     let parsed = Decoder::default().decode(text).ok()?;
     let meaning =
-        if parsed.find(&CONVENTIONS.policy_key).is_some() { policy(&parsed) } else { without_blanks(&parsed) };
+        if parsed.find(&CONVENTIONS.policy_key).is_some() { policy(&parsed) } else { without_blanks(&parsed, rule) };
     // Providers store `{}` for a document that the code leaves out.
     Some(if meaning.is_empty() { Value::Null } else { Value::List([Value::Null, meaning].into()) })
 }
 
-fn without_blanks(value: &Value) -> Value {
+fn without_blanks(value: &Value, rule: Option<&Rule>) -> Value {
     match value {
-        Value::List(items) => Value::List(items.iter().map(without_blanks).collect()),
+        Value::List(items) => Value::List(items.iter().map(|item| without_blanks(item, rule)).collect()),
         Value::Map(entries) => {
             let is_blank = |value: &Value| value.is_empty() && value.scalar().is_none();
+            let is_default = |key: &Text, value: &Value| {
+                rule.and_then(|rule| rule.document_defaults.get(key)).is_some_and(|own| value.scalar() == Some(own))
+            };
             Value::Map(
                 entries
                     .iter()
-                    .filter(|(_, value)| !is_blank(value))
-                    .map(|(key, value)| (key.clone(), without_blanks(value)))
+                    .filter(|(key, value)| !is_blank(value) && !is_default(key, value))
+                    .map(|(key, value)| (key.clone(), without_blanks(value, rule)))
                     .collect(),
             )
         }

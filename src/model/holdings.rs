@@ -6,13 +6,16 @@ use super::mentions::Mention;
 use super::{Model, New, Old};
 use crate::value::{AttributePath, Step, Text, Value};
 
+/// A larger map is a list of unrelated things.
+const LARGEST_RECORD: usize = 16;
+
 pub(crate) struct Holding {
     /// `None` for an output, whose name starts the path.
     pub(crate) user: Option<Old>,
     pub(crate) path: AttributePath,
     /// The key of a map, or of a JSON or YAML document, under which it stood.
     pub(crate) key: Option<Text>,
-    /// The text on its line, and the other members of its list item, as `name` is beside `value`.
+    /// The text on its line, and the other members of its map, as `username` is beside `password`.
     pub(crate) beside: Vec<Text>,
 }
 
@@ -29,8 +32,8 @@ impl Holding {
     pub(super) fn new(user: Option<Old>, value: &Value, mention: &Mention) -> Self {
         let (in_map, members) = match mention.path.steps() {
             [_, steps @ .., Step::Key(key)] => {
-                let is_list_item = matches!(steps.last(), Some(Step::Index(_)));
-                (Some(key), if is_list_item { value.at(&steps.into()).entries() } else { &[] })
+                let members = value.at(&steps.into()).entries();
+                (Some(key), if members.len() <= LARGEST_RECORD { members } else { &[] })
             }
             _ => (None, &[][..]),
         };

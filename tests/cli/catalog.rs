@@ -244,3 +244,47 @@ fn a_move_between_cloudflare_types_needs_a_provider_and_an_engine_that_have_it()
     assert_eq!(moves_under("1.7.5", "cloudflare/cloudflare", "5.22.0"), 0);
     assert_eq!(moves_under("1.15.5", "hashicorp/aws", "6.46.0"), 0);
 }
+
+#[test]
+fn what_the_schema_calls_sensitive_is_hidden_in_a_plan_without_marks() {
+    let file = |content: &str| json!({"filename": "a.txt", "content": content});
+    let plan = plan_of(&[
+        change("local_sensitive_file", "a", &file("S3CR3T-CANARY-1"), &Value::Null),
+        change("local_sensitive_file", "b", &Value::Null, &file("S3CR3T-CANARY-2")),
+    ]);
+    let changes = &report_with(&plan, &[])["moves"][0]["changes"];
+    assert_eq!(changes, &json!([{"attribute": "content", "before": "(sensitive)", "after": "(sensitive)"}]));
+}
+
+#[test]
+fn the_data_of_a_secret_in_a_manifest_is_hidden() {
+    let shown = Recorded::named("kubernetes-manifests-list-to-map").run(&["-vvv"]).0;
+    assert!(shown.contains("kubernetes_manifest") && !shown.contains("UzNDUjNULUNBTkFS"), "{shown}");
+}
+
+#[test]
+fn a_value_that_is_unknown_makes_the_forecast_say_may() {
+    let report = report_on("kubernetes-app-into-module");
+    let secret = move_to(&report, "module.api.kubernetes_secret_v1.this");
+    assert_eq!((&secret["certain"], &secret["may_change"]), (&json!(false), &json!(["data"])));
+    assert!(Recorded::named("kubernetes-app-into-module").run(&["-v"]).0.contains("data may change"));
+}
+
+#[test]
+fn ignore_changes_is_not_offered_for_a_module_from_a_registry() {
+    let disk = |zone: &str| json!({"id": "vol-1", "availability_zone": zone});
+    let offered = |source: &str| {
+        let resource = json!({"address": "aws_ebs_volume.a", "mode": "managed", "type": "aws_ebs_volume", "name": "a"});
+        let mut entry = change("aws_ebs_volume", "a", &disk("us-east-1a"), &disk("us-east-1b"));
+        entry["address"] = json!("module.m.aws_ebs_volume.a");
+        entry["module_address"] = json!("module.m");
+        entry["change"]["actions"] = json!(["delete", "create"]);
+        entry["change"]["replace_paths"] = json!([["availability_zone"]]);
+        let mut plan = plan_of(&[entry]);
+        plan["configuration"]["root_module"]["module_calls"] =
+            json!({"m": {"source": source, "module": {"resources": [resource]}}});
+        let output = tfmoved().arg("-").write_stdin(plan.to_string()).output().unwrap();
+        String::from_utf8(output.stdout).unwrap().contains("ignore_changes")
+    };
+    assert_eq!([offered("./disk"), offered("acme/disk/aws")], [true, false]);
+}

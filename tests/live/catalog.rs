@@ -80,21 +80,47 @@ impl Schemas {
         let lists = ["identity", "scope", "anchors", "forces", "sets", "zone", "base64", "fallbacks", "entries"];
         let mut paths: Vec<&str> = lists.iter().flat_map(|key| strings(rule.get(*key))).collect();
         paths.extend(["spellings", "base64", "fallbacks", "implied"].iter().flat_map(|key| keys(rule.get(*key))));
-        let template = rule.get("import_id").and_then(Toml::as_str).unwrap_or_default();
-        paths.extend(
-            template.split('{').skip(1).map(|rest| rest.split_once(['}', '=']).unwrap().0.trim_start_matches('!')),
-        );
+        paths.extend(placeholders(rule.get("import_id").and_then(Toml::as_str).unwrap_or_default()));
         self.faults(rule, &types, &paths)
     }
 
     fn faults_in_overlap(&self, overlap: &Table) -> Vec<String> {
         let on_side = |side: &str| {
             let mut paths = keys(overlap.get(&format!("{side}_when")));
-            paths.extend(overlap["join"].as_array().unwrap().iter().flat_map(|join| strings(join.get(side))));
+            for join in overlap["join"].as_array().unwrap() {
+                paths.extend(join[side].as_str().map_or_else(|| strings(join.get(side)), placeholders));
+            }
             self.faults(overlap, &strings(overlap.get(side)), &paths)
         };
         [on_side("left"), on_side("right")].concat()
     }
+
+    /// Each pattern must name a type, and each attribute must be in some type that the patterns name.
+    fn faults_in_patterns(&self, entry: &Table, keys: &[&str]) -> Vec<String> {
+        let patterns = strings(entry.get("types"));
+        let named = |pattern: &str| {
+            let pieces: Vec<&str> = pattern.split('*').collect();
+            let is_named = |name: &&String| {
+                name.starts_with(pieces[0])
+                    && name.ends_with(pieces[pieces.len() - 1])
+                    && pieces.iter().all(|own| name.contains(own))
+            };
+            self.0.keys().filter(is_named).map(|name| &self.0[name]).collect::<Vec<&Json>>()
+        };
+        let lacks = |path: &&str| {
+            let path: Vec<&str> = path.split('.').collect();
+            !patterns.iter().flat_map(|pattern| named(pattern)).any(|schema| in_block(&schema["block"], &path))
+        };
+        let paths = keys.iter().flat_map(|key| strings(entry.get(*key))).chain(self::keys(entry.get("when")));
+        let unknown = patterns.iter().filter(|pattern| named(pattern).is_empty()).map(|own| format!("no type {own}"));
+        unknown.chain(paths.filter(lacks).map(|path| format!("none of {patterns:?} has {path}"))).collect()
+    }
+}
+
+/// The attributes that a template names.
+fn placeholders(template: &str) -> Vec<&str> {
+    let inner = template.split('{').skip(1).map(|rest| rest.split_once(['}', '=', '|']).unwrap().0);
+    inner.flat_map(|names| names.trim_start_matches('!').split(',')).collect()
 }
 
 fn in_block(block: &Json, path: &[&str]) -> bool {
@@ -144,8 +170,8 @@ fn entries(file: &Path, key: &str) -> Vec<Table> {
 }
 
 pub(crate) fn rules() -> Vec<Table> {
-    let files = std::fs::read_dir(Path::new(CATALOG).join("types")).unwrap();
-    files.flat_map(|file| entries(&file.unwrap().path(), "rule")).collect()
+    let files = std::fs::read_dir(Path::new(CATALOG).join("types")).unwrap().map(|file| file.unwrap().path());
+    files.filter(|file| !file.ends_with(UNCHECKED)).flat_map(|file| entries(&file, "rule")).collect()
 }
 
 #[test]
@@ -159,9 +185,15 @@ fn every_type_and_attribute_in_the_catalog_exists_in_its_provider() {
     );
 
     let rules = rules();
-    let overlaps = entries(&Path::new(CATALOG).join("overlaps.toml"), "overlap");
+    let read = |file: &str, key: &str| entries(&Path::new(CATALOG).join(file), key);
+    let overlaps = [read("overlaps.toml", "overlap"), read("inline.toml", "overlap")].concat();
     assert!(!rules.is_empty() && !overlaps.is_empty());
     let mut faults: Vec<String> = rules.iter().flat_map(|rule| schemas.faults_in_rule(rule)).collect();
     faults.extend(overlaps.iter().flat_map(|overlap| schemas.faults_in_overlap(overlap)));
+    for entry in ["container", "secret", "adoption"].iter().flat_map(|key| read("relations.toml", key)) {
+        faults.extend(schemas.faults_in_patterns(&entry, &["names", "within", "paths"]));
+        let contents = entry.get("contents").and_then(Toml::as_array).into_iter().flatten();
+        faults.extend(contents.flat_map(|own| schemas.faults_in_patterns(own.as_table().unwrap(), &["by"])));
+    }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }

@@ -187,9 +187,15 @@ fn an_id_that_loses_the_project_or_swaps_its_parts_is_found_wrong() {
 fn no_provider_contradicts_an_import_id_of_the_catalog() {
     let rules = rules();
     let mut templates = BTreeMap::new();
+    // `{!a}` adds nothing to an id.
+    let plain = |template: &str| {
+        let mut pieces = template.split("{!");
+        let first = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(first, |id, rest| id + rest.split_once('}').unwrap().1)
+    };
     for (rule, template) in rules.iter().filter_map(|rule| Some((rule, rule.get("import_id")?.as_str()?))) {
         let types = [strings(rule.get("types")), keys(rule.get("aliases"))].concat();
-        templates.extend(types.into_iter().map(|name| (name, template)));
+        templates.extend(types.into_iter().map(|name| (name, plain(template))));
     }
     let (mut wrong, mut confirmed) = (Vec::new(), 0);
     for source in SOURCES {
@@ -202,7 +208,7 @@ fn no_provider_contradicts_an_import_id_of_the_catalog() {
         let mut counts: BTreeMap<Finding, usize> = BTreeMap::new();
         for (name, template) in templates.extract_if(.., |name, _| provider.schema.resource_schemas.contains_key(*name))
         {
-            match (Importer { plugin: &mut plugin, resource_type: name }).check(template) {
+            match (Importer { plugin: &mut plugin, resource_type: name }).check(&template) {
                 Finding::Wrong(why) => wrong.push(format!("{name} {template}: {why}")),
                 finding => *counts.entry(finding).or_default() += 1,
             }

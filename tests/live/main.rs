@@ -21,6 +21,8 @@ mod moving;
 #[path = "../tools/prober/mod.rs"]
 mod prober;
 mod recorder;
+#[cfg(unix)]
+mod schemas;
 mod script;
 mod split;
 mod trials;

@@ -51,7 +51,8 @@ fn holds(
     comparison: &Comparison,
 ) -> bool {
     let (model, kind) = (state.model, state.model.kind_of(new));
-    if !model.agree_on(paths, old, new, comparison) {
+    let is_default = source == Source::Name && !model.is_configured(new, paths[0].attribute());
+    if is_default || !model.agree_on(paths, old, new, comparison) {
         return false;
     }
     let settings = || comparison.differences.iter().filter(|difference| !CONVENTIONS.is_cosmetic(&difference.path));

@@ -9,6 +9,7 @@ pub(super) mod other_identity;
 pub(super) mod other_key;
 pub(super) mod other_module;
 pub(super) mod other_name;
+pub(super) mod other_owner;
 pub(super) mod other_parent;
 pub(super) mod other_scope;
 pub(super) mod other_text;
@@ -43,6 +44,7 @@ pub(super) const GUARDS: &[Guard] = &[
     other_module::GUARD,
     key_exchanged::GUARD,
     other_key::GUARD,
+    other_owner::GUARD,
     unseen_command::GUARD,
     changed_in_place::GUARD,
     version_chain::GUARD,

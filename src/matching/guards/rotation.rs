@@ -12,7 +12,7 @@ use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::{Naming, Proposal};
 use crate::matching::words::{WordChange, Words};
-use crate::model::Shape;
+use crate::model::{Difference, Shape};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "rotation",
@@ -23,7 +23,15 @@ pub(in crate::matching) const GUARD: Guard = Guard {
 
 fn check(proposal: &Proposal<'_>) -> Check {
     let (from, to) = (&proposal.model[proposal.old], &proposal.model[proposal.new]);
-    if !proposal.is_generated() && proposal.naming() > Naming::Nameless {
+    // A name that twins may share, such as a tag, does not rule out a new release beside the old.
+    let is_rewritten =
+        |own: &Difference| own.shape == Shape::Changed && !proposal.model.is_amount(proposal.old, proposal.new, own);
+    let may_be_a_release = || {
+        !proposal.kind().is_logical()
+            && !proposal.comparison.identity.is_same()
+            && proposal.comparison.differences.iter().any(is_rewritten)
+    };
+    if !proposal.is_generated() && proposal.naming() > Naming::Nameless && !may_be_a_release() {
         return Check::Clear;
     }
     if let Some(change) = next_generation(&from.change.address, &to.change.address) {

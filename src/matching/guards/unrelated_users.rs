@@ -161,8 +161,11 @@ fn is_likely(parent: &Proposal<'_>, user: Proposal<'_>, search: &mut Search) -> 
     }
     let guards = [other_name::GUARD, relabelled::GUARD, other_text::GUARD, unproven_name::GUARD];
     let is_setting = |own: &Difference| own.shape == Shape::Added || parent.model.is_amount(old, new, own);
-    let is_edited =
-        || !comparison.is_ruled_out() && comparison.differences.iter().all(is_setting) && user.has_own_values();
+    let is_edited = || {
+        !comparison.is_ruled_out()
+            && comparison.differences.iter().all(is_setting)
+            && (user.has_own_values() || parent.has_own_values())
+    };
     let is_plausible = parent.model.is_plausible(old, new, comparison);
     if !is_plausible && !is_edited() || guards.iter().any(|guard| (guard.check)(&user) != Check::Clear) {
         return Some(false);
@@ -225,6 +228,19 @@ mod tests {
             .depends_on("random_password.a")
             .create("acme_role.b", json!({"name": "globex"}))
             .is_stopped_by(GUARD);
+    }
+
+    #[test]
+    fn a_setting_that_is_added_further_down_does_not_part_a_key_from_its_request() {
+        let request = |key: &str| json!({"private_key_pem": format!("${{tls_private_key.{key}.private_key_pem}}"), "dns_names": ["a.test"]});
+        let signed = |request: &str, hours: u32| json!({"cert_request_pem": format!("${{tls_cert_request.{request}.cert_request_pem}}"), "early_renewal_hours": hours});
+        let scene = Scene::default()
+            .rename("tls_private_key.a", "tls_private_key.b", json!({"algorithm": "ED25519"}))
+            .delete("tls_cert_request.a", request("a"))
+            .create("tls_cert_request.b", request("b"))
+            .delete("tls_locally_signed_cert.a", signed("a", 0))
+            .create("tls_locally_signed_cert.b", signed("b", 720));
+        assert!(scene.moves().iter().any(|found| found.starts_with("tls_private_key.a")), "{:?}", scene.moves());
     }
 
     #[test]

@@ -107,7 +107,7 @@ impl Leftovers {
                 .map(|edge| (edge.old, edge.new))
                 .filter(|(old, new)| !taken.olds.contains(old) && !taken.news.contains(new));
             let open: Vec<(Old, New)> = open.collect();
-            let offers = one_to_one(state, &open);
+            let offers = one_to_one(state, search, &open);
             for group in groups(open.iter().copied().chain(large.iter().flat_map(spanning))) {
                 let offered = || group.olds.iter().filter_map(|old| Some((*old, *offers.get(old)?)));
                 let most_used = offered().min_by_key(|(old, _)| Reverse(state.model.old_dependants(*old).len()));
@@ -152,10 +152,17 @@ struct Taken {
     news: FxHashSet<New>,
 }
 
-/// Gives each object another instance. Similar names prove nothing, but they are what a reader expects to see first.
-fn one_to_one(state: &State<'_>, pairs: &[(Old, New)]) -> FxHashMap<Old, New> {
-    let mut pairs: Vec<(f64, Old, New)> =
-        pairs.iter().map(|(old, new)| (search::likeness(state, *old, *new), *old, *new)).collect();
+/// Gives each object another instance, first one whose users may be its own. Similar names prove nothing, but they are
+/// what a reader expects to see next.
+fn one_to_one(state: &State<'_>, search: &Search, pairs: &[(Old, New)]) -> FxHashMap<Old, New> {
+    const MAX_USERS: usize = 8;
+    let rank = |old: Old, new: New| {
+        let news = || state.model.new_dependants(new).iter().take(MAX_USERS);
+        let olds = state.model.old_dependants(old).iter().take(MAX_USERS);
+        let shared = olds.filter(|user| news().any(|other| search.edge(**user, *other).is_some()));
+        shared.count() as f64 + search::likeness(state, old, new)
+    };
+    let mut pairs: Vec<(f64, Old, New)> = pairs.iter().map(|(old, new)| (rank(*old, *new), *old, *new)).collect();
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut offers, mut offered) = (FxHashMap::default(), FxHashSet::default());
     for (_, old, new) in pairs {

@@ -1,0 +1,87 @@
+//! `other-owner`: the words that changed in the address are those of a named object that leaves and one that joins.
+//!
+//! ```hcl
+//! -resource "vault_token" "acme" { policies = ["metrics"] }
+//! -resource "vault_kv_secret_v2" "acme" { name = "vendors/acme" }
+//! +resource "vault_token" "globex" { policies = ["metrics"] }
+//! +resource "vault_kv_secret_v2" "globex" { name = "vendors/globex" }
+//! ```
+
+use rustc_hash::FxHashSet;
+
+use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::proposal::{Naming, Proposal};
+use crate::matching::words::Words;
+use crate::model::{Model, Node};
+use crate::value::Value;
+
+pub(in crate::matching) const GUARD: Guard = Guard {
+    id: "other-owner",
+    force: Force::Doubts,
+    says: "the address changes as from a named object that leaves to one that joins",
+    check,
+};
+
+/// The words that are in both the address and the identity of an object, and in identities on its side only.
+pub(in crate::matching) struct Owners {
+    leaving: FxHashSet<String>,
+    joining: FxHashSet<String>,
+}
+
+fn check(proposal: &Proposal<'_>) -> Check {
+    let model = proposal.model;
+    let naming = proposal.naming();
+    if naming == Naming::Named || naming == Naming::Anchored && !proposal.is_generated() {
+        return Check::Clear;
+    }
+    let owners = proposal.state.memo.owners.get_or_init(|| Owners::new(model));
+    if owners.leaving.is_empty() || owners.joining.is_empty() {
+        return Check::Clear;
+    }
+    let address = Words::of_address(model.address(proposal.old)).to(&Words::of_address(model.address(proposal.new)));
+    let gone = address.gone.into_iter().find(|word| owners.leaving.contains(word));
+    let come = address.come.into_iter().find(|word| owners.joining.contains(word));
+    gone.zip(come).map_or(Check::Clear, |(gone, come)| Check::Objects(Detail::Words { gone, come }))
+}
+
+impl Owners {
+    fn new(model: &Model<'_>) -> Self {
+        let side = |value: for<'n> fn(&'n Node<'_>) -> &'n Value| {
+            let (mut all, mut own) = (FxHashSet::default(), FxHashSet::default());
+            for id in model.ids().filter(|id| model[*id].standing.may_leave() || model[*id].standing.may_arrive()) {
+                let (node, paths) = (&model[id], model.kind_of(id).identity.iter());
+                let words: Vec<String> =
+                    paths.flat_map(|path| Words::of_value(value(node).at(path)).into_list()).collect();
+                if !words.is_empty() {
+                    let address = Words::of_address(&node.change.address);
+                    own.extend(words.iter().filter(|word| address.has(word)).cloned());
+                    all.extend(words);
+                }
+            }
+            (all, own)
+        };
+        let ((before, leaving), (after, joining)) = (side(|node| &node.before), side(|node| &node.after));
+        Self { leaving: &leaving - &after, joining: &joining - &before }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::GUARD;
+    use crate::matching::scene::Scene;
+
+    fn beside_a_queue(name: &str) -> Scene {
+        Scene::default()
+            .rename("random_password.acme", "random_password.globex", json!({"length": 24}))
+            .delete("aws_sqs_queue.acme_events", json!({"name": "acme-events"}))
+            .create("aws_sqs_queue.globex_events", json!({"name": name}))
+    }
+
+    #[test]
+    fn a_password_that_nothing_uses_does_not_pass_to_the_next_customer() {
+        beside_a_queue("globex-events").is_stopped_by(GUARD);
+        assert_eq!(beside_a_queue("acme-events").moves().len(), 2);
+    }
+}
