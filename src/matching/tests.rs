@@ -40,7 +40,7 @@ fn pairs(mut moves: Vec<String>) -> Vec<String> {
 #[test]
 fn every_stage_and_waiver_changes_the_result_of_some_case() {
     let (mut unneeded, catalog) = (weakened_tables(), Catalog::with_rules(&[]));
-    for scene in scenes_that_need_a_waiver() {
+    for scene in further_scenes() {
         unneeded.retain(|(_, table)| pairs(scene.moves_by(table, GUARDS)) == pairs(scene.moves()));
     }
     for case in std::fs::read_dir("testdata/cases").unwrap().map(|entry| entry.unwrap().path()) {
@@ -57,10 +57,12 @@ fn every_stage_and_waiver_changes_the_result_of_some_case() {
     assert_eq!(unneeded.iter().map(|(name, _)| name).collect::<Vec<_>>(), [""; 0]);
 }
 
-fn scenes_that_need_a_waiver() -> Vec<Scene> {
+fn further_scenes() -> Vec<Scene> {
     let scene = Scene::default;
+    let config = |versions: u32| json!({ "id": "search/config", "store": "search", "max_versions": versions });
+    // Every recorded type whose id has parts has a rule.
+    let mut scenes = vec![scene().delete("acme_config.a", config(5)).create("acme_config.b", config(10))];
     // A file has an identity, and a role's id shows its name. Each pair differs in what one guard objects to.
-    let mut scenes = Vec::new();
     for (resource_type, attribute) in [("local_file", "filename"), ("acme_role", "role_name")] {
         let named = |name: &str, tags: Value| json!({ "id": format!("all/{name}"), attribute: name, "tags": tags });
         let at = |module: &str, name: &str| format!("{module}{resource_type}.{name}");

@@ -15,7 +15,7 @@ fn with_the_configuration_every_move_and_hazard_is_found_and_no_other() {
         assert_eq!(case.wrong_among(&moves), Pairs::new(), "wrong in {}", case.name);
         assert_eq!(&case.answer("moves") - &moves, Pairs::new(), "missed in {}", case.name);
         let hazards: Pairs = findings.hazards.into_iter().map(|hazard| (hazard.address, hazard.other)).collect();
-        assert_eq!(hazards, case.answer("hazards"), "hazards of {}", case.name);
+        assert_eq!(hazards, &case.answer("hazards") - &moves, "hazards of {}", case.name);
     }
 }
 

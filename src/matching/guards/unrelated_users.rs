@@ -232,8 +232,9 @@ mod tests {
 
     #[test]
     fn a_setting_that_is_added_further_down_does_not_part_a_key_from_its_request() {
-        let request = |key: &str| json!({"private_key_pem": format!("${{tls_private_key.{key}.private_key_pem}}"), "dns_names": ["a.test"]});
-        let signed = |request: &str, hours: u32| json!({"cert_request_pem": format!("${{tls_cert_request.{request}.cert_request_pem}}"), "early_renewal_hours": hours});
+        let request =
+            |key: &str| json!({"private_key_pem": format!("${{tls_private_key.{key}.id}}"), "dns_names": ["a.test"]});
+        let signed = |request: &str, hours: u32| json!({"cert_request_pem": format!("${{tls_cert_request.{request}.id}}"), "early_renewal_hours": hours});
         let scene = Scene::default()
             .rename("tls_private_key.a", "tls_private_key.b", json!({"algorithm": "ED25519"}))
             .delete("tls_cert_request.a", request("a"))
