@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::forecast::{Effect, Forecast, object_of};
-use crate::catalog::Replacement;
+use crate::catalog::{CONVENTIONS, Replacement};
 use crate::model::{Comparison, Difference, Link, New, Old, ReferenceCheck, Shape};
 use crate::value::{AttributePath, Text, Value};
 
@@ -21,12 +21,13 @@ impl Outlook<'_> {
     pub(super) fn doubts(&self) -> Vec<AttributePath> {
         let (model, to) = (self.context.model, &self.context.model[self.new]);
         let is_open = |(link, check): &(&Link, ReferenceCheck)| {
-            !self.is_proven(link, *check) || link.parents().any(|parent| self.may_be_replaced(parent))
+            !self.is_proven(link, *check) || link.parents().any(|parent| self.may_give_another_value(link, parent))
         };
         let links = model.checked_links(self.new, self.comparison).filter(is_open).map(|(link, _)| link.path.clone());
         let values = to.after.entries().iter().filter(|(name, value)| self.is_unsettled(name, value));
         let mut doubts: Vec<AttributePath> =
             links.chain(values.map(|(name, _)| AttributePath::of_attribute(name))).collect();
+        doubts.extend(self.comparison.tolerated_differences.iter().map(|own| own.path.clone()));
         doubts.retain(|path| !to.ignores(path) && !self.differences.iter().any(|known| known.path.overlaps(path)));
         doubts.sort();
         doubts.dedup();
@@ -48,7 +49,7 @@ impl Outlook<'_> {
     /// Whether neither the changes nor the doubtful values can replace the object.
     pub(super) fn stays_in_place(&self, doubts: &[AttributePath]) -> bool {
         let mut paths = self.differences.iter().map(|difference| &difference.path).chain(doubts);
-        paths.all(|path| self.replacement(path) == Replacement::Never)
+        paths.all(|path| self.replacement(path) == Replacement::Never && !self.shrinks(path))
     }
 
     fn replacement(&self, path: &AttributePath) -> Replacement {
@@ -67,14 +68,33 @@ impl Outlook<'_> {
         }
     }
 
-    /// A parent that is updated may turn out replaced, which would change every reference to it.
-    fn may_be_replaced(&self, parent: New) -> bool {
-        let moved = object_of(self.context, parent).filter(|old| !old.is_at(parent));
-        moved.filter(|_| self.forecast.effect(parent) == Some(Effect::Updated)).is_some_and(|old| {
-            let comparison = &self.context.compare(old, parent);
-            let differences = &self.forecast.differences(self.context, old, parent, comparison);
-            !Outlook { old, new: parent, comparison, differences, ..*self }.stays_in_place(&[])
+    /// An update keeps the parent's id, but may change whatever else it computes.
+    fn may_give_another_value(&self, link: &Link, parent: New) -> bool {
+        let model = self.context.model;
+        let updated = object_of(self.context, parent).filter(|_| self.forecast.effect(parent) == Some(Effect::Updated));
+        updated.is_some_and(|old| {
+            let handles = || CONVENTIONS.handles.iter().filter_map(|name| model[old].before.get(name).as_str());
+            let mut holds_a_handle = false;
+            model[self.old].before.at(&link.path).for_each_leaf(&mut |_, leaf| {
+                holds_a_handle |= leaf.as_str().is_some_and(|text| handles().any(|own| text.contains(own)));
+            });
+            !holds_a_handle || !old.is_at(parent) && self.may_be_replaced(old, parent)
         })
+    }
+
+    /// A parent that is updated may turn out replaced, which would change every reference to it.
+    fn may_be_replaced(&self, old: Old, parent: New) -> bool {
+        let comparison = &self.context.compare(old, parent);
+        let differences = &self.forecast.differences(self.context, old, parent, comparison);
+        !Outlook { old, new: parent, comparison, differences, ..*self }.stays_in_place(&[])
+    }
+
+    /// The facts hold no answer for a size that is written as text, such as `10Gi`, and few things can shrink in place.
+    fn shrinks(&self, path: &AttributePath) -> bool {
+        let size = |value: &Value| value.as_str()?.trim_end_matches(char::is_alphabetic).parse::<f64>().ok();
+        let model = self.context.model;
+        let sizes = size(model[self.old].before.at(path)).zip(size(model[self.new].after.at(path)));
+        !CONVENTIONS.is_cosmetic(path) && sizes.is_some_and(|(before, after)| after < before)
     }
 
     /// Only the files show `ignore_changes`. An order may mean nothing, and an open reference may give the old value.

@@ -31,6 +31,8 @@ pub(crate) struct Contents {
     pub(crate) by: Vec<AttributePath>,
     #[serde(default)]
     pub(crate) is_path: bool,
+    #[serde(default)]
+    pub(crate) beneath: String,
 }
 
 /// Three types for each kind of parent: all its grants, those of one role, and one grant.

@@ -121,7 +121,7 @@ impl WordChange {
     /// Both sides for people, with a letter in front of its number again: `v2`.
     pub(super) fn spelled(mut self) -> [String; 2] {
         [&mut self.gone, &mut self.come].map(|words| {
-            words.sort_by_key(|word| word.starts_with(char::is_numeric));
+            words.sort_by_key(|word| (word.starts_with(char::is_numeric), std::cmp::Reverse(word.len())));
             let is_glued = matches!(words.as_slice(), [letter, _] if is_letter(letter) && !is_generation(letter));
             words.join(if is_glued { "" } else { " " })
         })

@@ -9,7 +9,7 @@ pub(super) fn may_reveal(id: &str, owner: &Change, secrets: &Secrets) -> bool {
     let mut found = secrets.appear_in(id);
     for path in &owner.sensitive {
         owner.before.at(path).for_each_leaf(&mut |_, leaf| {
-            found |= matches!(leaf, Value::Text(secret) if !secret.is_empty() && id.contains(&**secret));
+            found |= matches!(leaf, Value::Text(secret) if secrets.include(secret) && id.contains(&**secret));
         });
     }
     found

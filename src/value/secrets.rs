@@ -79,8 +79,8 @@ impl fmt::Display for Shown {
 #[derive(Clone, Default)]
 pub(crate) struct Secrets {
     whole: FxHashSet<Text>,
-    /// These hide only the values that equal them.
-    commonplace: FxHashSet<Text>,
+    /// Each with its key. These hide only copies of the map that holds them.
+    commonplace: FxHashSet<(Text, Text)>,
     embedded: OnceLock<Option<AhoCorasick>>,
 }
 
@@ -110,8 +110,21 @@ impl Secrets {
     }
 
     fn insert(&mut self, steps: &[Step], text: &str, whole: &Value) {
-        let is_commonplace = is_commonplace(steps, text, whole.entries().len() > 1);
-        if is_commonplace { &mut self.commonplace } else { &mut self.whole }.insert(text.into());
+        match steps.last() {
+            Some(Step::Key(key)) if whole.entries().len() > 1 && is_commonplace(key, text) => {
+                self.commonplace.insert((key.clone(), text.into()))
+            }
+            _ => self.whole.insert(text.into()),
+        };
+    }
+
+    /// Whether the text is a secret itself, however short, rather than a plain word beside one.
+    pub(crate) fn include(&self, text: &str) -> bool {
+        self.whole.contains(text)
+    }
+
+    fn is_copied(&self, key: &Text, value: &Value) -> bool {
+        matches!(value, Value::Text(text) if self.commonplace.contains(&(key.clone(), text.clone())))
     }
 
     /// Adds the value, and what each of its texts says if it is base64.
@@ -139,8 +152,8 @@ impl Secrets {
 
     /// Whether the text is a secret or holds one, in the clear, escaped or in base64.
     pub(crate) fn appear_in(&self, text: &str) -> bool {
-        if self.whole.is_empty() || self.commonplace.contains(text) {
-            return self.commonplace.contains(text);
+        if self.whole.is_empty() {
+            return false;
         }
         // There can be far more secrets than text to search, so take the automaton that is quickest to build.
         let build =
@@ -204,7 +217,8 @@ impl Secrets {
         // The members of a block are the provider's own words, where the keys of a map may be anything.
         let is_setting =
             matches!(path.steps(), [.., Step::Index(_), Step::Key(key)] if ends_with_any(key, SETTING_WORDS));
-        if path.keys().any(names_a_secret) && !is_setting && self.holds_text(value) {
+        let is_copy = matches!(path.steps(), [.., Step::Key(_), Step::Key(key)] if self.is_copied(key, value));
+        if is_copy || path.keys().any(names_a_secret) && !is_setting && self.holds_text(value) {
             return Shown::hidden();
         }
         let mut text = String::new();
@@ -243,7 +257,7 @@ impl Secrets {
                     out.push_str(if position == 0 { "" } else { ", " });
                     self.spell(&Value::Text(key.clone()), out);
                     out.push_str(" = ");
-                    if names_a_secret(key) && self.holds_text(value) {
+                    if names_a_secret(key) && self.holds_text(value) || self.is_copied(key, value) {
                         out.push_str(HIDDEN)
                     } else {
                         self.spell(value, out)
@@ -271,12 +285,11 @@ fn ends_with_any(key: &str, words: &[&str]) -> bool {
 }
 
 /// A plain word such as the user's name, stored beside a password, turns up in many paths and names.
-fn is_commonplace(steps: &[Step], text: &str, is_beside_a_secret: bool) -> bool {
-    let is_word = text.len() <= LONGEST_PLAIN_WORD && text.chars().all(|c| c.is_ascii_lowercase() || "_-".contains(c));
-    let is_companion = |key: &str| ends_with_any(key, SETTING_WORDS) || ends_with_any(key, COMPANION_WORDS);
-    is_word
-        && is_beside_a_secret
-        && matches!(steps.last(), Some(Step::Key(key)) if is_companion(key) && !names_a_secret(key))
+fn is_commonplace(key: &str, text: &str) -> bool {
+    let is_region = ends_with_any(key, &["region"]);
+    let is_plain = |c: char| c.is_ascii_lowercase() || "_-".contains(c) || is_region && c.is_ascii_digit();
+    let is_companion = ends_with_any(key, SETTING_WORDS) || ends_with_any(key, COMPANION_WORDS);
+    text.len() <= LONGEST_PLAIN_WORD && text.chars().all(is_plain) && is_companion && !names_a_secret(key)
 }
 
 /// As Terraform's `urlencode` spells it.
@@ -327,10 +340,12 @@ mod tests {
     }
 
     #[test]
-    fn a_user_name_beside_a_password_hides_only_itself() {
+    fn a_user_name_beside_a_password_is_hidden_only_in_copies_of_its_map() {
         let mut secrets = Secrets::default();
         secrets.add(&Value::text(r#"{"username":"shop","password":"swordfish"}"#));
         let is_hidden = ["shop", "apps/shop/db", "db://shop:swordfish@host"].map(|text| secrets.appear_in(text));
-        assert_eq!(is_hidden, [true, false, true]);
+        assert_eq!(is_hidden, [false, false, true]);
+        let show = |path: &str| secrets.show(&AttributePath::dotted(path), &Value::text("shop")).to_string();
+        assert_eq!([show("output.username"), show("name")], [HIDDEN, "\"shop\""]);
     }
 }

@@ -150,7 +150,8 @@ resource "aws_iam_policy" "read" {
 fn what_cannot_exist_twice_is_deleted_first() {
     let code = |label: &str, kind: &str, target: &str, region: &str| {
         format!(
-            "resource \"aws_route53_zone\" \"shop\" {{ name = \"conflict.test\" }}\n\
+            "provider \"aws\" {{ s3_use_path_style = true }}\n\
+             resource \"aws_route53_zone\" \"shop\" {{ name = \"conflict.test\" }}\n\
              resource \"aws_route53_record\" \"{label}\" {{\nzone_id = aws_route53_zone.shop.zone_id\n\
              name = \"www.conflict.test\"\ntype = \"{kind}\"\nttl = 60\nrecords = [\"{target}\"]\n}}\n\
              resource \"aws_s3_bucket\" \"{label}\" {{\nbucket = \"hazard-assets\"\nregion = \"{region}\"\n}}\n"

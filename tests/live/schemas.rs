@@ -13,11 +13,10 @@ terraform {
 }
 provider "cloudflare" {
   api_token = "0123456789012345678901234567890123456789"
-  base_url  = "http://127.0.0.1:0"
 }
-resource "cloudflare_zero_trust_tunnel_cloudflared" "new" {
-  account_id    = "0123456789abcdef0123456789abcdef"
-  name          = "edge"
+resource "cloudflare_access_service_token" "new" {
+  account_id = "0123456789abcdef0123456789abcdef"
+  name       = "edge"
 }
 "#;
 
@@ -38,5 +37,5 @@ fn the_schema_of_another_provider_is_read_once_and_kept() {
     let files: Vec<Value> =
         cached.map(|file| serde_json::from_slice(&std::fs::read(file.unwrap().path()).unwrap()).unwrap()).collect();
     assert_eq!(files.len(), 1);
-    assert_eq!(files[0]["cloudflare_zero_trust_tunnel_cloudflared"]["sensitive"], json!(["tunnel_secret"]));
+    assert_eq!(files[0]["cloudflare_access_service_token"]["sensitive"], json!(["client_secret"]));
 }

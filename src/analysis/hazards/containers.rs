@@ -52,7 +52,8 @@ fn names_around<'m>(context: &Context<'m>, contents: &Contents, new: New) -> Vec
     let Some(object) = object_of(context, new) else { return Vec::new() };
     let (before, after) = (&context.model[object].before, &context.model[new].after);
     let stays = |path: &&AttributePath| name_at(after, path).is_none_or(|name| Some(name) == name_at(before, path));
-    let names = contents.by.iter().filter(stays).filter_map(|path| name_at(before, path));
+    let names =
+        contents.by.iter().filter(stays).filter_map(|path| name_at(before, path)?.strip_prefix(&contents.beneath));
     match contents.is_path {
         true => names.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end])).collect(),
         false => names.collect(),

@@ -33,14 +33,18 @@ pub(super) fn find(context: &Context<'_>, forecast: &Forecast, pool: &Pool, know
         if created.is_empty() && deleted.is_empty() {
             continue;
         }
-        let kept = wanted
-            .of(overlap.types(Side::Left))
-            .into_iter()
-            .filter(|new| forecast.effect(*new) != Some(Effect::Replaced));
-        let parents: Vec<Parent> = kept.filter_map(|new| Some((object_of(context, new)?, new))).collect();
+        let holders = wanted.of(overlap.types(Side::Left));
+        let kept = holders.iter().filter(|new| forecast.effect(**new) != Some(Effect::Replaced));
+        let parents: Vec<Parent> = kept.filter_map(|new| Some((object_of(context, *new)?, *new))).collect();
+        // A resource that is only a list, such as a role's attachments, takes over what exists when it is created.
+        let takes_over = |new: &&New| {
+            object_of(context, **new).is_none() && model.catalog.overwrites(model.address(**new).resource_type())
+        };
+        let listing: Vec<New> =
+            parents.iter().map(|(_, new)| new).chain(holders.iter().filter(takes_over)).copied().collect();
         let inline = Inline { context, overlap, list };
         found.extend(inline.already_there(&parents, &created));
-        found.extend(inline.taken_away(&parents, &deleted));
+        found.extend(inline.taken_away(&listing, &deleted));
     }
     found
 }
@@ -58,7 +62,7 @@ impl Inline<'_> {
         for &(old, new) in parents.iter().filter(|_| !created.is_empty()) {
             // A parent whose code lists its items drops the others before the resource is created.
             let is_left_alone = model[new].after.get(self.list).is_unknown() || self.is_ignored(new);
-            let listed: FxHashSet<Key> = self.wanted_keys((old, new)).into_iter().collect();
+            let listed: FxHashSet<Key> = self.wanted_keys(new).into_iter().collect();
             let stays = |key: &Key| is_left_alone || listed.contains(key);
             held.extend(self.item_keys(model.old_value(old)).into_iter().filter(stays).map(|key| (key, old)));
         }
@@ -73,7 +77,7 @@ impl Inline<'_> {
         created.iter().filter(|_| !held.is_empty()).filter_map(clash).collect()
     }
 
-    fn taken_away(&self, parents: &[Parent], deleted: &[Old]) -> Vec<Clash> {
+    fn taken_away(&self, parents: &[New], deleted: &[Old]) -> Vec<Clash> {
         let model = self.context.model;
         let mut going: FxHashMap<Key, Vec<Old>> = FxHashMap::default();
         for old in deleted.iter().filter(|old| self.overlap.applies_to(Side::Right, model.old_value(**old))) {
@@ -81,9 +85,9 @@ impl Inline<'_> {
             own.into_iter().for_each(|key| going.entry(key).or_default().push(*old));
         }
         let mut found = Vec::new();
-        for &(parent, new) in parents.iter().filter(|_| !going.is_empty()) {
+        for &new in parents.iter().filter(|_| !going.is_empty()) {
             let hit: Vec<Old> =
-                self.wanted_keys((parent, new)).iter().filter_map(|key| going.get(key)).flatten().copied().collect();
+                self.wanted_keys(new).iter().filter_map(|key| going.get(key)).flatten().copied().collect();
             if !hit.is_empty() && self.is_in_code(new) {
                 found.extend(hit.into_iter().map(|old| Clash { old, new, kind: HazardKind::Inlined, exists: true }));
             }
@@ -106,8 +110,9 @@ impl Inline<'_> {
             && (is_planned || Resolver::new(&stack.plan, &stack.configuration).fills(id.position, self.list))
     }
 
-    fn wanted_keys(&self, (old, new): Parent) -> Vec<Key> {
-        let (wanted, stored) = (after_moves(self.context, new), self.context.model.old_value(old));
+    fn wanted_keys(&self, new: New) -> Vec<Key> {
+        let wanted = after_moves(self.context, new);
+        let stored = object_of(self.context, new).map_or(&Value::Null, |old| self.context.model.old_value(old));
         // The instance gets its id, and a name that is generated, from the object.
         let is_missing = |name: &Text| {
             wanted.get(name).is_null()

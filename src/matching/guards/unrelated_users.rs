@@ -16,7 +16,7 @@ use crate::model::{Difference, New, Old, ReferenceCheck, Scope, Shape, Use};
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "unrelated-users",
     force: Force::SpeaksAgainst,
-    says: "nothing names it, and its users are not the same before and after",
+    says: "nothing names it, and its users are not shown to be the same before and after",
     check,
 };
 
@@ -63,7 +63,7 @@ fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
     let naming = proposal.naming();
     let is_carried = proposal.modules_correspond() && model.address(old).resource == model.address(new).resource;
     if naming == Naming::Named
-        || !is_generated && (naming == Naming::Anchored || is_carried || proposal.witnesses().exist())
+        || !is_generated && (naming == Naming::Anchored || is_carried || !proposal.witnesses().users.is_empty())
     {
         return Check::Clear;
     }
@@ -72,7 +72,7 @@ fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
     let is_clear = if tally.shares_a_resource || tally.shares_an_output {
         // A list of all the passwords is the same user for the one that leaves and the one that joins.
         let is_exchanged = is_resource(&tally.lost) && is_resource(&tally.gained);
-        !is_generated || !is_exchanged
+        !is_exchanged || !is_generated && tally.shares_a_resource
     } else if tally.may_share_a_resource {
         !is_generated || !is_resource(&tally.lost) && !is_resource(&tally.gained)
     } else if let Some(user) = tally.in_unknown_scope {
@@ -159,7 +159,6 @@ fn is_likely(parent: &Proposal<'_>, user: Proposal<'_>, search: &mut Search) -> 
     if parent.child.is_some_and(|child| (child.old, child.new) == (old, new)) {
         return Some(true);
     }
-    let guards = [other_name::GUARD, relabelled::GUARD, other_text::GUARD, unproven_name::GUARD];
     let is_setting = |own: &Difference| own.shape == Shape::Added || parent.model.is_amount(old, new, own);
     let is_edited = || {
         !comparison.is_ruled_out()
@@ -167,7 +166,7 @@ fn is_likely(parent: &Proposal<'_>, user: Proposal<'_>, search: &mut Search) -> 
             && (user.has_own_values() || parent.has_own_values())
     };
     let is_plausible = parent.model.is_plausible(old, new, comparison);
-    if !is_plausible && !is_edited() || guards.iter().any(|guard| (guard.check)(&user) != Check::Clear) {
+    if !is_plausible && !is_edited() || is_called_otherwise(&user) || has_another_parent(&user, parent.old) {
         return Some(false);
     }
     if is_plausible && user.naming() == Naming::Named || !parent.is_generated() {
@@ -181,6 +180,22 @@ fn is_likely(parent: &Proposal<'_>, user: Proposal<'_>, search: &mut Search) -> 
         Check::Inconclusive(_) => None,
         check => Some(check == Check::Clear),
     }
+}
+
+fn is_called_otherwise(proposal: &Proposal<'_>) -> bool {
+    let guards = [other_name::GUARD, relabelled::GUARD, other_text::GUARD, unproven_name::GUARD];
+    guards.iter().any(|guard| (guard.check)(proposal) != Check::Clear)
+}
+
+/// A nameless user, such as an attachment, is only as alike as the object at its other end.
+fn has_another_parent(user: &Proposal<'_>, judged: Old) -> bool {
+    let (state, model) = (user.state, user.model);
+    let is_other = |old: Old, new: New| is_called_otherwise(&Proposal::new(state, old, new, &state.compare(old, new)));
+    let mut parents = model[user.new].links.iter().flat_map(|link| model.open_parents(&state.pairing, link, user.old));
+    user.naming() < Naming::Named
+        && parents.any(|(old, news)| {
+            old != judged && news.is_some_and(|news| news.into_iter().all(|new| !old.is_at(new) && is_other(old, new)))
+        })
 }
 
 #[cfg(test)]

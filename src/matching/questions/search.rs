@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::address::InstanceKey;
 use crate::matching::guards::NO_EVIDENCE;
 use crate::matching::judge::{Check, Detail, Force, Refusal, judge};
 use crate::matching::proposal::{Naming, Proposal};
@@ -178,5 +179,7 @@ fn edge(state: &State<'_>, old: Old, new: New, comparison: &Comparison, has_evid
 }
 
 pub(super) fn likeness(state: &State<'_>, old: Old, new: New) -> f64 {
-    strsim::jaro_winkler(&state.model.address(old).to_string(), &state.model.address(new).to_string())
+    let (from, to) = (state.model.address(old), state.model.address(new));
+    let keeps_a_key = from.keys().any(|key| matches!(key, InstanceKey::Text(_)) && to.keys().any(|own| own == key));
+    f64::midpoint(f64::from(keeps_a_key), strsim::jaro_winkler(&from.to_string(), &to.to_string()))
 }

@@ -29,6 +29,7 @@ impl Report<'_> {
             self.detail == Detail::Folded
                 && same_family
                 && a.reason == b.reason
+                && self.is_hazard(a) == self.is_hazard(b)
                 && a.nearest.is_none()
                 && b.nearest.is_none()
         };
@@ -39,11 +40,14 @@ impl Report<'_> {
         Section { title: format!("{} still destroyed", deletions.len()), tone: Tone::Danger, entries }
     }
 
+    fn is_hazard(&self, deletion: &Deletion) -> bool {
+        self.analysis.hazards.binary_search_by_key(&deletion.id, |hazard| hazard.address).is_ok()
+    }
+
     fn deletion_details(&self, deletion: &Deletion) -> Vec<String> {
-        let is_hazard = self.analysis.hazards.binary_search_by_key(&deletion.id, |hazard| hazard.address).is_ok();
         let is_outranked = deletion.nearest.as_ref().is_some_and(|nearest| nearest.objection == Objection::Outranked);
         let reason = match deletion.reason {
-            DeletionReason::Removed if is_hazard => return vec!["see the hazard above".to_owned()],
+            DeletionReason::Removed if self.is_hazard(deletion) => return vec!["see the hazard above".to_owned()],
             DeletionReason::Removed if deletion.is_kept_apart => "you keep it apart",
             DeletionReason::Removed if is_outranked => "nothing that is left over is this object",
             DeletionReason::Removed | DeletionReason::Undecided => "nothing that the plan creates is this object",

@@ -63,6 +63,9 @@ impl Report<'_> {
             Subject::Change(change) => format!("{says}: {}", change_line(change)),
             Subject::Scope(name) => format!("{says} ({})", printable(name)),
             Subject::Other(id) => format!("{says}: see {}", self.name(*id)),
+            Subject::Users { lost: Some(lost), gained: Some(gained) } if user(lost) == user(gained) => {
+                format!("{says}: {} is replaced by another object", user(lost))
+            }
             Subject::Users { lost, gained } => {
                 let lost = lost.iter().map(|own| format!("{} used the old one", user(own)));
                 let gained = gained.iter().map(|own| format!("{} uses the new one", user(own)));

@@ -101,8 +101,10 @@ impl Report<'_> {
 
     fn forecast_lines(&self, found: &Move) -> Vec<String> {
         let prediction = &found.prediction;
+        let is_hazard = || self.analysis.hazards.binary_search_by_key(&found.pair.from, |own| own.address).is_ok();
         let label = match prediction.effect {
             Effect::Replaced if found.pair.from.of(self.stacks).tainted => Some("then replaced, as it is tainted"),
+            Effect::Replaced if is_hazard() => Some("then replaced; see the hazard above"),
             Effect::Replaced if prediction.is_certain => Some("then replaced, in order"),
             _ if self.is_replaced_in_trial(found) => Some("then replaced, as the trial plan shows"),
             Effect::Replaced => Some("then may be replaced, in order"),
