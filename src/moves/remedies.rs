@@ -56,7 +56,8 @@ fn sets(stacks: &[Stack], repairs: &[(Pair, Repair)]) -> Vec<Vec<(Pair, Repair)>
             sets.union(position, *by_resource.entry(resource).or_insert(position));
         }
     }
-    let (mut found, mut places): (Vec<Vec<(Pair, Repair)>>, FxHashMap<usize, usize>) = Default::default();
+    let mut found: Vec<Vec<(Pair, Repair)>> = Vec::new();
+    let mut places: FxHashMap<usize, usize> = FxHashMap::default();
     for (position, repair) in repairs.iter().enumerate() {
         let place = *places.entry(sets.find(position)).or_insert(found.len());
         found.resize_with(found.len().max(place + 1), Vec::new);

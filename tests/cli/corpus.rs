@@ -43,9 +43,13 @@ fn the_predicted_destroys_are_those_of_the_engines_next_plan() {
         if !pairs(&report["moves"], ["from", "to"]).is_disjoint(&case.answer("allowed")) {
             continue;
         }
-        let count = |action: &str| case.expected["replan"][action].as_array().map_or(0, Vec::len);
-        assert_eq!(report["totals"]["after"]["destroy"], count("delete") + count("replace"), "{}", case.name);
-        assert_eq!(report["totals"]["after"]["add"], count("create") + count("replace"), "{}", case.name);
+        let left = |action: &str| case.expected["replan"][action].as_array().cloned().unwrap_or_default();
+        // A replacement that is only possible is not counted.
+        let moves = report["moves"].as_array().unwrap().iter();
+        let doubted: Vec<_> = moves.filter(|own| own["certain"] == false && own["effect"] != "replaced").collect();
+        let replaced = left("replace").iter().filter(|to| doubted.iter().all(|own| own["to"] != **to)).count();
+        assert_eq!(report["totals"]["after"]["destroy"], left("delete").len() + replaced, "{}", case.name);
+        assert_eq!(report["totals"]["after"]["add"], left("create").len() + replaced, "{}", case.name);
     }
 }
 

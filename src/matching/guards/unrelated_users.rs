@@ -39,6 +39,8 @@ struct Search {
 #[derive(Default)]
 struct Tally {
     shares_a_resource: bool,
+    /// One of those is paired or named. Any two security groups have a rule that lets everything out.
+    shares_a_known_resource: bool,
     /// A user of the old object now uses one of a few, and the instance is among them.
     may_share_a_resource: bool,
     shares_an_output: bool,
@@ -62,9 +64,8 @@ fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
     }
     let naming = proposal.naming();
     let is_carried = proposal.modules_correspond() && model.address(old).resource == model.address(new).resource;
-    if naming == Naming::Named
-        || !is_generated && (naming == Naming::Anchored || is_carried || !proposal.witnesses().users.is_empty())
-    {
+    let has_paired_user = || !proposal.witnesses().users.is_empty() && proposal.witnesses().are_paired();
+    if naming == Naming::Named || !is_generated && (naming == Naming::Anchored || is_carried || has_paired_user()) {
         return Check::Clear;
     }
     let Some(tally) = Tally::new(proposal, search) else { return Check::Inconclusive(Bound::Users) };
@@ -72,7 +73,7 @@ fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
     let is_clear = if tally.shares_a_resource || tally.shares_an_output {
         // A list of all the passwords is the same user for the one that leaves and the one that joins.
         let is_exchanged = is_resource(&tally.lost) && is_resource(&tally.gained);
-        !is_exchanged || !is_generated && tally.shares_a_resource
+        !is_exchanged || !is_generated && tally.shares_a_known_resource
     } else if tally.may_share_a_resource {
         !is_generated || !is_resource(&tally.lost) && !is_resource(&tally.gained)
     } else if let Some(user) = tally.in_unknown_scope {
@@ -102,7 +103,9 @@ impl Tally {
         let (mut olds, mut news) = (Vec::new(), Vec::new());
         for Use { other: user, is_sure } in model.old_users(old).iter().copied() {
             match successor(state, user) {
-                Some(successor) if model.surely_uses(successor, new) => tally.shares_a_resource = true,
+                Some(successor) if model.surely_uses(successor, new) => {
+                    (tally.shares_a_resource, tally.shares_a_known_resource) = (true, true)
+                }
                 Some(successor) if model.uses(successor, new) => tally.may_share_a_resource = true,
                 Some(successor) if !is_sure || model.may_use(successor, new) => {}
                 None if state.pairing.old(user).is_open() => olds.push(user),
@@ -128,7 +131,11 @@ impl Tally {
                     is_matched = true;
                     unmatched.retain(|own| *own != other);
                     match comparison.scope {
-                        Scope::Same => tally.shares_a_resource = true,
+                        Scope::Same => {
+                            tally.shares_a_resource = true;
+                            tally.shares_a_known_resource |=
+                                Proposal::new(state, user, other, &comparison).naming() > Naming::Nameless;
+                        }
                         _ => tally.in_unknown_scope = Some(user),
                     }
                 }
