@@ -9,6 +9,7 @@ mod api;
 mod catalog;
 mod cli;
 mod config;
+mod edit;
 mod engine;
 mod matching;
 mod model;

@@ -154,6 +154,14 @@ pub(crate) enum Endpoint {
 }
 
 impl Endpoint {
+    /// Whether it ends with a key.
+    pub(crate) fn has_key(&self) -> bool {
+        match self {
+            Self::Module(module) => module.steps().last().is_some_and(|step| !step.key.is_none()),
+            Self::Resource(address) => !address.key.is_none(),
+        }
+    }
+
     /// Whether the instance lies under this endpoint, taking a missing last key to mean every key.
     pub(crate) fn covers(&self, address: &InstanceAddress) -> bool {
         let key_fits = |own: &InstanceKey, other: &InstanceKey| own.is_none() || own == other;

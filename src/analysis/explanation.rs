@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 use crate::matching::{self, DirectionError, Matching};
 use crate::model::{Model, New, NodeId, Old, Shape, Standing};
 use crate::plan::{Action, Role};
-use crate::settings::Settings;
+use crate::settings::{Scoped, Settings};
 use crate::stack::{ChangeId, Pair, Stack};
 use crate::value::AttributePath;
 
@@ -60,7 +60,7 @@ pub(crate) enum ExplainError {
     Absent(Endpoint),
     #[error("{0} covers {1} instances; name one, such as {2}")]
     Several(Endpoint, usize, String),
-    #[error("{0} changes in several of the sources; pass only the one that is meant")]
+    #[error("{0} changes in several of the sources; say which is meant, as in SOURCE:{0}")]
     SeveralStacks(Endpoint),
     #[error("{0} has no object that {1} could take, nor the reverse; name a deleted address and a created one")]
     NoPair(Box<Endpoint>, Box<Endpoint>),
@@ -72,8 +72,8 @@ impl Explanation {
     pub(crate) fn new(
         stacks: &[Stack],
         settings: &Settings,
-        address: &Endpoint,
-        to: Option<&Endpoint>,
+        address: &Scoped<Endpoint>,
+        to: Option<&Scoped<Endpoint>>,
     ) -> Result<Self, ExplainError> {
         let (catalog, secrets) = (Catalog::with_rules(&settings.rules), super::secrets_of(stacks));
         let model = Model::new(stacks, &catalog, &settings.ignore);
@@ -83,12 +83,13 @@ impl Explanation {
         let mut pairs = match to {
             None => likeliest_pairs(&context, &matching, node),
             Some(to) => {
-                let other = find(&model, to)?;
+                let at_home = Scoped { stacks: to.stacks.clone().or(Some(vec![model[node].id.stack])), ..to.clone() };
+                let other = find(&model, to).or_else(|error| find(&model, &at_home).map_err(|_| error))?;
                 let has_sides = |(old, new): &(Old, New)| {
                     !old.is_at(*new) && model[*old].change.is_stored() && model[*new].change.is_desired()
                 };
                 let pair = [(Old(node), New(other)), (Old(other), New(node))].into_iter().find(has_sides);
-                vec![pair.ok_or_else(|| ExplainError::NoPair(address.clone().into(), to.clone().into()))?]
+                vec![pair.ok_or_else(|| ExplainError::NoPair(address.item.clone().into(), to.item.clone().into()))?]
             }
         };
         let unlisted = pairs.len().saturating_sub(MAX_CANDIDATES);
@@ -110,13 +111,15 @@ impl Explanation {
 }
 
 /// The one node at an address: as the plan shows it, or else as the state holds it.
-fn find(model: &Model<'_>, endpoint: &Endpoint) -> Result<NodeId, ExplainError> {
+fn find(model: &Model<'_>, scoped: &Scoped<Endpoint>) -> Result<NodeId, ExplainError> {
+    let endpoint = &scoped.item;
+    let within = || model.ids().filter(|node| scoped.applies_to(model[*node].id.stack));
     let is_exactly = |address| matches!(endpoint, Endpoint::Resource(own) if own == address);
     let tests: [&dyn Fn(NodeId) -> bool; 3] =
         [&|node| is_exactly(model.address(node)), &|node| is_exactly(model[node].change.stored_address()), &|node| {
             endpoint.covers(model.address(node))
         }];
-    let mut found = tests.iter().map(|test| model.ids().filter(|node| test(*node)).collect::<Vec<NodeId>>());
+    let mut found = tests.iter().map(|test| within().filter(|node| test(*node)).collect::<Vec<NodeId>>());
     let mut nodes = found.find(|nodes| !nodes.is_empty()).ok_or_else(|| ExplainError::Absent(endpoint.clone()))?;
     let is_idle = |node: &NodeId| (model[*node].change.role == Role::Deposed, model[*node].standing == Standing::Fixed);
     let least = nodes.iter().map(is_idle).min();

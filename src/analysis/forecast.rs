@@ -6,6 +6,7 @@ use crate::catalog::{CONVENTIONS, Spelling};
 use crate::model::{Comparison, Difference, Evidence, Link, New, Node, Old, PerNode, ReferenceCheck, Shape, dns_name};
 use crate::parallel;
 use crate::plan::{Action, Order, ReplaceReason, Role, Totals};
+use crate::stack::StackId;
 use crate::value::{AttributePath, Text, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -246,8 +247,8 @@ impl Forecast {
         }
     }
 
-    pub(super) fn totals(&self, context: &Context<'_>) -> Totals {
-        let actions = context.model.ids().flat_map(|id| {
+    pub(super) fn totals(&self, context: &Context<'_>, stack: StackId) -> Totals {
+        let actions = context.model.in_stack(stack).flat_map(|id| {
             let node = &context.model[id];
             let instance = match self.effect(New(id)) {
                 _ if !node.change.is_desired() => Action::NoOp,

@@ -13,7 +13,7 @@ pub(crate) struct Verdict {
 }
 
 impl Analysis {
-    /// Moves and hazards always fail; `also_failing` adds other kinds.
+    /// Moves, hazards and faulty blocks always fail; `also_failing` adds other kinds.
     pub(crate) fn verdict(
         &self,
         stacks: &[Stack],
@@ -26,6 +26,7 @@ impl Analysis {
             .flat_map(|replacement| replacement.cascade.iter().map(|(id, _)| *id).chain([replacement.id]));
         let destroyed = self.deletions.iter().map(|deletion| deletion.id).chain(replaced);
         let findings = (self.hazards.iter().map(|hazard| (FindingKind::Hazard, hazard.address)))
+            .chain(self.faulty_blocks.iter().map(|faulty| (FindingKind::Block, faulty.objects[0])))
             .chain(self.moves.iter().map(|found| (FindingKind::Move, found.pair.from)))
             .chain(self.open_questions().map(|id| (FindingKind::Undecided, id)))
             .chain(self.possible_hazards.iter().map(|hazard| (FindingKind::Undecided, hazard.address)))
@@ -38,7 +39,8 @@ impl Analysis {
                 .position(|own| covers(own, kind, id, stacks))
                 .inspect(|position| is_used[*position] = true);
             match acceptance {
-                _ if !matches!(kind, FindingKind::Move | FindingKind::Hazard) && !also_failing.contains(&kind) => {}
+                _ if matches!(kind, FindingKind::Undecided | FindingKind::Destroy) && !also_failing.contains(&kind) => {
+                }
                 Some(position) => verdict.accepted.push((kind, id, acceptances[position].item.reason.clone())),
                 None => verdict.failures.push((kind, id)),
             }
@@ -62,5 +64,6 @@ pub(crate) fn is_accepted(hazard: &Hazard, stacks: &[Stack], acceptances: &[Scop
 fn covers(acceptance: &Scoped<Acceptance>, kind: FindingKind, id: ChangeId, stacks: &[Stack]) -> bool {
     acceptance.item.finding == kind
         && acceptance.applies_to(id.stack)
-        && acceptance.item.address.covers(&id.of(stacks).address)
+        && (acceptance.item.address.covers(&id.of(stacks).address)
+            || kind == FindingKind::Block && acceptance.item.address.covers(id.of(stacks).stored_address()))
 }

@@ -3,6 +3,7 @@
 mod certainty;
 mod destroys;
 mod explanation;
+mod faulty_blocks;
 mod forecast;
 mod gate;
 mod grounds;
@@ -16,10 +17,11 @@ use crate::moves::Repair;
 use crate::parallel;
 use crate::plan::Totals;
 use crate::settings::Settings;
-use crate::stack::{ChangeId, Pair, Stack};
+use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::{AttributePath, Secrets, Shown, Value};
 pub(crate) use destroys::{Cause, Deletion, DeletionReason, Forcing, Objection, Replacement};
 pub(crate) use explanation::{Candidate, Decision, ExplainError, Explanation};
+pub(crate) use faulty_blocks::{BlockFault, FaultyBlock};
 use forecast::Forecast;
 pub(crate) use forecast::{Effect, Prediction};
 pub(crate) use gate::{Verdict, is_accepted};
@@ -44,13 +46,23 @@ pub(crate) struct Analysis {
     pub(crate) hazards: Vec<Hazard>,
     /// Those that are hazards only if both objects are in one scope, and that no question covers.
     pub(crate) possible_hazards: Vec<Hazard>,
+    pub(crate) faulty_blocks: Vec<FaultyBlock>,
     /// What is still deleted after the moves, undecided objects included.
     pub(crate) deletions: Vec<Deletion>,
     /// What is still replaced after the moves, by root cause.
     pub(crate) replacements: Vec<Replacement>,
     pub(crate) notices: Vec<Notice>,
-    pub(crate) totals_before: Totals,
-    pub(crate) totals_after: Totals,
+    /// One for each stack.
+    pub(crate) totals: Vec<BeforeAndAfter>,
+    /// Whether some of the stacks are copies of one configuration.
+    pub(crate) has_copies: bool,
+}
+
+/// A plan's totals as it stands, and with the moves.
+#[derive(Clone, Copy, Default, serde::Serialize)]
+pub(crate) struct BeforeAndAfter {
+    pub(crate) before: Totals,
+    pub(crate) after: Totals,
 }
 
 pub(crate) struct Move {
@@ -117,9 +129,13 @@ impl Analysis {
         }
         let deletions = destroys::deletions(&context, &leftovers);
         let replacements = destroys::replacements(&context, &forecast);
-        let notices = notices::gather(&model, settings, unused, &replacements);
-        let totals_before = model.nodes().map(|node| node.change.action).collect();
-        let totals_after = forecast.totals(&context);
+        let faulty_blocks = faulty_blocks::find(&context);
+        let notices = notices::gather(&context, settings, unused, &replacements);
+        let totals = |stack: StackId| BeforeAndAfter {
+            before: stacks[stack].plan.changes.iter().map(|change| change.action).collect(),
+            after: forecast.totals(&context, stack),
+        };
+        let (totals, has_copies) = (StackId::all(stacks).map(totals).collect(), model.copies.exist());
         drop(model);
         Ok(Self {
             catalog,
@@ -132,13 +148,22 @@ impl Analysis {
             deletions,
             replacements,
             notices,
-            totals_before,
-            totals_after,
+            faulty_blocks,
+            totals,
+            has_copies,
         })
     }
 
     pub(crate) fn pairs(&self) -> Vec<Pair> {
         self.moves.iter().map(|found| found.pair).collect()
+    }
+
+    pub(crate) fn grand_totals(&self) -> BeforeAndAfter {
+        let add = |sum: BeforeAndAfter, own: &BeforeAndAfter| BeforeAndAfter {
+            before: sum.before + own.before,
+            after: sum.after + own.after,
+        };
+        self.totals.iter().fold(BeforeAndAfter::default(), add)
     }
 
     /// The objects that the user is asked about. Those that wait on them are not.

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Cause, Replacement};
+use super::{Cause, Context, Replacement};
 use crate::config::ConfigWarning;
 use crate::matching::UnusedDirection;
-use crate::model::Model;
+use crate::model::{Model, New, NodeId, Old};
 use crate::plan::{Action, PlanKind};
 use crate::settings::{IgnoreRule, Settings};
+use crate::stack::StackId;
 use crate::text::counted;
 
 #[derive(Debug, thiserror::Error)]
@@ -34,19 +35,30 @@ pub(crate) enum Notice {
     UnknownActions(String),
     #[error("-replace does not narrow a plan: beside what was asked for, it replaces {}", counted(*.0, "other object"))]
     ReplacesMore(usize),
+    #[error(
+        "{0} has an empty state, and the plan creates everything. If its folder or state key was renamed, the objects are in the old state: pass that file as one more source"
+    )]
+    EmptyState(String),
+    #[error("{} in {file} found no address, such as {first}; nothing will manage what is left there", counted(*count, "object"))]
+    LeftInStateFile { file: String, count: usize, first: String },
+    #[error("the code has no moved block yet for {0}; `tfmoved blocks --write` with the same --pair writes it")]
+    UnwrittenBlock(String),
+    #[error("{0}")]
+    Unchecked(String),
 }
 
 pub(super) fn gather(
-    model: &Model<'_>,
+    context: &Context<'_>,
     settings: &Settings,
     unused: Vec<UnusedDirection>,
     replacements: &[Replacement],
 ) -> Vec<Notice> {
-    let mut notices = Vec::new();
-    for stack in model.stacks {
+    let (model, mut notices) = (context.model, Vec::new());
+    for (id, stack) in StackId::enumerate(model.stacks) {
         let label = || if stack.label == "." { "this".to_owned() } else { stack.label.clone() };
         notices.extend(match stack.plan.kind {
-            PlanKind::Full => None,
+            PlanKind::Full => is_starting_afresh(context, id).then(|| Notice::EmptyState(label())),
+            PlanKind::State => left_in_state_file(context, id),
             PlanKind::Partial => Some(Notice::Partial(label())),
             PlanKind::Deferred => Some(Notice::Deferred(label())),
             PlanKind::Destroy => Some(Notice::Destroy(label())),
@@ -60,6 +72,8 @@ pub(super) fn gather(
                 .any(|change| change.action == Action::Unrecognised)
                 .then(|| Notice::UnknownActions(label())),
         );
+        let unwritten = stack.given_blocks.iter().map(|block| format!("{} → {}", block.from, block.to));
+        notices.extend(unwritten.map(Notice::UnwrittenBlock));
         notices.extend(stack.configuration.warnings.iter().cloned().map(Notice::Configuration));
     }
     notices.extend(unused.into_iter().map(Notice::Unused));
@@ -72,7 +86,23 @@ pub(super) fn gather(
     let requested = replacements.iter().filter(|replacement| matches!(replacement.cause, Cause::Requested)).count();
     let all: usize = replacements.iter().map(|replacement| 1 + replacement.cascade.len()).sum();
     notices.extend((requested > 0 && all > requested).then_some(Notice::ReplacesMore(all - requested)));
+    // Copies of one configuration have the same things to say.
+    let mut seen = FxHashSet::default();
+    notices.retain(|notice| seen.insert(notice.to_string()));
     notices
+}
+
+fn is_starting_afresh(context: &Context<'_>, stack: StackId) -> bool {
+    let is_new = |node: NodeId| {
+        context.model[node].change.action == Action::Create && context.pairing.new_side(New(node)).partner().is_none()
+    };
+    context.model.in_stack(stack).len() > 0 && context.model.in_stack(stack).all(is_new)
+}
+
+fn left_in_state_file(context: &Context<'_>, stack: StackId) -> Option<Notice> {
+    let mut left = context.model.in_stack(stack).filter(|node| context.pairing.old(Old(*node)).is_open());
+    let first = context.model.address(left.next()?).to_string();
+    Some(Notice::LeftInStateFile { file: context.model.stacks[stack].label.clone(), count: left.count() + 1, first })
 }
 
 fn is_used(model: &Model<'_>, rule: &IgnoreRule) -> bool {

@@ -1,19 +1,23 @@
 //! `tfmoved blocks`.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use clap::Args;
 use rustc_hash::FxHashSet;
 
-use super::append::{self, Addition, FileName};
 use super::common::CommonArgs;
 use super::error::CliError;
 use super::session::Session;
 use super::status::Status;
+use super::write::{is_unread, summary, write};
 use super::{listing, output, verify};
 use crate::analysis::{Hazard, is_accepted};
-use crate::moves::{BlockOptions, BlockPlan, Cost, FolderBlocks, StatePlan};
+use crate::edit::FileName;
+use crate::moves::{BlockOptions, BlockPlan, Cost, Obstacle, StatePlan};
 use crate::render::blocks::{BlockFile, files};
 use crate::render::report::Report;
-use crate::stack::{Pair, Stack};
+use crate::stack::{Pair, Stack, StackId, by_root_module};
 use crate::text::{counted, printable};
 use crate::verify::Carrier;
 
@@ -30,14 +34,15 @@ pub(super) struct BlocksArgs {
     /// One block for each instance, even where one for a whole resource or module would do
     #[arg(long)]
     instances: bool,
-    /// Put a rename inside a local module into that module, so that every caller gets it
+    /// Put a rename inside a local module into that module, so that every caller gets it [default with
+    /// --recursive and the flags that choose workspaces or environments]
     #[arg(long)]
     in_modules: bool,
 }
 
 pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
-    let options = BlockOptions { instances_only: arguments.instances, in_modules: arguments.in_modules };
-    let mut session = arguments.common.open()?;
+    let mut session = arguments.common.open(arguments.in_modules)?;
+    let options = BlockOptions { instances_only: arguments.instances, ..session.block_options };
     if arguments.common.verify {
         verify::verify(&mut session, &Carrier::Blocks(&options))?;
     }
@@ -56,17 +61,29 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
     }
     listing::warn_of_doomed(plan.displaced.iter().map(|change| change.of(stacks).stored_address().to_string()));
     advise(&plan, &options);
+    if arguments.in_modules && plan.module_folders.is_empty() && !plan.folders.is_empty() {
+        output::note(&"--in-modules did nothing: no move lies within one local module and holds for any caller of it");
+    }
+    let modules: Vec<&Path> = plan.module_folders.iter().map(|(real, _)| &**real).collect();
+    session.sources.unchecked_callers(&modules).iter().for_each(|unchecked| output::warning(unchecked));
+    let left_out: FxHashSet<Pair> = plan.unexpressed.iter().map(|own| own.pair).collect();
+    let written: Vec<Pair> = pairs.iter().copied().filter(|pair| !left_out.contains(pair)).collect();
+    listing::note_state_files(stacks, &written);
+    listing::note_apply_order(stacks, &written, "so that every object is always in some state, apply");
     advise_on_speed(&session, &plan);
     let is_repair = |pair: Pair| repairs.binary_search_by_key(&pair, |(own, _)| *own).is_ok();
     let (unrepaired, moves): (Vec<_>, Vec<_>) = plan.unexpressed.iter().copied().partition(|own| is_repair(own.pair));
-    listing::warn_of_unexpressed(stacks, &moves, |obstacle| match obstacle.yields_to_state_moves() {
-        true => "`tfmoved script` can make these moves in the state",
-        false => listing::REFRESH,
+    listing::warn_of_unexpressed(stacks, &moves, |obstacle, pairs| match obstacle {
+        Obstacle::OtherEnvironment => scripts_for(&arguments.common, &session, pairs),
+        _ if obstacle.yields_to_state_moves() => "`tfmoved script` can make these moves in the state".to_owned(),
+        _ => listing::REFRESH.to_owned(),
     });
     // A hazard is named below, with its own remedy.
     let hazards: FxHashSet<Pair> = analysis.hazards.iter().map(Hazard::pair).collect();
     let retyped: Vec<_> = unrepaired.iter().copied().filter(|own| !hazards.contains(&own.pair)).collect();
-    listing::warn_of_unexpressed(stacks, &retyped, |_| "`import` the new address, then `state rm` the old one");
+    listing::warn_of_unexpressed(stacks, &retyped, |_, _| {
+        "`import` the new address, then `state rm` the old one".to_owned()
+    });
     let unrepaired: FxHashSet<Pair> = unrepaired.iter().map(|own| own.pair).collect();
     let remains = |hazard: &&Hazard| {
         (!is_repair(hazard.pair()) || unrepaired.contains(&hazard.pair()))
@@ -81,12 +98,24 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
     Ok(if plan.unexpressed.is_empty() && remaining.is_empty() { Status::Done } else { Status::NeedsAttention })
 }
 
-fn is_unread(stack: &Stack) -> bool {
-    stack.configuration.root.folder.is_none()
+/// One command for each state, or for each set of states that objects travel between.
+fn scripts_for(common: &CommonArgs, session: &Session, pairs: &[Pair]) -> String {
+    let states: BTreeSet<_> = pairs.iter().map(|pair| pair.from.stack).collect();
+    let command = |stack: Option<StackId>, name: &str| {
+        let name: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
+        format!("\n  tfmoved script{} > moves{}.sh", common.arguments_for(session, stack), name.trim_end_matches('-'))
+    };
+    let commands: String = match session.analysis.moves.iter().any(|found| found.pair.crosses_states()) {
+        true => command(None, ""),
+        false => {
+            states.iter().map(|&stack| command(Some(stack), &format!("-{}", session.stacks()[stack].label))).collect()
+        }
+    };
+    format!("make these moves in each state, by running the script that its command writes:{commands}")
 }
 
 fn print(stacks: &[Stack], plan: &BlockPlan) -> Result<(), CliError> {
-    let needs_heading = |file: &BlockFile| stacks.len() > 1 || file.folder != stacks[file.stack].folder;
+    let needs_heading = |file: &BlockFile| by_root_module(stacks).len() > 1 || file.folder != stacks[file.stack].folder;
     let files = files(plan);
     let has_headings = files.iter().any(needs_heading);
     let section = |BlockFile { folder, hcl, .. }| match has_headings {
@@ -105,50 +134,9 @@ fn print(stacks: &[Stack], plan: &BlockPlan) -> Result<(), CliError> {
     Ok(())
 }
 
-fn write(stacks: &[Stack], plan: &BlockPlan, name: &FileName) -> Result<(), CliError> {
-    if let Some(blocks) = plan.folders.iter().find(|blocks| is_unread(&stacks[blocks.stack])) {
-        return Err(CliError::Unread(blocks.folder.clone()));
-    }
-    let mut files: Vec<_> = plan.folders.iter().zip(files(plan)).collect();
-    // Should a later file fail, an import without its removal loses nothing.
-    files.sort_by_key(|(blocks, _)| !blocks.removed.is_empty());
-    let path = |blocks: &FolderBlocks| {
-        let stack = &stacks[blocks.stack];
-        let copy = stack.configuration.root.folder.as_ref().unwrap_or(&stack.folder);
-        name.apart_from_source(&stack.folder, copy).in_folder(&blocks.folder, blocks.dialect)
-    };
-    let additions: Vec<_> =
-        files.iter().map(|(blocks, file)| Addition { path: path(blocks), hcl: &file.hcl }).collect();
-    let changed = append::append_all(&additions)?;
-    for (((blocks, _), Addition { path, .. }), changed) in files.iter().zip(&additions).zip(changed) {
-        let verb = if changed { "now has" } else { "already has" };
-        output::note(&format_args!("{} {verb} {}", path.display(), summary(blocks)));
-    }
-    Ok(())
-}
-
-fn summary(blocks: &FolderBlocks) -> String {
-    let kinds = [
-        (blocks.moved.len(), "moved block"),
-        (blocks.removed.len(), "removed block"),
-        (blocks.imports.len(), "import block"),
-    ];
-    kinds
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, kind)| counted(*count, kind))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
-
 fn advise(plan: &BlockPlan, options: &BlockOptions) {
-    if plan.folders.iter().any(|blocks| blocks.imports.is_empty() != blocks.removed.is_empty())
-        && plan.folders.len() > 1
-    {
-        output::note(&"apply the imports before the removals, so that every object is always in some state");
-    }
     if !options.in_modules && !plan.module_folders.is_empty() {
-        let folders = listing::folded(plan.module_folders.iter().map(|folder| folder.display().to_string()));
+        let folders = listing::folded(plan.module_folders.iter().map(|(_, folder)| folder.display().to_string()));
         output::note(&format_args!(
             "--in-modules would put blocks into these modules, for all their callers:\n{folders}"
         ));

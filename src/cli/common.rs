@@ -3,28 +3,32 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgAction, Args};
+use rustc_hash::FxHashSet;
 
 use super::error::CliError;
 use super::session::Session;
-use super::sources::{self, SourceArgs};
+use super::sources::{SourceArgs, Sources};
 use super::{interactive, output};
 use crate::address::Endpoint;
 use crate::analysis::Analysis;
+use crate::config::MovedBlock;
+use crate::moves::BlockOptions;
 use crate::render::report::{Detail, Report};
-use crate::settings::{self, GivenPair, IgnoreRule, Origin, Scoped, Settings, SettingsError};
-use crate::stack::{Stack, StackId};
+use crate::settings::{self, GivenPair, IgnoreRule, Origin, Qualified, Scoped, Settings};
+use crate::stack::{Stack, StackId, by_root_module};
 use crate::text::{counted, printable, shell_word};
 
 #[derive(Args)]
 pub(super) struct CommonArgs {
     #[command(flatten)]
     pub(super) sources: SourceArgs,
-    /// Take FROM and TO to be one object. Two resources or two modules pair all that they have in common
+    /// Take FROM and TO to be one object. Two resources or two modules pair all that they have in common. Write
+    /// STATE:FROM to mean one workspace, environment or source
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"])]
-    pair: Vec<Endpoint>,
+    pair: Vec<Qualified>,
     /// Pair nothing at or under this address
     #[arg(long, value_name = "ADDRESS")]
-    keep_apart: Vec<Endpoint>,
+    keep_apart: Vec<Qualified>,
     /// Overlook a difference: everything:TYPE:ATTRIBUTE, whitespace:TYPE:ATTRIBUTE or prefix:TYPE:ATTRIBUTE:PREFIX
     #[arg(long, value_name = "RULE")]
     ignore: Vec<IgnoreRule>,
@@ -44,8 +48,8 @@ pub(super) struct CommonArgs {
 
 impl CommonArgs {
     /// For commands whose output is not the report: says on stderr what the report would have.
-    pub(super) fn open(&self) -> Result<Session, CliError> {
-        let session = self.open_quietly()?;
+    pub(super) fn open(&self, in_modules: bool) -> Result<Session, CliError> {
+        let session = self.open_quietly(in_modules)?;
         session.warn_of_notices();
         let analysis = &session.analysis;
         if self.verbose > 0 {
@@ -55,6 +59,7 @@ impl CommonArgs {
         }
         for (count, noun) in [
             (analysis.hazards.len(), "hazard"),
+            (analysis.faulty_blocks.len(), "faulty moved block"),
             (analysis.possible_hazards.len(), "possible hazard"),
             (analysis.open_questions().count(), "undecided object"),
         ] {
@@ -73,27 +78,63 @@ impl CommonArgs {
         Ok(session)
     }
 
-    pub(super) fn open_quietly(&self) -> Result<Session, CliError> {
+    pub(super) fn open_quietly(&self, in_modules: bool) -> Result<Session, CliError> {
         if self.interactive {
             interactive::require_terminal()?;
         }
-        let sources = sources::load(&self.sources)?;
-        let settings = self.settings(&sources.stacks)?;
+        let block = |ends: &[Qualified]| MovedBlock { from: ends[0].endpoint.clone(), to: ends[1].endpoint.clone() };
+        let pairs: Vec<MovedBlock> = self.pair.chunks_exact(2).map(block).collect();
+        let mut sources = Sources::load(&self.sources, self.config.as_deref(), &pairs)?;
+        if self.sources.has_plan_arguments() && !self.verify && sources.stacks.iter().all(|own| own.engine.is_none()) {
+            output::note(&"the arguments after -- do nothing, since every source is a file and nothing is planned");
+        }
+        let block_options =
+            BlockOptions { in_modules: in_modules || self.sources.names_environments(), ..BlockOptions::default() };
+        if block_options.in_modules {
+            sources.find_unit_sources();
+        }
+        let mut settings = self.settings(&sources.stacks)?;
+        settings.hand_over_blocks(&mut sources.stacks);
         let analysis = Analysis::new(&sources.stacks, &settings)?;
-        let mut session = Session { sources, settings, analysis, verification: None };
+        let mut session = Session { sources, settings, analysis, verification: None, block_options };
         if self.interactive {
             interactive::ask(&mut session, self.config.as_deref())?;
         }
+        session.look_for_other_states();
         Ok(session)
     }
 
-    /// The arguments with which another command finds the same moves, each after a space.
-    pub(super) fn repeatable_arguments(&self, session: &Session) -> String {
-        let pairs = session.settings.pairs.iter().filter(|pair| pair.origin == Origin::Command);
-        let mut words = self.sources.words();
-        words
-            .extend(pairs.flat_map(|pair| ["--pair".to_owned(), pair.from.item.to_string(), pair.to.item.to_string()]));
-        words.extend(self.keep_apart.iter().flat_map(|address| ["--keep-apart".to_owned(), address.to_string()]));
+    /// The arguments with which another command finds the same moves, in all stacks or in one. Each follows a space.
+    pub(super) fn arguments_for(&self, session: &Session, only: Option<StackId>) -> String {
+        let stacks = session.stacks();
+        let mut words = match only {
+            Some(stack) => session.sources.words_for(stack).into_iter().chain(self.sources.engine_words()).collect(),
+            None => self.sources.words(),
+        };
+        let spell = |address: &Scoped<Endpoint>| match only {
+            Some(_) => address.item.to_string(),
+            None => Qualified::of(address, stacks).to_string(),
+        };
+        // A flag that matches nothing is an error.
+        let is_wanted = |pair: &&GivenPair| {
+            let holds =
+                |stack: StackId| stacks[stack].plan.changes.iter().any(|own| pair.from.item.covers(&own.address));
+            pair.origin == Origin::Command && only.is_none_or(|stack| pair.from.applies_to(stack) && holds(stack))
+        };
+        let pairs = session.settings.pairs.iter().filter(is_wanted).map(|pair| [spell(&pair.from), spell(&pair.to)]);
+        let blocks = stacks.iter().flat_map(|stack| &stack.given_blocks);
+        let mut seen = FxHashSet::default();
+        let pairs = pairs.chain(blocks.map(|block| [block.from.to_string(), block.to.to_string()]));
+        words.extend(
+            pairs.filter(|ends| seen.insert(ends.clone())).flat_map(|[from, to]| ["--pair".to_owned(), from, to]),
+        );
+        let is_meant = |address: &&Qualified| {
+            only.zip(address.state.as_ref()).is_none_or(|(stack, name)| stacks[stack].is_called(name))
+        };
+        let apart = self.keep_apart.iter().filter(is_meant);
+        let apart =
+            apart.map(|address| if only.is_some() { address.endpoint.to_string() } else { address.to_string() });
+        words.extend(apart.flat_map(|address| ["--keep-apart".to_owned(), address]));
         words.extend(self.ignore.iter().flat_map(|rule| ["--ignore".to_owned(), rule.to_string()]));
         words.extend(self.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]));
         words.extend(session.verification.as_ref().map(|_| "--verify".to_owned()));
@@ -114,32 +155,31 @@ impl CommonArgs {
         }
     }
 
-    fn settings(&self, stacks: &[Stack]) -> Result<Settings, SettingsError> {
-        let pair = |ends: &[Endpoint]| GivenPair {
-            from: Scoped::anywhere(ends[0].clone()),
-            to: Scoped::anywhere(ends[1].clone()),
-            origin: Origin::Command,
-        };
-        let mut settings = Settings {
-            pairs: self.pair.chunks_exact(2).map(pair).collect(),
-            keep_apart: self.keep_apart.iter().cloned().map(Scoped::anywhere).collect(),
-            ignore: self.ignore.clone(),
-            ..Settings::default()
-        };
-        for (path, stack) in self.settings_files(stacks) {
-            settings.extend(settings::read(&path, stack)?);
+    fn settings(&self, stacks: &[Stack]) -> Result<Settings, CliError> {
+        let mut settings = Settings { ignore: self.ignore.clone(), ..Settings::default() };
+        for ends in self.pair.chunks_exact(2) {
+            let (from, to) = (ends[0].resolve(stacks, None)?, ends[1].resolve(stacks, None)?);
+            settings.pairs.push(GivenPair { from, to, origin: Origin::Command });
+        }
+        for address in &self.keep_apart {
+            settings.keep_apart.push(address.resolve(stacks, None)?);
+        }
+        for (path, own) in self.settings_files(stacks) {
+            settings.extend(settings::read(&path, stacks, own.as_deref())?);
         }
         Ok(settings)
     }
 
-    fn settings_files(&self, stacks: &[Stack]) -> Vec<(PathBuf, Option<StackId>)> {
+    /// Each with the stacks of its folder, unless it is for all.
+    fn settings_files(&self, stacks: &[Stack]) -> Vec<(PathBuf, Option<Vec<StackId>>)> {
         if let Some(path) = &self.config {
             return vec![(path.clone(), None)];
         }
         let here = Path::new(".").canonicalize().ok();
-        let is_a_root_module = stacks.iter().any(|stack| stack.folder.canonicalize().ok() == here);
+        let is_a_root_module = stacks.iter().any(|stack| Some(&stack.real_folder) == here.as_ref());
         let shared = (!is_a_root_module).then(|| (PathBuf::from(settings::FILE_NAME), None));
-        let own = StackId::enumerate(stacks).map(|(id, stack)| (stack.folder.join(settings::FILE_NAME), Some(id)));
+        let own = by_root_module(stacks).into_iter();
+        let own = own.map(|group| (stacks[group[0]].folder.join(settings::FILE_NAME), Some(group)));
         shared.into_iter().chain(own).filter(|(path, _)| path.exists()).collect()
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::append::AppendError;
 use super::output::OutputError;
 use super::sources::SourceError;
 use super::verify::VerifyError;
-use crate::render::tfmigrate::MixedMigration;
+use crate::edit::EditError;
+use crate::render::tfmigrate::MigrationError;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CliError {
@@ -19,10 +19,25 @@ pub(super) enum CliError {
          plan again if the code has changed, or drop --write to print the blocks"
     )]
     Unread(PathBuf),
+    #[error(
+        "the planned configuration was not read from {0}, so its blocks cannot be judged. Pass the root module with --dir, \
+         or plan again if the code has changed"
+    )]
+    NothingToPrune(PathBuf),
     #[error(transparent)]
-    Append(#[from] AppendError),
+    Edit(#[from] EditError),
+    #[error(
+        "nothing was written, since {0} and {1} are one file, and their states need different blocks. Choose another with --file"
+    )]
+    SharedFile(PathBuf, PathBuf),
+    #[error(
+        "a script reads {0} as it is, and the engines read only plain UTF-8. Save it so, without a byte order mark"
+    )]
+    EncodedState(PathBuf),
     #[error(transparent)]
-    Tfmigrate(#[from] MixedMigration),
+    UnknownState(#[from] crate::settings::UnknownState),
+    #[error(transparent)]
+    Tfmigrate(#[from] MigrationError),
     #[error(transparent)]
     Settings(#[from] crate::settings::SettingsError),
     #[error(transparent)]

@@ -7,20 +7,20 @@ use super::error::CliError;
 use super::output::{self, OutputError};
 use super::status::Status;
 use super::verify;
-use crate::address::Endpoint;
 use crate::analysis::Explanation;
 use crate::render::report::Report;
+use crate::settings::Qualified;
 use crate::verify::Carrier;
 
 #[derive(Args)]
 pub(super) struct ExplainArgs {
-    /// An address that the plan deletes, creates or changes
-    address: Endpoint,
+    /// An address that the plan deletes, creates or changes. Where several states have it: STATE:ADDRESS
+    address: Qualified,
     #[command(flatten)]
     common: CommonArgs,
     /// Look at this candidate only, however unlikely
     #[arg(long, value_name = "ADDRESS")]
-    to: Option<Endpoint>,
+    to: Option<Qualified>,
     /// The explanation's format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -35,12 +35,15 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &ExplainArgs) -> Result<Status, CliError> {
-    let mut session = arguments.common.open_quietly()?;
+    let mut session = arguments.common.open_quietly(false)?;
     session.warn_of_notices();
     if arguments.common.verify {
-        verify::verify(&mut session, &Carrier::Either)?;
+        let options = session.block_options;
+        verify::verify(&mut session, &Carrier::Either(&options))?;
     }
-    let explanation = Explanation::new(session.stacks(), &session.settings, &arguments.address, arguments.to.as_ref())?;
+    let resolve = |address: &Qualified| address.resolve(session.stacks(), None);
+    let (address, to) = (resolve(&arguments.address)?, arguments.to.as_ref().map(resolve).transpose()?);
+    let explanation = Explanation::new(session.stacks(), &session.settings, &address, to.as_ref())?;
     let report = Report::new(session.stacks(), &session.analysis);
     output::result(&match arguments.format {
         Format::Text => report.explanation_text(&explanation),

@@ -9,10 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::output;
 use super::session::Session;
-use crate::address::Endpoint;
 use crate::matching::DirectionError;
 use crate::render::report::Report;
-use crate::settings::{self, GivenPair, Origin, Scoped, Settings, SettingsError};
+use crate::settings::{self, Answers, GivenPair, Origin, Qualified, Scoped, Settings, SettingsError};
 use crate::stack::{ChangeId, Pair};
 use crate::text::{printable, shell_word};
 
@@ -43,7 +42,7 @@ pub(super) fn require_terminal() -> Result<(), InteractiveError> {
 
 pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result<(), InteractiveError> {
     let mut asked = FxHashSet::default();
-    let mut answers: BTreeMap<PathBuf, Settings> = BTreeMap::new();
+    let mut answers: BTreeMap<PathBuf, Answers> = BTreeMap::new();
     while let Some((object, choices)) = next_question(session, &asked) {
         asked.insert(object);
         let table = Report::new(session.stacks(), &session.analysis).side_by_side(object, &choices);
@@ -62,7 +61,9 @@ pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result
         };
         let file = settings_file
             .map_or_else(|| session.stacks()[object.stack].folder.join(settings::FILE_NAME), Path::to_owned);
-        answers.entry(file).or_default().extend(answer.clone());
+        let (saved, spell) = (answers.entry(file).or_default(), |address| Qualified::of(address, session.stacks()));
+        saved.pairs.extend(answer.pairs.iter().map(|pair| [&pair.from, &pair.to].map(spell)));
+        saved.keep_apart.extend(answer.keep_apart.iter().map(spell));
         session.amend(answer)?;
     }
     if asked.is_empty() {
@@ -78,9 +79,9 @@ pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result
     Ok(())
 }
 
-fn as_flags(answers: &Settings) -> String {
-    let word = |address: &Scoped<Endpoint>| shell_word(&address.item.to_string()).into_owned();
-    let pairs = answers.pairs.iter().map(|pair| format!("--pair {} {}", word(&pair.from), word(&pair.to)));
+fn as_flags(answers: &Answers) -> String {
+    let word = |address: &Qualified| shell_word(&address.to_string()).into_owned();
+    let pairs = answers.pairs.iter().map(|[from, to]| format!("--pair {} {}", word(from), word(to)));
     let apart = answers.keep_apart.iter().map(|address| format!("--keep-apart {}", word(address)));
     pairs.chain(apart).collect::<Vec<String>>().join(" ")
 }

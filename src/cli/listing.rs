@@ -1,10 +1,10 @@
 //! Lists of moves on stderr, for `blocks` and `script`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::output;
-use crate::moves::{Obstacle, Unexpressed};
-use crate::stack::Stack;
+use crate::moves::{Obstacle, Unexpressed, apply_order};
+use crate::stack::{Pair, Stack};
 use crate::text::counted;
 
 const MAX_LINES: usize = 50;
@@ -20,7 +20,7 @@ pub(super) fn folded(lines: impl ExactSizeIterator<Item = String>) -> String {
 pub(super) fn warn_of_unexpressed(
     stacks: &[Stack],
     unexpressed: &[Unexpressed],
-    remedy: impl Fn(Obstacle) -> &'static str,
+    remedy: impl Fn(Obstacle, &[Pair]) -> String,
 ) {
     let mut groups: BTreeMap<Obstacle, Vec<_>> = BTreeMap::new();
     unexpressed.iter().for_each(|own| groups.entry(own.obstacle).or_default().push(own.pair));
@@ -30,7 +30,7 @@ pub(super) fn warn_of_unexpressed(
         output::warning(&format_args!(
             "{count} left out: {obstacle}\n{}\nBefore you apply: {}",
             folded(lines),
-            remedy(obstacle)
+            remedy(obstacle, &pairs)
         ));
     }
 }
@@ -41,6 +41,30 @@ pub(super) fn warn_of_doomed(objects: impl ExactSizeIterator<Item = String>) {
         output::warning(&format_args!(
             "the next apply destroys {count} whose address goes to another:\n{}",
             folded(objects)
+        ));
+    }
+}
+
+/// After a split.
+pub(super) fn note_apply_order(stacks: &[Stack], pairs: &[Pair], advice: &str) {
+    match apply_order(stacks, pairs) {
+        Some(order) if order.is_empty() => {}
+        Some(order) => {
+            let labels: Vec<&str> = order.iter().map(|stack| &*stacks[*stack].label).collect();
+            output::note(&format_args!("{advice} in this order: {}", labels.join(", then ")));
+        }
+        None => {
+            output::note(&"objects travel both ways, so no state can go first; apply them all before anything else")
+        }
+    }
+}
+
+pub(super) fn note_state_files(stacks: &[Stack], pairs: &[Pair]) {
+    let givers: BTreeSet<_> = pairs.iter().map(|pair| pair.from.stack).collect();
+    for file in givers.into_iter().filter_map(|stack| stacks[stack].state_file.as_ref()) {
+        output::note(&format_args!(
+            "{} goes on listing its objects. Retire the state that it came from, and never apply or destroy with it",
+            file.display()
         ));
     }
 }

@@ -1,6 +1,5 @@
 //! The command line: arguments, one file for each command, and all that touches the terminal.
 
-mod append;
 mod blocks;
 mod check;
 mod common;
@@ -11,12 +10,14 @@ mod listing;
 mod manual;
 mod output;
 mod progress;
+mod prune;
 mod report;
 mod script;
 mod session;
 mod sources;
 mod status;
 mod verify;
+mod write;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -32,13 +33,15 @@ Examples:
   tfmoved script > moves.sh        a script of state moves, for what blocks cannot express
   tfmoved check plan.json          fail a pipeline on an unrecorded move or a hazard
   tfmoved explain aws_vpc.main     why it moves, or why it does not
+  tfmoved blocks --all-workspaces  one set of blocks that holds in every workspace
+  tfmoved prune --write            delete the blocks that have done their work
   tfmoved script old/ new/         move objects between two states
   tfmoved -- -var-file=prod.tfvars pass arguments to `plan`
 
 Exit status:
   0  done
   1  an error
-  2  `check` found something, or `blocks` or `script` could not express some move";
+  2  `check` found something, `blocks` or `script` could not express some move, or `prune --write` saw other states";
 
 /// Finds the renames in a Terraform or OpenTofu plan, so that they move objects instead of destroying them
 #[derive(Parser)]
@@ -62,6 +65,8 @@ enum Command {
     Check(check::CheckArgs),
     /// Say why an address moves, or what stands against each of its candidates
     Explain(explain::ExplainArgs),
+    /// List the moved, removed and import blocks as spent or pending, or delete the spent ones
+    Prune(prune::PruneArgs),
     /// Print completions for a shell
     Completions {
         /// The shell to complete for
@@ -72,7 +77,7 @@ enum Command {
 }
 
 /// Commands that came after the first release, in which their names were free for sources.
-const LATER_COMMANDS: [&str; 1] = ["explain"];
+const LATER_COMMANDS: [&str; 2] = ["explain", "prune"];
 
 /// `tfmoved explain` still reports on a folder of that name, as long as all its sources exist.
 fn parse(arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
@@ -103,6 +108,7 @@ pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Script(arguments) => script::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
+        Command::Prune(arguments) => prune::run(&arguments),
         Command::Completions { shell } => manual::completions(Cli::command(), shell),
         Command::Man => manual::man_page(Cli::command(), EXAMPLES),
     };

@@ -38,13 +38,14 @@ pub(super) fn run(arguments: &ReportArgs) -> Result<Status, CliError> {
 
 impl ReportArgs {
     pub(super) fn open(&self) -> Result<Session, CliError> {
-        let mut session = self.common.open_quietly()?;
+        let mut session = self.common.open_quietly(false)?;
         // On a terminal the text report's own notes are enough. A pipeline's log needs them too.
         if !matches!(self.format, Format::Text) || !output::is_terminal() {
             session.warn_of_notices();
         }
         if self.common.verify {
-            verify::verify(&mut session, &Carrier::Either)?;
+            let options = session.block_options;
+            verify::verify(&mut session, &Carrier::Either(&options))?;
         }
         Ok(session)
     }
@@ -53,7 +54,8 @@ impl ReportArgs {
         let mut report = Report::new(session.stacks(), &session.analysis);
         report.verification = session.verification.as_ref();
         report.verdict = verdict;
-        report.arguments = self.common.repeatable_arguments(session);
+        report.arguments = self.common.arguments_for(session, None);
+        report.block_options = session.block_options;
         report.detail = self.common.detail();
         output::result(&match self.format {
             Format::Text => report.text(output::wants_colour()),

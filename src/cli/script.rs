@@ -34,7 +34,7 @@ pub(super) struct ScriptArgs {
 }
 
 pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
-    let mut session = arguments.common.open()?;
+    let mut session = arguments.common.open(false)?;
     if arguments.common.verify {
         verify::verify(&mut session, &Carrier::StateMoves)?;
     }
@@ -45,13 +45,14 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
     let commands = plan.commands(stacks);
 
     let text = if arguments.plain {
-        targets
-            .iter_mut()
-            .for_each(|target| target.workspace = target.workspace.filter(|&name| name != DEFAULT_WORKSPACE));
+        for target in &mut targets {
+            target.workspace.take_if(|name| *name == DEFAULT_WORKSPACE && target.stack.environment.is_none());
+        }
         plain(&commands, &targets)
     } else if arguments.tfmigrate {
         tfmigrate(&plan, stacks, &targets)?
     } else {
+        stacks.iter().filter_map(|stack| stack.state_file.as_deref()).try_for_each(require_plain)?;
         let pushes = plan.pushes(stacks, &session.analysis.secrets);
         pushes.iter().filter(|push| push.leaves_no_trace()).for_each(|push| warn_of_second_run(stacks, push));
         guarded(&plan, &pushes, stacks, &targets)
@@ -72,10 +73,18 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
     listing::warn_of_doomed(evicted);
     if !arguments.undo {
         warn_of_missing_providers(stacks, &pairs);
+        listing::note_state_files(stacks, &pairs);
+        listing::note_apply_order(stacks, &pairs, "after the script, apply");
         advise_on_speed(&session, &pairs, commands.len());
     }
-    listing::warn_of_unexpressed(stacks, &plan.unexpressed, remedy);
+    listing::warn_of_unexpressed(stacks, &plan.unexpressed, |obstacle, _| remedy(obstacle).to_owned());
     Ok(if plan.unexpressed.is_empty() { Status::Done } else { Status::NeedsAttention })
+}
+
+fn require_plain(file: &Path) -> Result<(), CliError> {
+    let is_plain =
+        std::fs::read_to_string(file).is_ok_and(|text| text.trim_start().starts_with('{') && !text.contains('\0'));
+    if is_plain { Ok(()) } else { Err(CliError::EncodedState(file.to_owned())) }
 }
 
 fn remedy(obstacle: Obstacle) -> &'static str {
@@ -107,7 +116,13 @@ fn target(session: &Session, id: StackId) -> Target<'_> {
     {
         *program = absolute.to_string_lossy().into_owned();
     }
-    Target { stack, engine, workspace: session.sources.workspace(id), folders }
+    Target {
+        stack,
+        engine,
+        workspace: stack.workspace.as_deref(),
+        data_folder: session.sources.data_folder(id),
+        folders,
+    }
 }
 
 fn warn_of_second_run(stacks: &[Stack], push: &Push) {

@@ -32,7 +32,7 @@ pub(super) enum VerifyError {
 
 /// Tries the session's moves, adds those that the trials reveal, and sets `session.verification`.
 pub(super) fn verify(session: &mut Session, carrier: &Carrier<'_>) -> Result<(), VerifyError> {
-    let Session { sources, settings, analysis, verification } = session;
+    let Session { sources, settings, analysis, verification, .. } = session;
     let stacks = &sources.stacks;
     *verification = verify::verify(stacks, settings, analysis, carrier, &Terminal(sources))
         .map_err(|failure| describe(failure, stacks, &analysis.secrets))?;

@@ -2,19 +2,24 @@
 //!
 //! A later block of the same name is merged into the earlier one, which is what override files need.
 
+use std::path::Path;
+
 use super::expr::Expr;
-use super::syntax::{self, Block, Body};
-use super::{IgnoreChanges, Module, MovedBlock, ProviderKey, RemovedBlock, Repetition};
+use super::syntax::{self, Block, Body, SyntaxError};
+use super::{IgnoreChanges, Module, ProviderKey, Record, Repetition};
 use crate::address::{Mode, Name, Resource, ResourceType};
 use crate::value::{AttributePath, Value};
 
 impl Module {
-    pub(super) fn declare(&mut self, file: Body) {
-        file.blocks.into_iter().for_each(|block| self.declare_block(block));
+    pub(super) fn declare(&mut self, file: &Path) -> Result<(), SyntaxError> {
+        let text = syntax::read_file(file)?;
+        let body = syntax::parse(file, &text)?;
+        self.records.extend(Record::all_among(&body, file, &text));
+        body.blocks.into_iter().for_each(|block| self.declare_block(block));
+        Ok(())
     }
 
-    fn declare_block(&mut self, Block { kind, labels, mut body }: Block) {
-        let endpoint = |name: &str| body.attributes.get(name).and_then(Expr::as_endpoint);
+    fn declare_block(&mut self, Block { kind, labels, mut body, .. }: Block) {
         match (&*kind, labels.as_slice()) {
             ("resource", [resource_type, name]) => self.declare_resource(Mode::Managed, resource_type, name, body),
             ("data", [resource_type, name]) => self.declare_resource(Mode::Data, resource_type, name, body),
@@ -23,6 +28,7 @@ impl Module {
             ("module", [name]) => {
                 let call = self.calls.entry(Name::new(name)).or_default();
                 take_repetition(&mut body, &mut call.repetition);
+                call.source = body.attributes.get("source").and_then(Expr::as_str).unwrap_or(&call.source).into();
                 call.arguments.extend(body.attributes);
             }
             ("variable", [name]) => {
@@ -40,19 +46,10 @@ impl Module {
                 let key = ProviderKey(alias.map_or_else(|| name.clone(), |alias| format!("{name}.{alias}").into()));
                 self.providers.entry(key).or_default().extend(body.into_arguments());
             }
+            ("terraform", _) => {
+                self.has_backend |= body.blocks.iter().any(|block| ["backend", "cloud"].contains(&&*block.kind))
+            }
             ("locals", _) => self.locals.extend(body.attributes),
-            ("moved", _) => {
-                self.moved.extend(endpoint("from").zip(endpoint("to")).map(|(from, to)| MovedBlock { from, to }))
-            }
-            ("removed", _) => {
-                let from = endpoint("from");
-                let destroy = body.take_blocks("lifecycle").iter().find_map(|lifecycle| {
-                    let destroy = lifecycle.body.attributes.get("destroy")?;
-                    Some(!matches!(destroy, Expr::Literal(Value::Bool(false))))
-                });
-                self.removed.extend(from.map(|from| RemovedBlock { from, destroy }));
-            }
-            ("import", _) => self.imported.extend(endpoint("to")),
             _ => {}
         }
     }

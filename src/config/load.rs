@@ -37,6 +37,7 @@ impl Configuration {
             warnings: Vec::new(),
         };
         loader.fill(&mut root, folder, "");
+        root.set_home(Some(folder));
         // The lock file of a folder that was not planned says nothing of this plan.
         let lock = root.folder.as_deref().map(Lock::read).unwrap_or_default();
         Self { root, lock, warnings: loader.warnings }
@@ -85,14 +86,14 @@ impl Loader {
     }
 }
 
-fn parse_folder(folder: &Path, dialect: Dialect) -> Result<Module, ConfigWarning> {
+pub(super) fn parse_folder(folder: &Path, dialect: Dialect) -> Result<Module, ConfigWarning> {
     let files = syntax::files_in(folder, dialect);
     if files.is_empty() {
         return Err(ConfigWarning::Absent(folder.to_owned()));
     }
     let mut module = Module { folder: Some(folder.to_owned()), ..Module::default() };
     for file in files {
-        module.declare(syntax::parse_file(&file).map_err(|cause| ConfigWarning::Unparsed { file, cause })?);
+        module.declare(&file).map_err(|cause| ConfigWarning::Unparsed { file, cause })?;
     }
     Ok(module)
 }

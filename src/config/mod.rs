@@ -6,14 +6,17 @@
 mod declarations;
 mod expr;
 mod fit;
+mod keys;
 mod load;
 mod lock;
 mod outline;
+mod records;
 mod resolve;
+mod survey;
 mod syntax;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
@@ -23,9 +26,11 @@ use crate::value::{AttributePath, Text};
 use expr::{Arguments, Expr};
 pub(crate) use load::ConfigWarning;
 pub(crate) use lock::{Lock, LockedProvider, ProviderRequirement};
+pub(crate) use records::{Record, Subject as RecordSubject};
 pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source, survives_encoding};
+pub(crate) use survey::Survey;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Configuration {
     pub(crate) root: Module,
     pub(crate) lock: Lock,
@@ -36,12 +41,13 @@ pub(crate) struct Configuration {
 pub(crate) struct Module {
     /// The folder whose files were read. Without one, only the plan's outline is known.
     pub(crate) folder: Option<PathBuf>,
+    /// Where the user edits those files, without links. An installed module has no such place.
+    pub(crate) home: Option<PathBuf>,
     pub(crate) resources: BTreeMap<Resource, ResourceBlock>,
     pub(crate) calls: BTreeMap<Name, ModuleCall>,
-    /// Addresses in these three are relative to the module.
-    pub(crate) moved: Vec<MovedBlock>,
-    pub(crate) removed: Vec<RemovedBlock>,
-    pub(crate) imported: Vec<Endpoint>,
+    /// Their addresses are relative to the module.
+    pub(crate) records: Vec<Record>,
+    has_backend: bool,
     locals: Arguments,
     outputs: Arguments,
     variables: BTreeMap<Text, Variable>,
@@ -83,7 +89,7 @@ pub(crate) enum Repetition {
 #[derive(Clone, Default)]
 pub(crate) struct IgnoreChanges(Vec<AttributePath>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MovedBlock {
     pub(crate) from: Endpoint,
     pub(crate) to: Endpoint,
@@ -146,12 +152,71 @@ impl Configuration {
         })
     }
 
+    /// Every module, with the calls that lead to it.
+    pub(crate) fn modules(&self) -> Vec<(Vec<Name>, &Module)> {
+        self.root.with_descendants()
+    }
+
+    pub(crate) fn managed_resources(&self) -> Vec<(Vec<Name>, &Resource)> {
+        let own = self
+            .modules()
+            .into_iter()
+            .flat_map(|(calls, module)| module.resources.keys().map(move |resource| (calls.clone(), resource)));
+        own.filter(|(_, resource)| resource.mode == Mode::Managed).collect()
+    }
+
+    /// The call that makes the instance, unless that is the root or is no longer declared.
+    pub(crate) fn call(&self, instance: &ModuleInstance) -> Option<&ModuleCall> {
+        let (caller, last) = instance.split_last()?;
+        self.module(&caller)?.calls.get(&last.name)
+    }
+
     pub(crate) fn provider_keys(&self) -> impl Iterator<Item = &ProviderKey> {
         self.root.providers.keys()
     }
 }
 
 impl Module {
+    pub(crate) fn moved(&self) -> impl Iterator<Item = &MovedBlock> {
+        self.records.iter().filter_map(|record| match &record.subject {
+            RecordSubject::Moved(block) => Some(block),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn removed(&self) -> impl Iterator<Item = &RemovedBlock> {
+        self.records.iter().filter_map(|record| match &record.subject {
+            RecordSubject::Removed(block) => Some(block),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn imported(&self) -> impl Iterator<Item = &Endpoint> {
+        self.records.iter().filter_map(|record| match &record.subject {
+            RecordSubject::Import { to, is_exact: true } => Some(to),
+            _ => None,
+        })
+    }
+
+    /// Itself and every module beneath it, each with the calls that lead there.
+    pub(crate) fn with_descendants(&self) -> Vec<(Vec<Name>, &Self)> {
+        let (mut found, mut waiting) = (Vec::new(), vec![(Vec::new(), self)]);
+        while let Some((calls, module)) = waiting.pop() {
+            let inner = |name: &Name| calls.iter().chain([name]).cloned().collect();
+            waiting.extend(module.calls.iter().map(|(name, call)| (inner(name), &call.module)));
+            found.push((calls, module));
+        }
+        found
+    }
+
+    /// Says where the user edits the module, and so where the local modules that it calls are edited.
+    pub(crate) fn set_home(&mut self, folder: Option<&Path>) {
+        self.home = self.folder.as_ref().and(folder).and_then(|folder| folder.canonicalize().ok());
+        for call in self.calls.values_mut().filter(|call| call.is_local()) {
+            call.module.set_home(self.home.as_ref().map(|home| home.join(&*call.source)).as_deref());
+        }
+    }
+
     /// The provider configurations of its resources, and of those in the modules that it calls.
     pub(crate) fn provider_keys_in_use(&self) -> Vec<&ProviderKey> {
         let own = self.resources.values().filter_map(|block| block.provider.as_ref());
@@ -217,8 +282,16 @@ impl Repetition {
 
 impl ModuleCall {
     pub(crate) fn is_local(&self) -> bool {
-        ["./", "../", ".\\", "..\\"].iter().any(|prefix| self.source.starts_with(prefix))
+        is_local(&self.source)
     }
+
+    pub(crate) fn has_same_code(&self, other: &Self) -> bool {
+        self.source == other.source || self.module.home.is_some() && self.module.home == other.module.home
+    }
+}
+
+fn is_local(source: &str) -> bool {
+    ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
 }
 
 impl IgnoreChanges {

@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 
-use super::EngineError;
+use super::process::path_flag;
+use super::{EngineError, Selection};
 use crate::plan::PlanKind;
 use crate::value::{Secrets, Value};
 
@@ -17,6 +18,8 @@ pub(crate) struct PlanArguments {
     given: Vec<OsString>,
     /// The engine reads these by itself, ahead of the given ones.
     from_environment: Vec<OsString>,
+    /// Only to be hidden.
+    backend_settings: Vec<String>,
 }
 
 struct Flag {
@@ -30,7 +33,17 @@ impl PlanArguments {
             return Err(EngineError::ReservedArgument(format!("-{}", flag.name)));
         }
         let from_environment = ["TF_CLI_ARGS", "TF_CLI_ARGS_plan"].into_iter().flat_map(words_in).map(Into::into);
-        Ok(Self { given, from_environment: from_environment.collect() })
+        Ok(Self { given, from_environment: from_environment.collect(), backend_settings: Vec::new() })
+    }
+
+    /// An environment's variable files come first, so that the command line overrules them.
+    pub(super) fn with(&self, selection: &Selection) -> Self {
+        let files = selection.var_files.iter().map(|file| path_flag("var-file", file));
+        Self {
+            given: files.chain(self.given.iter().cloned()).collect(),
+            from_environment: self.from_environment.clone(),
+            backend_settings: selection.backend.iter().flat_map(|backend| backend.settings.clone()).collect(),
+        }
     }
 
     pub(super) fn given(&self) -> &[OsString] {
@@ -61,7 +74,8 @@ impl PlanArguments {
     /// Until a plan exists, only its name says that a variable is secret. Terragrunt repeats the command line.
     pub(super) fn secrets(&self) -> Secrets {
         let mut secrets = Secrets::default();
-        for assignment in self.flags().filter(|flag| flag.name == "var").filter_map(|flag| flag.value) {
+        let variables = self.flags().filter(|flag| flag.name == "var").filter_map(|flag| flag.value);
+        for assignment in variables.chain(self.backend_settings.iter().cloned()) {
             if let Some((name, value)) = assignment.split_once('=') {
                 secrets.add_if_named_like_one(name, value);
                 secrets.add(&Value::text(&assignment));
@@ -116,7 +130,7 @@ mod tests {
     use super::*;
 
     fn given(words: &[&str]) -> PlanArguments {
-        PlanArguments { given: words.iter().map(Into::into).collect(), from_environment: Vec::new() }
+        PlanArguments { given: words.iter().map(Into::into).collect(), ..PlanArguments::default() }
     }
 
     #[test]

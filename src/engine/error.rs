@@ -39,6 +39,16 @@ pub(crate) enum EngineError {
     NotIsolated,
     #[error("--verify runs Terragrunt only on Unix systems.\nUse WSL, or write the blocks and plan again.")]
     NoRelay,
+    #[error(
+        "Terragrunt sets a unit's backend itself.\nTake backend_config out of the environment, and pass the units' folders or --recursive."
+    )]
+    UnitBackend,
+    #[error("there is no workspace {name}, and planning would create it.\nChoose among: {}", known.join(", "))]
+    NoWorkspace { name: String, known: Vec<String> },
+    #[error(
+        "{0}\n\nIf a module that holds its own provider block was renamed, destroy nothing: a moved block gets past this. Write it with\n  tfmoved blocks --write --pair {1} module.NEW_NAME"
+    )]
+    ProviderGone(Box<EngineError>, String),
     #[error("interrupted")]
     Interrupted,
 }
@@ -53,12 +63,31 @@ impl EngineError {
         if let Self::Failed { words, .. } = &mut self {
             *words = secrets.mask(words);
         }
-        self
+        match self {
+            Self::ProviderGone(cause, module) => Self::ProviderGone(cause.hiding(secrets).into(), module),
+            other => other,
+        }
     }
 
     pub(super) fn asks_for_init(&self) -> bool {
-        let Self::Failed { words, .. } = self else { return false };
-        let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
-        INIT_PHRASES.iter().any(|phrase| words.contains(phrase))
+        INIT_PHRASES.iter().any(|phrase| self.says(phrase))
+    }
+
+    pub(super) fn says(&self, phrase: &str) -> bool {
+        self.unwrapped_words().contains(phrase)
+    }
+
+    /// The engines wrap their messages, and may draw a bar beside them.
+    fn unwrapped_words(&self) -> String {
+        let Self::Failed { words, .. } = self else { return String::new() };
+        words.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ")
+    }
+
+    /// The module whose provider block is gone while its objects remain, if that is what stopped the plan.
+    pub(crate) fn module_without_provider(&self) -> Option<String> {
+        let words = self.unwrapped_words();
+        let (_, rest) = words.split_once("Provider configuration not present")?;
+        let module = rest.split(' ').find_map(|word| Some(word.split_once(".provider[")?.0))?;
+        module.starts_with("module.").then(|| module.to_owned())
     }
 }

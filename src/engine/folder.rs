@@ -1,5 +1,6 @@
 //! What a folder holds, and where an engine keeps its files for it. Nothing here runs an engine.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -40,7 +41,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn at(code_folder: PathBuf) -> Self {
+    pub(crate) fn at(code_folder: PathBuf) -> Self {
         let data_folder = std::env::var_os("TF_DATA_DIR").filter(|value| !value.is_empty());
         Self { code_folder, data_folder: data_folder.map_or_else(|| DEFAULT_DATA_FOLDER.into(), PathBuf::from) }
     }
@@ -61,15 +62,29 @@ pub(crate) fn shared_data_folder() -> Option<PathBuf> {
     Some(Layout::at(PathBuf::new()).data_folder).filter(|folder| folder.is_absolute())
 }
 
+fn is_loaded(name: &str) -> bool {
+    !name.starts_with('.') && CONFIGURATION_SUFFIXES.iter().any(|end| name.ends_with(end))
+}
+
 pub(super) fn configuration_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let is_loaded = |name: &str| !name.starts_with('.') && CONFIGURATION_SUFFIXES.iter().any(|end| name.ends_with(end));
-    entries.filter(move |entry| is_loaded(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
+    entries.filter(|entry| is_loaded(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
 }
 
 /// Every file of this name at or beneath `folder`, sorted. Links and hidden folders are not entered,
 /// except the one that holds the units of a Terragrunt stack.
 pub(crate) fn files_beneath(folder: &Path, name: &str) -> Vec<PathBuf> {
+    files_called(folder, |own| own == name)
+}
+
+/// Those at or beneath `folder` that hold a module or a Terragrunt unit, sorted.
+pub(crate) fn folders_with_code(folder: &Path) -> Vec<PathBuf> {
+    let files = files_called(folder, |name| is_loaded(name) || terragrunt::UNIT_FILES.contains(&name));
+    let folders: BTreeSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
+    folders.into_iter().map(Path::to_owned).collect()
+}
+
+fn files_called(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let is_hidden_folder = |entry: &DirEntry| {
         let own = entry.file_name();
         entry.file_type().is_dir() && own.as_encoded_bytes().starts_with(b".") && own != terragrunt::STACK_FOLDER
@@ -77,7 +92,7 @@ pub(crate) fn files_beneath(folder: &Path, name: &str) -> Vec<PathBuf> {
     // The files of the deepest folder are one level further down.
     let walk = WalkDir::new(folder).min_depth(1).max_depth(DEEPEST_SEARCH + 1);
     let entries = walk.into_iter().filter_entry(|entry| !is_hidden_folder(entry)).flatten();
-    let named = entries.filter(|entry| !entry.file_type().is_dir() && entry.file_name() == name);
+    let named = entries.filter(|entry| !entry.file_type().is_dir() && is_wanted(&entry.file_name().to_string_lossy()));
     let mut found: Vec<PathBuf> = named.map(DirEntry::into_path).collect();
     found.sort();
     found

@@ -16,7 +16,7 @@ pub(crate) enum Hosted {
 
 impl Hosted {
     /// What the code declares, since that is known before any `init`.
-    pub(super) fn declared_in(layout: &Layout) -> Option<Self> {
+    pub(crate) fn declared_in(layout: &Layout) -> Option<Self> {
         configuration_files(&layout.code_folder).find_map(|file| Self::in_file(&file))
     }
 

@@ -7,15 +7,18 @@ mod folder;
 #[cfg_attr(not(unix), path = "group_elsewhere.rs")]
 mod group;
 mod hosted;
+mod init;
 mod interrupt;
 mod mirror;
 mod process;
 mod root;
 mod schemas;
 mod scratch;
+mod selection;
 mod state;
 mod terragrunt;
 mod trial;
+mod workspaces;
 
 use std::ffi::OsStr;
 use std::fmt;
@@ -24,12 +27,14 @@ use std::path::{Path, PathBuf};
 use crate::plan::Dialect;
 pub(crate) use arguments::PlanArguments;
 pub(crate) use error::EngineError;
-pub(crate) use folder::{FolderKind, Layout, files_beneath, shared_data_folder};
+pub(crate) use folder::{FolderKind, Layout, files_beneath, folders_with_code, shared_data_folder};
 pub(crate) use hosted::Hosted;
 pub(crate) use interrupt::check_interrupt;
-pub(crate) use root::{DEFAULT_WORKSPACE, Observer, RootModule, Step};
+pub(crate) use root::{Observer, RootModule, Step};
+pub(crate) use selection::{Backend, Selection};
 pub(crate) use state::StateCopy;
 pub(crate) use trial::{Trial, TrialFile, TrialPlan};
+pub(crate) use workspaces::{DEFAULT_WORKSPACE, local_workspaces};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EngineKind {

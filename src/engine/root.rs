@@ -2,16 +2,14 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use super::process::{Invocation, Output, path_flag};
 use super::scratch::Scratch;
-use super::terragrunt::UnitInfo;
-use super::{Engine, EngineError, EngineKind, FolderKind, Hosted, Layout, PlanArguments};
+use super::terragrunt::{self, UnitInfo};
+use super::{Engine, EngineError, EngineKind, Hosted, Layout, PlanArguments, Selection};
 use crate::plan::{Dialect, Plan};
 
 const SAVED_PLAN: &str = "saved.tfplan";
-pub(crate) const DEFAULT_WORKSPACE: &str = "default";
 
 /// What the engine is about to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +33,7 @@ pub(crate) struct RootModule {
     pub(super) folder: PathBuf,
     pub(super) layout: Layout,
     pub(super) arguments: PlanArguments,
+    pub(super) selection: Selection,
 }
 
 /// Where a command reads the code.
@@ -49,17 +48,39 @@ pub(super) enum Place<'a> {
 }
 
 impl RootModule {
-    pub(crate) fn open(engine: Engine, folder: &Path, arguments: &PlanArguments) -> Result<Self, EngineError> {
+    pub(crate) fn open(
+        engine: Engine,
+        folder: &Path,
+        arguments: &PlanArguments,
+        selection: &Selection,
+    ) -> Result<Self, EngineError> {
+        let arguments = arguments.with(selection);
         let program = engine.locate()?;
         let (inner_engine, code_folder) = match engine.kind() {
             EngineKind::Direct(_) => (engine.clone(), folder.to_owned()),
+            EngineKind::Terragrunt if selection.backend.is_some() => return Err(EngineError::UnitBackend),
             EngineKind::Terragrunt => {
                 let info = UnitInfo::ask(&program, folder).map_err(|error| error.hiding(&arguments.secrets()))?;
                 (info.engine(), folder.join(&info.working_dir))
             }
         };
-        let (folder, layout) = (folder.to_owned(), Layout::at(code_folder));
-        Ok(Self { engine, program, inner_engine, folder, layout, arguments: arguments.clone() })
+        let mut layout = Layout::at(code_folder);
+        layout.data_folder = selection.data_folder().unwrap_or(layout.data_folder);
+        Ok(Self {
+            engine,
+            program,
+            inner_engine,
+            folder: folder.to_owned(),
+            layout,
+            arguments,
+            selection: selection.clone(),
+        })
+    }
+
+    /// Where the user edits a Terragrunt unit's root module, unless that is fetched from elsewhere.
+    pub(crate) fn unit_source(&self) -> Result<Option<PathBuf>, EngineError> {
+        let rendered = self.run(self.bare_command(&["render"]).args(["render", "--json", "--no-color"]))?.json()?;
+        Ok(terragrunt::local_source(&self.folder, &rendered.unwrap_or_default()))
     }
 
     pub(crate) fn engine(&self) -> &Engine {
@@ -86,33 +107,6 @@ impl RootModule {
         let mut plan = self.with_init(observer, || self.show(&Place::Real, &saved, observer)?.plan())?;
         plan.learn_from_saved(archive);
         Ok(plan)
-    }
-
-    pub(crate) fn workspace(&self) -> Result<String, EngineError> {
-        let text = self.run(self.command(&Place::Real, &["workspace", "show"]))?.text()?;
-        Ok(text.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or(DEFAULT_WORKSPACE).to_owned())
-    }
-
-    /// Runs `init` if the attempt fails for want of it, and tries once more.
-    pub(super) fn with_init<T>(
-        &self,
-        observer: Observer<'_>,
-        attempt: impl Fn() -> Result<T, EngineError>,
-    ) -> Result<T, EngineError> {
-        /// A shared plugin cache does not survive two at once.
-        static ONE_INIT_AT_A_TIME: Mutex<()> = Mutex::new(());
-        match attempt() {
-            Err(error) if error.asks_for_init() && FolderKind::of(&self.folder) != FolderKind::Other => {
-                let turn = ONE_INIT_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-                observer(Step::Initialising);
-                // Without input, `init` refuses to move a state to a changed backend.
-                let init = self.command(&Place::Real, &["init"]).args(["-input=false", "-no-color"]);
-                self.run(init.args(self.arguments.variables()))?;
-                drop(turn);
-                attempt()
-            }
-            outcome => outcome,
-        }
     }
 
     pub(super) fn plan_in(
@@ -163,10 +157,11 @@ impl RootModule {
     /// The program in the user's folder, so that version managers pick the same version for every command.
     pub(super) fn bare_command(&self, subcommand: &[&str]) -> Invocation {
         let name = format!("{} {}", self.engine, subcommand.join(" "));
-        Invocation::new(name, self.engine.kind(), &self.program, &self.folder)
+        Invocation::new(name, self.engine.kind(), &self.program, &self.folder).envs(self.selection.variables())
     }
 
     pub(super) fn run(&self, command: Invocation) -> Result<Output, EngineError> {
+        let _turn = (self.engine.kind() == EngineKind::Terragrunt).then(|| terragrunt::take_turn(&self.folder));
         command.run().map_err(|error| error.hiding(&self.arguments.secrets()))
     }
 }

@@ -1,6 +1,6 @@
 //! A private copy of a state, on which the engine's own `state mv` is tried.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::value::RawValue;
 
@@ -9,6 +9,7 @@ use super::root::Place;
 use super::scratch::Scratch;
 use super::{DEFAULT_WORKSPACE, EngineError, Observer, RootModule, Step};
 use crate::address::InstanceAddress;
+use crate::text;
 
 const STATE_FILE: &str = "copy.tfstate";
 
@@ -30,6 +31,13 @@ impl<'a> StateCopy<'a> {
             scratch.write(STATE_FILE, state.get().as_bytes())?;
         }
         Ok(Self { root, scratch, workspace: root.workspace()? })
+    }
+
+    /// A copy of a state file, which the engine of `root` can edit.
+    pub(crate) fn of_file(root: &'a RootModule, file: &Path) -> Result<Self, EngineError> {
+        let scratch = Scratch::new()?;
+        scratch.write(STATE_FILE, text::decode(std::fs::read(file).map_err(EngineError::file(file))?).as_bytes())?;
+        Ok(Self { root, scratch, workspace: DEFAULT_WORKSPACE.to_owned() })
     }
 
     pub(super) fn file(&self) -> PathBuf {

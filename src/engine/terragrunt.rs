@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use serde::Deserialize;
 
@@ -9,7 +10,7 @@ use super::process::Invocation;
 use super::scratch::Scratch;
 use super::{Engine, EngineError, EngineKind, files_beneath};
 
-const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
+pub(super) const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
 const CACHE_FOLDER: &str = ".terragrunt-cache";
 /// Rewritten in the working folder by every run.
 const MANIFEST: &str = ".terragrunt-module-manifest";
@@ -33,6 +34,32 @@ impl UnitInfo {
     /// The engine that Terragrunt runs.
     pub(super) fn engine(&self) -> Engine {
         Engine::named(self.terraform_binary.as_os_str())
+    }
+}
+
+/// `rendered` is the unit's configuration as Terragrunt has worked it out.
+pub(super) fn local_source(unit: &Path, rendered: &serde_json::Value) -> Option<PathBuf> {
+    let source = rendered["terraform"]["source"].as_str().unwrap_or_default();
+    Some(unit.join(source.strip_prefix("file://").unwrap_or(source))).filter(|folder| folder.is_dir())
+}
+
+static BUSY_UNITS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static UNIT_IS_FREE: Condvar = Condvar::new();
+
+/// Every run rewrites the unit's cache, so its workspaces take turns.
+pub(super) struct Turn(PathBuf);
+
+pub(super) fn take_turn(unit: &Path) -> Turn {
+    let busy = BUSY_UNITS.lock().unwrap_or_else(PoisonError::into_inner);
+    let waited = UNIT_IS_FREE.wait_while(busy, |busy| busy.iter().any(|own| own == unit));
+    waited.unwrap_or_else(PoisonError::into_inner).push(unit.to_owned());
+    Turn(unit.to_owned())
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        BUSY_UNITS.lock().unwrap_or_else(PoisonError::into_inner).retain(|own| *own != self.0);
+        UNIT_IS_FREE.notify_all();
     }
 }
 

@@ -38,7 +38,9 @@ impl Matching {
             trace: &Trace::default(),
             fresh: None,
         };
-        for stage in STAGES.iter().filter(|_| model[old].kind == model[new].kind && !old.is_at(new)) {
+        for stage in
+            STAGES.iter().filter(|_| model.kind_of(old).anywhere == model.kind_of(new).anywhere && !old.is_at(new))
+        {
             let mut candidates = (stage.propose)(&round).candidates.into_iter();
             if let Some(found) = candidates.find(|candidate| (candidate.old, candidate.new) == (old, new)) {
                 waives.get_or_insert(stage.waives);

@@ -16,9 +16,7 @@ pub(crate) enum DirectionError {
     Types(Box<InstanceAddress>, Box<InstanceAddress>),
     #[error("{0} is in two pairs, or is also kept apart; take one of them back")]
     Twice(InstanceAddress),
-    #[error(
-        "{0} is in several of the sources; put the pair in the .tfmoved.toml of the one that is meant, or use --interactive"
-    )]
+    #[error("{0} is in several of the sources; say which is meant, as in SOURCE:{0}, or use --interactive")]
     SeveralStacks(Endpoint),
 }
 
@@ -79,30 +77,41 @@ fn covered(model: &Model<'_>, endpoint: &Scoped<Endpoint>) -> Vec<NodeId> {
         .collect()
 }
 
-/// One pair for two instances; for two resources or modules, one for each address that both have.
+/// The pair holds in each copy that has both its ends.
 fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, DirectionError> {
-    let side = |endpoint: &Scoped<Endpoint>, has_side: fn(&Change) -> bool, missing: fn(Endpoint) -> DirectionError| {
+    let side = |endpoint: &Scoped<Endpoint>, has_side: fn(&Change) -> bool| -> Vec<Vec<NodeId>> {
         let mut nodes = covered(model, endpoint);
         nodes.retain(|id| has_side(model[*id].change));
-        match (nodes.first(), nodes.last()) {
-            (Some(first), Some(last)) if model[*first].id.stack != model[*last].id.stack => {
-                Err(DirectionError::SeveralStacks(endpoint.item.clone()))
-            }
-            (Some(_), _) => Ok(nodes),
-            _ => Err(missing(endpoint.item.clone())),
+        nodes.chunk_by(|a, b| model[*a].id.stack == model[*b].id.stack).map(<[_]>::to_vec).collect()
+    };
+    let stack = |nodes: &[NodeId]| model[nodes[0]].id.stack;
+    let all_olds = side(&given.from, |change| {
+        change.is_stored() && !matches!(change.action, Action::NotPlanned | Action::Unrecognised)
+    });
+    let all_news = side(&given.to, |change| change.is_desired() && change.action != Action::NotPlanned);
+    let first = all_olds.first().ok_or_else(|| DirectionError::NoObject(given.from.item.clone()))?;
+    if all_olds[1..].iter().any(|olds| !model.copies.are_apart(stack(first), stack(olds))) {
+        return Err(DirectionError::SeveralStacks(given.from.item.clone()));
+    }
+    let mut pairs = Vec::new();
+    for olds in &all_olds {
+        // Another environment is meant only if it is named, or if a flag can mean nothing else.
+        let is_plain = given.origin == Origin::Command && model.stacks[stack(olds)].environment.is_none();
+        let may_leave = all_olds.len() == 1 && (given.to.stacks.is_some() || is_plain);
+        let is_reached = |news: &&Vec<NodeId>| may_leave || !model.copies.are_apart(stack(olds), stack(news));
+        let at_home = all_news.iter().find(|news| stack(news) == stack(olds));
+        match (at_home, &all_news.iter().filter(is_reached).collect::<Vec<_>>()[..]) {
+            (Some(news), _) | (None, &[news]) => pairs.extend(corresponding(model, given, olds, news)),
+            (None, []) => {}
+            (None, _) => return Err(DirectionError::SeveralStacks(given.to.item.clone())),
         }
-    };
-    let olds = side(
-        &given.from,
-        |change| change.is_stored() && !matches!(change.action, Action::NotPlanned | Action::Unrecognised),
-        DirectionError::NoObject,
-    )?;
-    let in_own_stack = Scoped { stack: given.to.stack.or(Some(model[olds[0]].id.stack)), item: given.to.item.clone() };
-    let wanted = |endpoint: &Scoped<Endpoint>| {
-        side(endpoint, |change| change.is_desired() && change.action != Action::NotPlanned, DirectionError::NoInstance)
-    };
-    let news = wanted(&in_own_stack).or_else(|_| wanted(&given.to))?;
-    let pairs: Vec<(Old, New)> = match (&given.from.item, &given.to.item, &olds[..], &news[..]) {
+    }
+    if pairs.is_empty() { Err(DirectionError::NoInstance(given.to.item.clone())) } else { Ok(pairs) }
+}
+
+/// One pair for two instances; for two resources or modules, one for each address that both have.
+fn corresponding(model: &Model<'_>, given: &GivenPair, olds: &[NodeId], news: &[NodeId]) -> Vec<(Old, New)> {
+    match (&given.from.item, &given.to.item, olds, news) {
         (Endpoint::Resource(_), Endpoint::Resource(_), [old], [new]) => vec![(Old(*old), New(*new))],
         (from, to, ..) => {
             let by_rest: rustc_hash::FxHashMap<_, NodeId> =
@@ -111,8 +120,7 @@ fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, Di
                 .filter_map(|old| Some((Old(*old), New(*by_rest.get(&rest_of(from, model.address(*old)))?))))
                 .collect()
         }
-    };
-    if pairs.is_empty() { Err(DirectionError::NoInstance(given.to.item.clone())) } else { Ok(pairs) }
+    }
 }
 
 /// The part of an address that an endpoint above it leaves open.

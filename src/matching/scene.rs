@@ -27,6 +27,7 @@ pub(super) struct Scene {
     providers: Map<String, Value>,
     outputs: Vec<(String, Value, Value)>,
     code: Option<String>,
+    others: Vec<Scene>,
 }
 
 #[derive(Clone)]
@@ -100,6 +101,12 @@ impl Scene {
         Self { code: Some(hcl.to_owned()), ..self }
     }
 
+    /// Adds another state.
+    pub(super) fn beside(mut self, other: Self) -> Self {
+        self.others.push(other);
+        self
+    }
+
     fn change(mut self, address: &str, actions: &'static [&'static str], mut before: Value, after: Value) -> Self {
         let serial = self.changes.len();
         if let Some(values) = before.as_object_mut() {
@@ -145,10 +152,13 @@ impl Scene {
     }
 
     pub(super) fn solved<T>(&self, stages: &[Stage], guards: &[Guard], read: impl Fn(&Model<'_>, &Matching) -> T) -> T {
-        let folder = tempfile::tempdir().unwrap();
-        self.code.iter().for_each(|code| std::fs::write(folder.path().join("main.tf"), code).unwrap());
-        let plan = Plan::from_json(&self.plan().to_string()).unwrap();
-        let stacks = [Stack::new("scene".to_owned(), plan, folder.path().to_owned(), Path::new(""))];
+        let stack = |scene: &Self| {
+            let folder = tempfile::tempdir().unwrap();
+            scene.code.iter().for_each(|code| std::fs::write(folder.path().join("main.tf"), code).unwrap());
+            let plan = Plan::from_json(&scene.plan().to_string()).unwrap();
+            Stack::new("scene".to_owned(), plan, folder.path().to_owned(), Path::new(""))
+        };
+        let stacks: Vec<Stack> = [self].into_iter().chain(&self.others).map(stack).collect();
         let catalog = Catalog::with_rules(&[]);
         let model = Model::new(&stacks, &catalog, &[]);
         read(&model, &decide_by(stages, guards, &model, &Settings::default()).unwrap())

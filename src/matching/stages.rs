@@ -29,6 +29,7 @@ pub(super) const STAGES: &[Stage] = &[
         reach: Reach::Children,
         waives: &[ONE_OBJECT, FORCED_ANYWAY, ONLY_ONE],
     },
+    Stage { propose: evidence::old_state::propose, reach: Reach::Rounds, waives: &[] },
     Stage { propose: evidence::attributes::propose, reach: Reach::Children, waives: &[] },
     Stage { propose: evidence::id_name::propose, reach: Reach::Rounds, waives: &[ONE_OBJECT, SAME_SECRET] },
     Stage { propose: evidence::users::propose, reach: Reach::Parents, waives: &[] },
@@ -37,6 +38,7 @@ pub(super) const STAGES: &[Stage] = &[
     Stage { propose: evidence::settings::propose, reach: Reach::Rounds, waives: &[] },
     Stage { propose: evidence::position::propose, reach: Reach::Rounds, waives: &[PLACED] },
     Stage { propose: evidence::module::propose, reach: Reach::Rounds, waives: &[PLACED] },
+    Stage { propose: evidence::identity::propose_across, reach: Reach::Rounds, waives: &[] },
     Stage { propose: stayers::as_planned, reach: Reach::Rounds, waives: &[] },
 ];
 

@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::{KindId, Model, New, Old, Pairing};
+use super::{KindId, Model, New, NodeId, Old, Pairing};
 use crate::parallel;
 use crate::value::{AttributePath, Value};
 
@@ -42,19 +42,30 @@ pub(crate) struct Candidates {
     pub(crate) large_groups: Vec<Pool>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Among {
+    OneEnvironment,
+    AllEnvironments,
+}
+
 /// `shape` lists the paths on which an instance must equal its candidates, or is `None` to leave it out.
 pub(crate) fn join(
     model: &Model<'_>,
     pairing: &Pairing,
     pool: &Pool,
+    among: Among,
     shape: impl Fn(New) -> Option<Vec<AttributePath>> + Sync,
 ) -> Candidates {
+    let kind_of = |node: NodeId| match among {
+        Among::OneEnvironment => model[node].kind,
+        Among::AllEnvironments => model.kind_of(node).anywhere,
+    };
     let mut olds: FxHashMap<KindId, Vec<Old>> = FxHashMap::default();
-    pool.olds.iter().for_each(|old| olds.entry(model[*old].kind).or_default().push(*old));
+    pool.olds.iter().for_each(|old| olds.entry(kind_of(old.0)).or_default().push(*old));
     let by_shape = |news: &[New]| {
         let mut shapes: FxHashMap<(KindId, Vec<AttributePath>), Vec<New>> = FxHashMap::default();
         for new in news {
-            let kind = model[*new].kind;
+            let kind = kind_of(new.0);
             if let Some(paths) = olds.contains_key(&kind).then(|| shape(*new)).flatten() {
                 shapes.entry((kind, paths)).or_default().push(*new);
             }

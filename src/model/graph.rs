@@ -114,10 +114,12 @@ impl<'a> Model<'a> {
             if node.standing == Standing::Fixed && !references.contains_key(&id) {
                 continue;
             }
+            let environment = self.kinds[node.kind.0].environment;
             for (name, value) in node.before.entries() {
                 if let Some(kinds) = columns.get(&(node.kind, name.clone())) {
                     node.mentions.extend(tokens.mentions(Some(Old(id)), name, value, &|kind| {
-                        kinds.contains(&None) || kinds.contains(&Some(kind))
+                        kinds.contains(&None) && self.kinds[kind.0].environment == environment
+                            || kinds.contains(&Some(kind))
                     }));
                 }
             }

@@ -1,4 +1,6 @@
 //! A kind of object: one type, or several that manage the same thing, with the rules that apply to it.
+//!
+//! Each environment has its own kinds, so that a copy's objects are neither rivals nor siblings of those at home.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,13 +8,16 @@ use crate::address::ResourceType;
 use crate::catalog::{CONVENTIONS, Catalog, Conversion, Facts, Provider, Replacement, Rule};
 use crate::plan::{Action, Change};
 use crate::settings::IgnoreRule;
-use crate::stack::{Stack, StackId};
+use crate::stack::{Copies, EnvironmentId, Stack, StackId};
 use crate::value::{AttributePath, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct KindId(pub(super) usize);
 
 pub(crate) struct Kind<'a> {
+    /// The same for this kind in every environment.
+    pub(crate) anywhere: KindId,
+    pub(super) environment: EnvironmentId,
     pub(crate) rule: Option<&'a Rule>,
     /// Its `identity` may be too weak to tell two objects apart, so matching does not use it.
     pub(crate) facts: Option<&'a Facts>,
@@ -101,17 +106,19 @@ impl Kind<'_> {
 
 pub(super) struct Kinds<'a> {
     stacks: &'a [Stack],
+    environments: Vec<EnvironmentId>,
     catalog: &'a Catalog,
     ignore: &'a [IgnoreRule],
     /// For each stack, the conversions that its engine supports and its plan has a use for.
     conversions: Vec<Vec<&'a Conversion>>,
-    ids: FxHashMap<&'a ResourceType, KindId>,
+    ids: FxHashMap<(EnvironmentId, &'a ResourceType), KindId>,
+    first_ids: FxHashMap<&'a ResourceType, KindId>,
     types: FxHashSet<&'a ResourceType>,
     list: Vec<Kind<'a>>,
 }
 
 impl<'a> Kinds<'a> {
-    pub(super) fn new(stacks: &'a [Stack], catalog: &'a Catalog, ignore: &'a [IgnoreRule]) -> Self {
+    pub(super) fn new(stacks: &'a [Stack], copies: &Copies, catalog: &'a Catalog, ignore: &'a [IgnoreRule]) -> Self {
         let usable = |stack: &'a Stack| {
             let plan = &stack.plan;
             let has = |action: Action, wanted: &ResourceType| {
@@ -126,10 +133,12 @@ impl<'a> Kinds<'a> {
         };
         Self {
             stacks,
+            environments: StackId::all(stacks).map(|stack| copies.environment(stack)).collect(),
             catalog,
             ignore,
             conversions: stacks.iter().map(usable).collect(),
             ids: FxHashMap::default(),
+            first_ids: FxHashMap::default(),
             types: FxHashSet::default(),
             list: Vec::new(),
         }
@@ -141,7 +150,8 @@ impl<'a> Kinds<'a> {
         let conversion = self.conversions[stack].iter().copied().find(|conversion| conversion.from == *own_type);
         let catalog = self.catalog;
         let name = catalog.object_kind(conversion.map_or(own_type, |conversion| &conversion.to));
-        let id = *self.ids.entry(name).or_insert_with(|| {
+        let environment = self.environments[stack];
+        let id = *self.ids.entry((environment, name)).or_insert_with(|| {
             let (rule, provider) = (catalog.rule(name), catalog.provider(name));
             let complete = rule.filter(|rule| rule.is_complete());
             let object = if change.before.is_null() { &change.after } else { &change.before };
@@ -149,6 +159,8 @@ impl<'a> Kinds<'a> {
                 .map(|provider| &*provider.identity)
                 .filter(|paths| paths.iter().all(|path| !object.at(path).is_null()));
             self.list.push(Kind {
+                anywhere: *self.first_ids.entry(name).or_insert(KindId(self.list.len())),
+                environment,
                 rule,
                 facts: catalog.facts(name).or_else(|| self.stacks[stack].schemas.get(name.as_str())),
                 provider,
@@ -167,7 +179,7 @@ impl<'a> Kinds<'a> {
     }
 
     pub(super) fn has_mixed_types(&self) -> bool {
-        self.types.len() > self.list.len()
+        self.types.len() > self.first_ids.len()
     }
 
     pub(super) fn into_list(self) -> Vec<Kind<'a>> {
@@ -185,6 +197,8 @@ mod tests {
         let rule = rule.map(|keys| toml::from_str::<Rule>(&format!("types = ['{name}']\n{keys}")).unwrap());
         let (catalog, name) = (Catalog::with_rules(rule.as_slice()), serde_json::from_value(name.into()).unwrap());
         check(&Kind {
+            anywhere: KindId(0),
+            environment: EnvironmentId::default(),
             rule: catalog.rule(&name),
             facts: catalog.facts(&name),
             provider: None,

@@ -13,6 +13,7 @@ mod difference;
 mod encodings;
 mod entries;
 mod evidence;
+mod exchanges;
 mod fallbacks;
 mod graph;
 mod holdings;
@@ -41,13 +42,14 @@ use crate::catalog::Catalog;
 use crate::config::Resolver;
 use crate::plan::{Change, Role};
 use crate::settings::IgnoreRule;
-use crate::stack::{ChangeId, Stack, StackId};
-pub(crate) use candidates::{Pool, join};
+use crate::stack::{ChangeId, Copies, Stack, StackId};
+pub(crate) use candidates::{Among, Pool, join};
 pub(crate) use canonical::dns_name;
 pub(crate) use compare::Comparison;
 pub(crate) use difference::{Difference, Shape};
 pub(crate) use encodings::readings;
 pub(crate) use evidence::Evidence;
+pub(crate) use exchanges::Sign;
 pub(crate) use holdings::{Holding, Outline};
 pub(crate) use ids::{New, NodeId, Nodes, Old, PerNode};
 pub(crate) use kind::{Kind, KindId};
@@ -62,6 +64,7 @@ pub(crate) use usage::Use;
 
 pub(crate) struct Model<'a> {
     pub(crate) stacks: &'a [Stack],
+    pub(crate) copies: Copies,
     pub(crate) catalog: &'a Catalog,
     nodes: PerNode<Node<'a>>,
     kinds: Vec<Kind<'a>>,
@@ -90,7 +93,8 @@ impl<'a, I: Into<NodeId>> Index<I> for Model<'a> {
 
 impl<'a> Model<'a> {
     pub(crate) fn new(stacks: &'a [Stack], catalog: &'a Catalog, ignore: &'a [IgnoreRule]) -> Self {
-        let mut kinds = kind::Kinds::new(stacks, catalog, ignore);
+        let copies = Copies::new(stacks);
+        let mut kinds = kind::Kinds::new(stacks, &copies, catalog, ignore);
         let mut nodes: Vec<Node<'a>> = Vec::with_capacity(stacks.iter().map(|stack| stack.plan.changes.len()).sum());
         let mut offsets = Vec::new();
         for stack in StackId::all(stacks) {
@@ -103,6 +107,7 @@ impl<'a> Model<'a> {
             stacks.iter().map(|stack| Resolver::new(&stack.plan, &stack.configuration)).collect();
         let mut model = Self {
             stacks,
+            copies,
             catalog,
             nodes: nodes.into(),
             has_mixed_types: kinds.has_mixed_types(),
@@ -143,6 +148,11 @@ impl<'a> Model<'a> {
 
     pub(crate) fn kind_of(&self, node: impl Into<NodeId>) -> &Kind<'a> {
         &self.kinds[self[node].kind.0]
+    }
+
+    /// Says which kinds belong to the stack's environment.
+    fn is_near(&self, stack: StackId) -> impl Fn(KindId) -> bool {
+        move |kind| self.kinds[kind.0].environment == self.copies.environment(stack)
     }
 
     pub(crate) fn address(&self, node: impl Into<NodeId>) -> &'a InstanceAddress {
@@ -201,6 +211,7 @@ impl<'a> Model<'a> {
 
     /// Whether they are of two kinds, or of two types that the engines convert only the other way.
     pub(crate) fn types_clash(&self, old: Old, new: New) -> bool {
-        self[old].kind != self[new].kind || self[new].conversion.is_some() && self[old].conversion.is_none()
+        self.kind_of(old).anywhere != self.kind_of(new).anywhere
+            || self[new].conversion.is_some() && self[old].conversion.is_none()
     }
 }

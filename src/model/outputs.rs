@@ -50,7 +50,7 @@ impl Outputs {
         let mut places: FxHashMap<Place, (FxHashSet<Old>, FxHashSet<New>)> = Default::default();
         for (stack, resolver) in StackId::enumerate(resolvers) {
             for output in &model.stacks[stack].plan.outputs {
-                for mention in tokens.mentions(None, &output.name, &output.before, &|_| true) {
+                for mention in tokens.mentions(None, &output.name, &output.before, &model.is_near(stack)) {
                     let place = (stack, keys_only(&mention.path), model[mention.parent].kind);
                     places.entry(place).or_default().0.insert(mention.parent);
                     if model.is_generated(mention.parent) {

@@ -82,7 +82,8 @@ impl<'a> Model<'a> {
         let holders: Vec<Old> = self.ids().filter(|_| has_secrets).map(Old).collect();
         let found = parallel::filter_map(&holders, |holder| {
             let values = self[*holder].before.entries().iter();
-            let mentions = values.flat_map(|(name, value)| tokens.mentions(Some(*holder), name, value, &|_| true));
+            let is_near = self.is_near(self[*holder].id.stack);
+            let mentions = values.flat_map(|(name, value)| tokens.mentions(Some(*holder), name, value, &is_near));
             let mentions: Vec<Mention> = mentions.filter(|own| !own.is_short).collect();
             (!mentions.is_empty()).then_some((*holder, mentions))
         });

@@ -58,8 +58,8 @@ impl<'a> Inventory<'a> {
 
     fn take_names_in(&mut self, module: &'a Module) {
         self.taken.extend(module.resources.keys());
-        let moved = module.moved.iter().flat_map(|block| [&block.from, &block.to]);
-        for endpoint in moved.chain(module.removed.iter().map(|block| &block.from)) {
+        let moved = module.moved().flat_map(|block| [&block.from, &block.to]);
+        for endpoint in moved.chain(module.removed().map(|block| &block.from)) {
             if let Endpoint::Resource(address) = endpoint {
                 self.taken.insert(&address.resource);
             }

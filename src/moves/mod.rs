@@ -4,16 +4,20 @@ mod blocks;
 mod cost;
 mod inventory;
 mod obstacle;
+mod order;
 mod remedies;
 mod repair;
 mod secrecy;
+mod spent;
 mod state;
 
-pub(crate) use blocks::{BlockOptions, BlockPlan, FolderBlocks, Import, ImportKey};
+pub(crate) use blocks::{BlockOptions, BlockPlan, FolderBlocks, Import, ImportKey, Trace, Traced};
 pub(crate) use cost::Cost;
 pub(crate) use obstacle::{Obstacle, Unexpressed};
+pub(crate) use order::apply_order;
 pub(crate) use remedies::{Written, write_each};
 pub(crate) use repair::Repair;
+pub(crate) use spent::{Judged, Standing as BlockStanding, judge_blocks};
 pub(crate) use state::{Fingerprint, Operation, Push, StatePlan, Step, Whereabouts};
 
 #[cfg(test)]

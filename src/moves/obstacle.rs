@@ -40,6 +40,8 @@ pub(crate) enum Obstacle {
     StaleEntry,
     #[error("another part of the same object cannot be imported or forgotten")]
     OtherPart,
+    #[error("another state runs the same code, and there the block would fail or move the wrong object")]
+    OtherEnvironment,
 }
 
 impl Obstacle {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{BlockOptions, BlockPlan, Obstacle, Repair};
 use crate::catalog::Catalog;
-use crate::stack::{Pair, Stack};
+use crate::stack::{Pair, Stack, StackId};
 use crate::value::Secrets;
 
 /// Each set is simulated on the whole state, so only so many objects' worth are worked out.
@@ -49,10 +49,15 @@ pub(crate) fn write_each(
 fn sets(stacks: &[Stack], repairs: &[(Pair, Repair)]) -> Vec<Vec<(Pair, Repair)>> {
     let mut sets = UnionFind::<usize>::new(repairs.len());
     let (mut by_resource, mut by_instance) = (FxHashMap::default(), FxHashMap::default());
+    // The states of one root module get the same blocks.
+    let root = |stack: StackId| &stacks[stack].real_folder;
     for (position, (pair, repair)) in repairs.iter().enumerate() {
-        sets.union(position, *by_instance.entry(pair.to).or_insert(position));
+        sets.union(
+            position,
+            *by_instance.entry((root(pair.to.stack), &pair.to.of(stacks).address)).or_insert(position),
+        );
         if !matches!(repair, Repair::Import(_)) {
-            let resource = (pair.from.stack, &pair.from.of(stacks).address.resource);
+            let resource = (root(pair.from.stack), &pair.from.of(stacks).address.resource);
             sets.union(position, *by_resource.entry(resource).or_insert(position));
         }
     }

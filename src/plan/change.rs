@@ -127,3 +127,11 @@ impl FromIterator<Action> for Totals {
         })
     }
 }
+
+impl std::ops::Add for Totals {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { add: self.add + other.add, change: self.change + other.change, destroy: self.destroy + other.destroy }
+    }
+}

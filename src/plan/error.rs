@@ -22,8 +22,12 @@ pub(crate) enum PlanError {
         "nests values more than 128 levels deep, which is past the limit.\nLeave that resource out of the plan with -target."
     )]
     TooDeep,
-    #[error("is a state file, not a plan.\n{MAKE_ONE}")]
+    #[error(
+        "is a state file, not a plan.\nTo take its objects into another state, pass it as a file beside that state's folder or plan. {MAKE_ONE}"
+    )]
     StateFile,
+    #[error("is a state of format {0}, and this tfmoved reads format 4.\nPass the output of `terraform state pull`.")]
+    StateFormat(u32),
     #[error("is `show -json` of a state, not of a plan: `show` was run without a plan file.\n{MAKE_ONE}")]
     ShownState,
     #[error("is the event stream of `plan -json`, which has no attribute values.\n{MAKE_ONE}")]

@@ -54,6 +54,14 @@ impl Input {
 impl Plan {
     /// Reads the output of `show -json` as it was saved. Valid UTF-8 is not copied.
     pub(crate) fn from_encoded(bytes: Vec<u8>) -> Result<Self, PlanError> {
+        Self::decoded(bytes, Self::from_json)
+    }
+
+    pub(crate) fn from_encoded_or_state(bytes: Vec<u8>) -> Result<Self, PlanError> {
+        Self::decoded(bytes, Self::from_json_or_state)
+    }
+
+    fn decoded(bytes: Vec<u8>, read: fn(&str) -> Result<Self, PlanError>) -> Result<Self, PlanError> {
         // RFC 4627, section 3: without a byte order mark, the zero bytes give the byte order.
         let unmarked = match bytes[..] {
             [1..=127, 0, _, 0, ..] => UTF_16LE,
@@ -61,14 +69,14 @@ impl Plan {
             _ => UTF_8,
         };
         let text = match unmarked.decode(&bytes) {
-            (Cow::Borrowed(text), ..) => return Self::from_json(text),
+            (Cow::Borrowed(text), ..) => return read(text),
             (Cow::Owned(text), _, false) => text,
             // As U+FFFD, two different names would read as one. JSON refuses a NUL, and a log line may keep it.
             // At the very end it is half a character, which leaves the plan cut off rather than damaged.
             (Cow::Owned(text), _, true) => text.trim_end_matches('\u{fffd}').replace('\u{fffd}', "\0"),
         };
         drop(bytes);
-        Self::from_json(&text)
+        read(&text)
     }
 }
 

@@ -6,6 +6,7 @@ mod input;
 mod locate;
 mod read;
 mod saved;
+mod state_file;
 mod version;
 mod wire;
 
@@ -54,12 +55,22 @@ pub(crate) enum PlanKind {
     Deferred,
     Destroy,
     RefreshOnly,
+    /// No plan, but a state file whose objects are free to go elsewhere.
+    State,
 }
 
 impl Plan {
     /// Reads the output of `show -json`, with or without log lines around it.
     pub(crate) fn from_json(text: &str) -> Result<Self, PlanError> {
         read::plan(locate::plan_in(text)?)
+    }
+
+    /// The same, or a state file.
+    fn from_json_or_state(text: &str) -> Result<Self, PlanError> {
+        match Self::from_json(text) {
+            Err(PlanError::StateFile) => state_file::plan(text),
+            outcome => outcome,
+        }
     }
 
     /// Adds what only the saved plan behind this JSON knows.

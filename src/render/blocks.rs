@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use super::syntax::Syntax;
 use crate::address::{Endpoint, HclString};
+use crate::config::MovedBlock;
 use crate::moves::{BlockPlan, FolderBlocks, Import, ImportKey};
 use crate::plan::{Dialect, EngineVersion};
 use crate::stack::StackId;
 
+pub(crate) const OPENTOFU_ONLY: &str = "# For OpenTofu only, which forgets the object. Terraform would destroy it.";
 const FIRST_TOFU_WITH_REMOVED_LIFECYCLE: EngineVersion = EngineVersion::new(1, 10);
 
 /// The new blocks for a root module, or for one of its local modules.
@@ -31,6 +33,12 @@ pub(crate) fn hcl(blocks: &FolderBlocks) -> String {
     moved.chain(removed).chain(imports).collect::<Vec<_>>().join("\n")
 }
 
+/// For when there is no plan yet to say which engine will read them.
+pub(crate) fn moved_hcl(blocks: &[MovedBlock]) -> String {
+    let syntax = Syntax { dialect: Dialect::Terraform, version: None };
+    blocks.iter().map(|block| syntax.moved(&block.from, &block.to)).collect()
+}
+
 impl Syntax {
     fn moved(self, from: &Endpoint, to: &Endpoint) -> String {
         format!("moved {{\n  from = {}\n  to   = {}\n}}\n", self.endpoint(from), self.endpoint(to))
@@ -39,9 +47,7 @@ impl Syntax {
     fn removed(self, from: &Endpoint) -> String {
         let from = self.endpoint(from);
         if self.dialect == Dialect::OpenTofu && self.predates(FIRST_TOFU_WITH_REMOVED_LIFECYCLE) {
-            format!(
-                "# For OpenTofu only, which forgets the object. Terraform would destroy it.\nremoved {{\n  from = {from}\n}}\n"
-            )
+            format!("{OPENTOFU_ONLY}\nremoved {{\n  from = {from}\n}}\n")
         } else {
             format!("removed {{\n  from = {from}\n\n  lifecycle {{\n    destroy = false\n  }}\n}}\n")
         }

@@ -8,17 +8,21 @@ use crate::moves::StatePlan;
 use crate::stack::Stack;
 
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "a tfmigrate file holds either moves within one state, or moves from one state to one other, and these are mixed; \
-     drop --tfmigrate for a script that does them all"
-)]
-pub(crate) struct MixedMigration;
+pub(crate) enum MigrationError {
+    #[error(
+        "a tfmigrate file holds either moves within one state, or moves from one state to one other, and these are mixed; \
+         drop --tfmigrate for a script that does them all"
+    )]
+    Mixed,
+    #[error("a tfmigrate file cannot lead to the state of {0}; drop --tfmigrate for a script that can")]
+    Unreachable(String),
+}
 
-pub(crate) fn tfmigrate(plan: &StatePlan, stacks: &[Stack], targets: &[Target<'_>]) -> Result<String, MixedMigration> {
+pub(crate) fn tfmigrate(plan: &StatePlan, stacks: &[Stack], targets: &[Target<'_>]) -> Result<String, MigrationError> {
     let commands = plan.commands(stacks);
     let Some(first) = commands.first() else { return Ok(String::new()) };
     if commands.iter().any(|own| (own.from_stack, own.to_stack) != (first.from_stack, first.to_stack)) {
-        return Err(MixedMigration);
+        return Err(MigrationError::Mixed);
     }
     let (source, destination) = (&targets[first.from_stack], &targets[first.to_stack]);
     let (kind, sides) = match first.crosses_states() {
@@ -27,6 +31,9 @@ pub(crate) fn tfmigrate(plan: &StatePlan, stacks: &[Stack], targets: &[Target<'_
     };
     let mut settings = Vec::new();
     for (prefix, target) in sides {
+        if target.data_folder.is_some() || target.stack.state_file.is_some() {
+            return Err(MigrationError::Unreachable(target.stack.label.clone()));
+        }
         settings.extend(target.folders.first().map(|folder| (format!("{prefix}dir"), folder.to_string_lossy())));
         settings.extend(target.workspace.map(|workspace| (format!("{prefix}workspace"), workspace.into())));
     }

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
-use super::{Acceptance, GivenPair, IgnoreRule, Origin, Scoped, Settings};
-use crate::address::Endpoint;
+use super::{Acceptance, Environment, GivenPair, IgnoreRule, Origin, Qualified, Scoped, Settings};
 use crate::catalog::Rule;
-use crate::stack::StackId;
+use crate::stack::{Stack, StackId};
 use crate::text;
 
 pub(crate) const FILE_NAME: &str = ".tfmoved.toml";
@@ -27,6 +26,8 @@ pub(crate) enum SettingsError {
     OtherVersion { path: PathBuf, version: i64 },
     #[error("{path}: rule {number} is malformed: {fault}")]
     BadRule { path: PathBuf, number: usize, fault: &'static str },
+    #[error("{path}: the environment name {name:?} {fault}; choose another")]
+    BadEnvironment { path: PathBuf, name: String, fault: &'static str },
 }
 
 #[derive(Default, Deserialize)]
@@ -35,17 +36,25 @@ struct File {
     #[serde(rename = "version")]
     _version: i64,
     ignore: Vec<IgnoreRule>,
-    keep_apart: Vec<Endpoint>,
+    keep_apart: Vec<Qualified>,
     pair: Vec<FilePair>,
     rule: Vec<Rule>,
     accept: Vec<Acceptance>,
+    environment: Vec<Environment>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct FilePair {
-    from: Endpoint,
-    to: Endpoint,
+    from: Qualified,
+    to: Qualified,
+}
+
+/// What `--interactive` saves.
+#[derive(Default)]
+pub(crate) struct Answers {
+    pub(crate) pairs: Vec<[Qualified; 2]>,
+    pub(crate) keep_apart: Vec<Qualified>,
 }
 
 fn read_text(path: &Path) -> Result<String, SettingsError> {
@@ -65,8 +74,7 @@ fn invalid(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, messag
     }
 }
 
-/// The file's addresses are those of `stack`, if it belongs to one. A pair may still lead into another.
-pub(crate) fn read(path: &Path, stack: Option<StackId>) -> Result<Settings, SettingsError> {
+fn parse(path: &Path) -> Result<File, SettingsError> {
     let text = read_text(path)?;
     let malformed = |error: toml::de::Error| invalid(path, &text, error.span(), error.message());
     let table: toml::Table = toml::from_str(&text).map_err(malformed)?;
@@ -88,22 +96,45 @@ pub(crate) fn read(path: &Path, stack: Option<StackId>) -> Result<Settings, Sett
     {
         return Err(SettingsError::BadRule { path: path.to_owned(), number: position + 1, fault });
     }
-    let pair = |pair: FilePair| GivenPair {
-        from: Scoped { stack, item: pair.from },
-        to: Scoped::anywhere(pair.to),
-        origin: Origin::File,
+    Ok(file)
+}
+
+pub(crate) fn environments(path: &Path) -> Result<Vec<Environment>, SettingsError> {
+    let environments = parse(path)?.environment;
+    for (position, Environment { name, .. }) in environments.iter().enumerate() {
+        // It names a folder, too.
+        let fault = if name.is_empty() || name.starts_with('.') || name.contains(['/', '\\', ':', '[']) {
+            "is empty, starts with a dot, or holds one of / \\ : ["
+        } else if environments[..position].iter().any(|earlier| earlier.name == *name) {
+            "is there twice"
+        } else {
+            continue;
+        };
+        return Err(SettingsError::BadEnvironment { path: path.to_owned(), name: name.clone(), fault });
+    }
+    Ok(environments)
+}
+
+/// The file's addresses are those of `own`, if it belongs to some stacks. A pair may still lead into another.
+///
+/// What it says of an environment that was not planned is left out.
+pub(crate) fn read(path: &Path, stacks: &[Stack], own: Option<&[StackId]>) -> Result<Settings, SettingsError> {
+    let file = parse(path)?;
+    let pair = |pair: &FilePair| {
+        let (from, to) = (pair.from.resolve(stacks, own).ok()?, pair.to.resolve(stacks, None).ok()?);
+        Some(GivenPair { from, to, origin: Origin::File })
     };
     Ok(Settings {
-        pairs: file.pair.into_iter().map(pair).collect(),
-        keep_apart: file.keep_apart.into_iter().map(|item| Scoped { stack, item }).collect(),
+        pairs: file.pair.iter().filter_map(pair).collect(),
+        keep_apart: file.keep_apart.iter().filter_map(|address| address.resolve(stacks, own).ok()).collect(),
         ignore: file.ignore,
         rules: file.rule,
-        accepted: file.accept.into_iter().map(|item| Scoped { stack, item }).collect(),
+        accepted: file.accept.into_iter().map(|item| Scoped { stacks: own.map(<[_]>::to_vec), item }).collect(),
     })
 }
 
 /// Adds the pairs and `keep_apart` addresses of `answers`, keeping the file's comments and line ends.
-pub(crate) fn append(path: &Path, answers: &Settings) -> Result<(), SettingsError> {
+pub(crate) fn append(path: &Path, answers: &Answers) -> Result<(), SettingsError> {
     let old = if path.exists() { read_text(path)? } else { String::new() };
     // Writing the file back would keep the damage, even in a comment.
     if let Some(start) = old.find(char::REPLACEMENT_CHARACTER) {
@@ -114,11 +145,11 @@ pub(crate) fn append(path: &Path, answers: &Settings) -> Result<(), SettingsErro
     document.entry("version").or_insert(value(VERSION));
     for address in &answers.keep_apart {
         if let Some(list) = document.entry("keep_apart").or_insert(value(Array::new())).as_array_mut() {
-            list.push(address.item.to_string());
+            list.push(address.to_string());
         }
     }
-    for pair in &answers.pairs {
-        let ends = [("from", pair.from.item.to_string()), ("to", pair.to.item.to_string())];
+    for [from, to] in &answers.pairs {
+        let ends = [("from", from.to_string()), ("to", to.to_string())];
         match document.entry("pair").or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
             Item::ArrayOfTables(tables) => tables.push(Table::from_iter(ends)),
             inline => {

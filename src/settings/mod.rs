@@ -1,15 +1,20 @@
 //! The user's word, from flags and from `.tfmoved.toml`.
 
+mod environment;
 mod file;
 mod ignore;
+mod qualified;
+mod unseen;
 
 use serde::Deserialize;
 
 use crate::address::{Endpoint, InstanceAddress};
 use crate::catalog::Rule;
 use crate::stack::{Pair, Stack, StackId};
-pub(crate) use file::{FILE_NAME, SettingsError, append, read};
+pub(crate) use environment::Environment;
+pub(crate) use file::{Answers, FILE_NAME, SettingsError, append, environments, read};
 pub(crate) use ignore::{IgnoreRule, Leniency};
+pub(crate) use qualified::{Qualified, UnknownState};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
@@ -20,10 +25,10 @@ pub(crate) struct Settings {
     pub(crate) accepted: Vec<Scoped<Acceptance>>,
 }
 
-/// Something said about one stack, as in its own settings file, or about any.
+/// Something said about some stacks, as in their own settings file, or about any.
 #[derive(Clone, Debug)]
 pub(crate) struct Scoped<T> {
-    pub(crate) stack: Option<StackId>,
+    pub(crate) stacks: Option<Vec<StackId>>,
     pub(crate) item: T,
 }
 
@@ -64,21 +69,19 @@ pub(crate) enum FindingKind {
     Undecided,
     /// Anything that is destroyed or replaced even after the moves
     Destroy,
+    /// A moved block that crosses two objects, leads nowhere or is skipped
+    Block,
 }
 
 impl<T> Scoped<T> {
-    pub(crate) fn anywhere(item: T) -> Self {
-        Self { stack: None, item }
-    }
-
     pub(crate) fn applies_to(&self, stack: StackId) -> bool {
-        self.stack.is_none_or(|own| own == stack)
+        self.stacks.as_ref().is_none_or(|own| own.contains(&stack))
     }
 }
 
 impl Scoped<Endpoint> {
     pub(crate) fn instance(stack: StackId, address: &InstanceAddress) -> Self {
-        Self { stack: Some(stack), item: Endpoint::Resource(address.clone()) }
+        Self { stacks: Some(vec![stack]), item: Endpoint::Resource(address.clone()) }
     }
 }
 

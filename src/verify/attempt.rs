@@ -1,6 +1,6 @@
 //! The blocks or state moves that one round of trials carries out: the same that the user would get.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,17 +9,19 @@ use super::comparison::Means;
 use super::host::Host;
 use crate::analysis::Analysis;
 use crate::engine::TrialFile;
-use crate::moves::{BlockOptions, BlockPlan, FolderBlocks, Operation, StatePlan, Unexpressed};
+use crate::moves::{BlockOptions, BlockPlan, Operation, StatePlan, Unexpressed};
 use crate::stack::{Pair, Stack, StackId};
 
 const TRIAL_FILE: &str = "tfmoved-trial.tf";
+/// Terragrunt puts a unit's files and its module's into one folder.
+const MODULE_TRIAL_FILE: &str = "tfmoved-module-trial.tf";
 
 /// How the moves will be carried out, and hence how they are tried.
 pub(crate) enum Carrier<'a> {
     Blocks(&'a BlockOptions),
     StateMoves,
     /// Blocks where they can express every move, state moves otherwise.
-    Either,
+    Either(&'a BlockOptions),
 }
 
 pub(super) struct Attempt {
@@ -28,14 +30,8 @@ pub(super) struct Attempt {
     /// Moves that these means cannot express.
     pub(super) untried: Vec<Pair>,
     pub(super) operations: Vec<Operation>,
-    files: Vec<BlockFile>,
-}
-
-struct BlockFile {
-    stack: StackId,
-    in_child_module: bool,
-    path: PathBuf,
-    hcl: String,
+    /// By the stack that reads them.
+    files: BTreeMap<StackId, Vec<TrialFile>>,
 }
 
 impl Attempt {
@@ -43,8 +39,11 @@ impl Attempt {
         match carrier {
             Carrier::Blocks(options) => Self::with_blocks(stacks, analysis, options, host),
             Carrier::StateMoves => Self::with_state_moves(stacks, analysis),
-            Carrier::Either => {
-                let blocks = Self::with_blocks(stacks, analysis, &BlockOptions::default(), host);
+            Carrier::Either(_) if stacks.iter().any(|stack| stack.state_file.is_some()) => {
+                Self::with_state_moves(stacks, analysis)
+            }
+            Carrier::Either(options) => {
+                let blocks = Self::with_blocks(stacks, analysis, options, host);
                 let state_moves = (!blocks.untried.is_empty()).then(|| Self::with_state_moves(stacks, analysis));
                 state_moves.filter(|attempt| attempt.untried.len() < blocks.untried.len()).unwrap_or(blocks)
             }
@@ -57,13 +56,14 @@ impl Attempt {
         let (mut pairs, untried) = split(moves, &plan.unexpressed);
         let imports = repairs.iter().filter(|(_, repair)| repair.imports()).map(|(pair, _)| *pair).collect();
         pairs.extend(split(imports, &plan.unexpressed).0);
-        let file = |blocks: &FolderBlocks| BlockFile {
-            stack: blocks.stack,
-            in_child_module: blocks.folder != stacks[blocks.stack].folder,
-            path: blocks.folder.join(TRIAL_FILE),
-            hcl: host.hcl(blocks),
-        };
-        let files = plan.folders.iter().map(file).collect();
+        let mut files: BTreeMap<StackId, Vec<TrialFile>> = BTreeMap::new();
+        for blocks in &plan.folders {
+            let name = if blocks.in_module { MODULE_TRIAL_FILE } else { TRIAL_FILE };
+            let content: Vec<u8> = host.hcl(blocks).into();
+            for (stack, folder) in blocks.readers(stacks) {
+                files.entry(stack).or_default().push(TrialFile { path: folder.join(name), content: content.clone() });
+            }
+        }
         Self { means: Means::Blocks, pairs, untried, operations: Vec::new(), files }
     }
 
@@ -71,19 +71,21 @@ impl Attempt {
         let moves = analysis.pairs();
         let plan = StatePlan::new(stacks, &moves);
         let (pairs, untried) = split(moves, &plan.unexpressed);
-        Self { means: Means::StateMoves, pairs, untried, operations: plan.commands(stacks), files: Vec::new() }
+        Self { means: Means::StateMoves, pairs, untried, operations: plan.commands(stacks), files: BTreeMap::new() }
     }
 
     /// Whether the stack's plan could come out differently.
     pub(super) fn touches(&self, stack: StackId) -> bool {
         self.pairs.iter().any(|pair| pair.from.stack == stack || pair.to.stack == stack)
-            || self.files.iter().any(|file| file.stack == stack || file.in_child_module)
+            || self.files.contains_key(&stack)
     }
 
-    /// The stack's own blocks, and those of every child module, which it may share.
-    pub(super) fn files_for(&self, stack: StackId) -> Vec<TrialFile> {
-        let files = self.files.iter().filter(|file| file.stack == stack || file.in_child_module);
-        files.map(|file| TrialFile { path: file.path.clone(), content: file.hcl.clone().into() }).collect()
+    pub(super) fn files_for(&self, stack: StackId) -> &[TrialFile] {
+        self.files.get(&stack).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn has_nothing_to_try(&self) -> bool {
+        self.pairs.is_empty() && self.files.is_empty()
     }
 
     pub(super) fn claims<'a>(&self, analysis: &'a Analysis) -> Vec<Claim<'a>> {

@@ -18,4 +18,5 @@ pub(crate) use check::Fault;
 pub(crate) use comparison::Means;
 pub(crate) use host::{Host, Warning};
 pub(crate) use outcome::{Failure, Verification};
+pub(crate) use paths::restore_paths;
 pub(crate) use rounds::verify;

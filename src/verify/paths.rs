@@ -5,7 +5,7 @@ use crate::plan::{Action, Change, Plan, ReplaceReason};
 use crate::value::{AttributePath, Value};
 
 /// Takes `prefix` out of every desired value, and drops the changes that it alone caused.
-pub(super) fn restore_paths(plan: &mut Plan, prefix: &str) {
+pub(crate) fn restore_paths(plan: &mut Plan, prefix: &str) {
     for change in &mut plan.changes {
         let mut restored = Vec::new();
         change.after.for_each_leaf(&mut |steps, leaf| {

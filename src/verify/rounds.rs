@@ -1,5 +1,7 @@
 //! Trial plans, repeated while they reveal further moves.
 
+use std::mem::take;
+
 use super::attempt::{Attempt, Carrier};
 use super::comparison::Comparison;
 use super::host::{Host, Warning};
@@ -28,7 +30,7 @@ pub(crate) fn verify(
     loop {
         rounds += 1;
         let attempt = Attempt::new(stacks, analysis, carrier, host);
-        if attempt.pairs.is_empty() {
+        if attempt.has_nothing_to_try() {
             return Ok(None);
         }
         let planned = trials.plan(&attempt);
@@ -47,7 +49,9 @@ pub(crate) fn verify(
             let mut amended = settings.clone();
             amended.pairs.extend(revealed.iter().map(|&pair| GivenPair::new(stacks, pair, Origin::Trial)));
             match Analysis::new(stacks, &amended) {
-                Ok(fuller) => (*settings, *analysis) = (amended, fuller),
+                Ok(fuller) => {
+                    (*settings, *analysis) = (amended, Analysis { notices: take(&mut analysis.notices), ..fuller })
+                }
                 Err(clash) => host.warn(Warning::RevealedLeftOut(clash)),
             }
             if analysis.pairs() != known {

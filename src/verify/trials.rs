@@ -28,28 +28,30 @@ impl<'a, H: Host> Trials<'a, H> {
     /// The stacks with the plans that they have once the attempt is carried out.
     pub(super) fn plan(&mut self, attempt: &Attempt) -> Result<Vec<Stack>, Failure> {
         let stacks = self.stacks;
-        let touched: Vec<StackId> = StackId::all(stacks).filter(|&stack| attempt.touches(stack)).collect();
+        let (files, touched): (Vec<StackId>, Vec<StackId>) = StackId::all(stacks)
+            .filter(|&stack| attempt.touches(stack))
+            .partition(|&own| stacks[own].state_file.is_some());
         for &stack in &touched {
             self.open(stack)?;
         }
         let roots = &self.roots;
         let needs_copy = |stack: &StackId| attempt.means == Means::StateMoves || roots[stack].hosted().is_some();
         let copied: Vec<StackId> = touched.iter().copied().filter(needs_copy).collect();
-        let copies: Copies<'_> = self.for_each(&copied, |stack, show| StateCopy::pull(&roots[&stack], show))?;
+        let mut copies: Copies<'_> = self.for_each(&copied, |stack, show| StateCopy::pull(&roots[&stack], show))?;
+        for (stack, root) in files.into_iter().zip(roots.values().cycle()) {
+            let copy = StateCopy::of_file(root, &stacks[stack].folder);
+            copies.insert(stack, copy.map_err(|cause| Failure::Engine(stack, cause))?);
+        }
         self.carry_out(&attempt.operations, &copies)?;
 
         let mut plans: BTreeMap<StackId, TrialPlan> = self.for_each(&touched, |stack, show| {
-            let files = attempt.files_for(stack);
-            let trial = Trial { root: &roots[&stack], files: &files, state: copies.get(&stack) };
+            let trial = Trial { root: &roots[&stack], files: attempt.files_for(stack), state: copies.get(&stack) };
             trial.plan(&|step| show(if step == Step::Planning { Step::TryingMoves } else { step }))
         })?;
         let with_trial_plan = |(id, stack): (StackId, &Stack)| match plans.remove(&id) {
             Some(TrialPlan { mut plan, path_prefix }) => {
                 restore_paths(&mut plan, &path_prefix);
-                let Stack { label, folder, configuration, engine, .. } = stack;
-                let (label, folder, engine) = (label.clone(), folder.clone(), engine.clone());
-                let (configuration, schemas) = (configuration.clone(), stack.schemas.clone());
-                Stack { label, folder, plan, configuration, engine, schemas: schemas.clone() }.with_schemas(schemas)
+                stack.with_plan(plan)
             }
             None => stack.clone(),
         };

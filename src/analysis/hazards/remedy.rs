@@ -77,7 +77,9 @@ fn remedy(context: &Context<'_>, clash: &Clash, is_alone: bool) -> Remedy {
         HazardKind::Recreated => Remedy::Pair,
         HazardKind::Imported if is_movable => Remedy::Blocks(Repair::Move),
         _ if !is_created => Remedy::Blocks(Repair::Forget),
-        HazardKind::TwoTypes if model[old].kind == model[new].kind => Remedy::Blocks(Repair::HandOver),
+        HazardKind::TwoTypes if model.kind_of(old).anywhere == model.kind_of(new).anywhere => {
+            Remedy::Blocks(Repair::HandOver)
+        }
         _ => match (clash.exists, import_id(context, old, new)) {
             (false, _) | (true, None) if overwrites => Remedy::Blocks(Repair::Forget),
             (false, _) => Remedy::DeleteFirst,

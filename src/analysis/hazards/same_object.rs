@@ -7,7 +7,7 @@ use super::{Clash, HazardKind};
 use crate::analysis::Context;
 use crate::analysis::forecast::{Forecast, instance_of, object_of};
 use crate::catalog::CONVENTIONS;
-use crate::model::{KindId, New, Old, Pool, join};
+use crate::model::{Among, KindId, New, Old, Pool, join};
 use crate::plan::Role;
 use crate::value::{AttributePath, Value};
 
@@ -37,7 +37,7 @@ fn same_identity(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
         let (kind, values) = (model.kind_of(new), model.new_value(new));
         kind.has_identity().then(|| kind.identity.iter().filter(|path| values.at(path).is_known()).cloned().collect())
     };
-    let mut pairs = join(model, context.pairing, pool, shape).pairs;
+    let mut pairs = join(model, context.pairing, pool, Among::AllEnvironments, shape).pairs;
     pairs.retain(|(old, new)| context.compare(*old, *new).identity.is_same() && !are_known_apart(context, *old, *new));
     pairs
 }
@@ -64,7 +64,7 @@ fn same_id(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
     let model = context.model;
     let mut by_id: FxHashMap<(KindId, &Value), Vec<Old>> = FxHashMap::default();
     for old in pool.olds.iter().filter(|old| !model[**old].before.get("id").is_empty()) {
-        by_id.entry((model[*old].kind, model[*old].before.get("id"))).or_default().push(*old);
+        by_id.entry((model.kind_of(*old).anywhere, model[*old].before.get("id"))).or_default().push(*old);
     }
     let mut pairs = Vec::new();
     for new in &pool.news {
@@ -81,7 +81,7 @@ fn same_id(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
             serials.into_iter().any(|(own, other)| !own.is_empty() && own == other)
                 || context.model.old_value(**old) == context.model.old_value(kept)
         };
-        let sharing = by_id.get(&(held.kind, held.before.get("id"))).into_iter().flatten().take(MAX_SHARING);
+        let sharing = by_id.get(&(kind.anywhere, held.before.get("id"))).into_iter().flatten().take(MAX_SHARING);
         pairs.extend(sharing.filter(is_same).map(|old| (*old, *new)));
     }
     pairs

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::engine::EngineError;
 use crate::plan::PlanError;
+use crate::settings::SettingsError;
 
 const ALL_UNITS: &str = "terragrunt run --all --out-dir plans --json-out-dir json -- plan && tfmoved json";
 
@@ -24,7 +25,7 @@ pub(in crate::cli) enum SourceError {
     )]
     NoConfiguration(PathBuf),
     #[error(
-        "{0} is not a Terragrunt unit, but has units beneath it.\nPass their folders, or plan them all:\n  {ALL_UNITS}"
+        "{0} is not a Terragrunt unit, but has units beneath it.\nPass --recursive or their folders, or plan them all:\n  {ALL_UNITS}"
     )]
     AboveUnits(PathBuf),
     #[error(
@@ -49,4 +50,28 @@ pub(in crate::cli) enum SourceError {
         "TF_DATA_DIR is {0} for every folder, so one's backend would serve another.\nMake it a relative path, or unset it."
     )]
     SharedDataFolder(PathBuf),
+    #[error(
+        "no folder at or beneath {0} looks like a root module.\nPass the folders that you plan, without --recursive."
+    )]
+    NoRootModule(PathBuf),
+    #[error("no folder has a workspace {0}.\nCheck the name with `terraform workspace list`.")]
+    NoWorkspace(String),
+    #[error(
+        "{0} chooses what to plan, and no source is a folder.\nPass the root module's folder, or one plan file for each state."
+    )]
+    NothingToSelect(&'static str),
+    #[error(
+        "no [[environment]] table {wanted}{known}.\nAdd one to .tfmoved.toml, with a name and its workspace, var_files or backend_config."
+    )]
+    NoEnvironment { wanted: String, known: String },
+    #[error(
+        "the environments {0} and {1} lead to one state.\nGive each its own workspace or backend_config. Where variables choose the backend, write backend_config = []."
+    )]
+    OneState(String, String),
+    #[error(
+        "the environment {name} names the variable file {path}, which does not exist.\nIts path is taken from the root module's folder."
+    )]
+    NoVariableFile { name: String, path: PathBuf },
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
 }

@@ -2,37 +2,45 @@
 
 mod error;
 mod list;
+mod loader;
+mod select;
+mod unchecked;
 
 use std::ffi::OsString;
-use std::io::IsTerminal;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::progress::{Progress, in_parallel, spelled_out};
-use crate::catalog;
-use crate::engine::{self, Engine, EngineError, EngineKind, FolderKind, Hosted, Layout, PlanArguments, RootModule};
-use crate::plan::{Input, Plan};
+use super::output;
+use super::progress::in_parallel;
+use crate::config::MovedBlock;
+use crate::engine::{Engine, EngineError, EngineKind, PlanArguments, RootModule};
 use crate::stack::{Stack, StackId};
-use crate::value::Secrets;
 pub(super) use error::SourceError;
-use list::{Origin, Source};
+use list::Source;
+use loader::Loader;
+use select::SelectArgs;
 
 #[derive(Args)]
 pub(super) struct SourceArgs {
-    /// A root module's folder, a plan JSON file, a saved plan, Terragrunt's JSON output folder, or - for
-    /// standard input. Several sources are several states
+    /// A root module's folder, a plan JSON file, a saved plan, Terragrunt's JSON output folder, an old
+    /// state file, or - for standard input. Several sources are several states
     #[arg(value_name = "SOURCE", default_value = ".")]
     sources: Vec<PathBuf>,
     /// The configuration that a plan file was made from: once for all plan files, or once for each
     /// [default: the plan file's folder]
     #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     dir: Vec<PathBuf>,
+    /// Plan every root module or Terragrunt unit at or beneath each folder
+    #[arg(long)]
+    recursive: bool,
+    #[command(flatten)]
+    select: SelectArgs,
     /// terraform, tofu, terragrunt, or the path of one [default: detected]
     #[arg(long, value_name = "ENGINE", value_hint = clap::ValueHint::CommandName)]
     engine: Option<OsString>,
-    /// How many folders to plan at once
+    /// How many states to plan at once
     #[arg(long, value_name = "N", default_value = "4")]
     jobs: NonZeroUsize,
     /// Arguments for the engine's `plan`, such as -var-file=prod.tfvars
@@ -43,12 +51,23 @@ pub(super) struct SourceArgs {
 impl SourceArgs {
     /// The arguments as they were given, up to those for `plan`.
     pub(super) fn words(&self) -> Vec<String> {
-        let is_default = self.sources == [std::path::Path::new(".")];
+        let is_default = self.sources == [Path::new(".")];
         let mut words: Vec<String> =
             self.sources.iter().filter(|_| !is_default).map(|source| source.display().to_string()).collect();
         words.extend(self.dir.iter().flat_map(|folder| ["--dir".to_owned(), folder.display().to_string()]));
-        words.extend(self.engine.iter().flat_map(|engine| ["--engine".to_owned(), engine.display().to_string()]));
+        words.extend(self.recursive.then(|| "--recursive".to_owned()));
+        words.extend(self.select.words());
+        words.extend(self.engine_words());
         words
+    }
+
+    pub(super) fn engine_words(&self) -> impl Iterator<Item = String> {
+        self.engine.iter().flat_map(|engine| ["--engine".to_owned(), engine.display().to_string()])
+    }
+
+    /// Whether a flag says that the sources are the environments of one code base.
+    pub(super) fn names_environments(&self) -> bool {
+        self.recursive || self.select.flag().is_some()
     }
 
     pub(super) fn all_exist(&self) -> bool {
@@ -63,172 +82,85 @@ impl SourceArgs {
 pub(super) struct Sources {
     pub(super) stacks: Vec<Stack>,
     pub(super) jobs: NonZeroUsize,
-    /// One for each stack.
-    runs: Vec<Run>,
+    /// One for each stack, as are the engines.
+    sources: Vec<Source>,
+    engines: Vec<Engine>,
     plan_arguments: PlanArguments,
-}
-
-/// How a stack's engine is run.
-struct Run {
-    engine: Engine,
-    workspace: Option<String>,
+    settings_file: Option<PathBuf>,
 }
 
 impl Sources {
-    /// The words that start a stack's engine in a shell, as in `terraform` or `terragrunt run --`.
-    pub(super) fn engine_command(&self, stack: StackId) -> Vec<String> {
-        self.runs[stack].engine.shell_words()
+    /// `pairs` may get a folder past an error that stops its plan.
+    pub(super) fn load(
+        arguments: &SourceArgs,
+        settings_file: Option<&Path>,
+        pairs: &[MovedBlock],
+    ) -> Result<Self, SourceError> {
+        let paths =
+            if arguments.recursive { &list::root_modules_beneath(&arguments.sources)? } else { &arguments.sources };
+        let sources = list::list(paths, &arguments.dir)?;
+        let loader = Loader {
+            chosen: arguments.engine.as_deref().map(Engine::named),
+            plan_arguments: PlanArguments::new(arguments.plan_arguments.clone())?,
+            jobs: arguments.jobs,
+            settings_file,
+            pairs,
+        };
+        let sources = arguments.select.expand(sources, &loader, arguments.recursive)?;
+        let (stacks, engines) = loader.load(&sources)?.into_iter().unzip();
+        let settings_file = settings_file.map(Path::to_owned);
+        Ok(Self {
+            stacks,
+            jobs: arguments.jobs,
+            sources,
+            engines,
+            plan_arguments: loader.plan_arguments,
+            settings_file,
+        })
     }
 
-    /// The workspace that was planned, where tfmoved made the plan itself.
-    pub(super) fn workspace(&self, stack: StackId) -> Option<&str> {
-        self.runs[stack].workspace.as_deref()
+    /// The words that start a stack's engine in a shell, as in `terraform` or `terragrunt run --`.
+    pub(super) fn engine_command(&self, stack: StackId) -> Vec<String> {
+        self.engines[stack].shell_words()
+    }
+
+    /// Set where the stack has a backend of its own.
+    pub(super) fn data_folder(&self, stack: StackId) -> Option<PathBuf> {
+        self.sources[stack].selection.data_folder()
+    }
+
+    /// The arguments that give this stack alone.
+    pub(super) fn words_for(&self, stack: StackId) -> Vec<String> {
+        self.sources[stack].words()
     }
 
     /// A stack's folder, ready to be planned again.
     pub(super) fn root_module(&self, stack: StackId) -> Result<RootModule, EngineError> {
-        RootModule::open(self.runs[stack].engine.clone(), &self.stacks[stack].folder, &self.plan_arguments)
+        let Source { folder, selection, .. } = &self.sources[stack];
+        RootModule::open(self.engines[stack].clone(), folder, &self.plan_arguments, selection)
     }
-}
 
-/// What only an engine can turn into a plan.
-enum Task {
-    Plan,
-    ReadSaved(Vec<u8>),
-}
-
-struct Loader {
-    chosen: Option<Engine>,
-    plan_arguments: PlanArguments,
-}
-
-pub(super) fn load(arguments: &SourceArgs) -> Result<Sources, SourceError> {
-    let sources = list::list(&arguments.sources, &arguments.dir)?;
-    let loader = Loader {
-        chosen: arguments.engine.as_deref().map(Engine::named),
-        plan_arguments: PlanArguments::new(arguments.plan_arguments.clone())?,
-    };
-    // Files first, one at a time: a bad one fails before any engine starts, and only one text is held.
-    let (mut loaded, mut tasks) = (Vec::new(), Vec::new());
-    for (position, source) in sources.iter().enumerate() {
-        let task = match read(source)? {
-            Some(Input::Text(text)) => {
-                loaded.push((position, loader.parse(source, text)?));
-                continue;
-            }
-            Some(Input::Saved(_)) if FolderKind::of(&source.folder) == FolderKind::Other => {
-                return Err(SourceError::SavedPlanAlone { label: source.label.clone(), folder: source.folder.clone() });
-            }
-            Some(Input::Saved(archive)) => Task::ReadSaved(archive),
-            None => Task::Plan,
+    /// Asks Terragrunt where each unit's code is edited, which takes a run and so is done only on demand.
+    pub(super) fn find_unit_sources(&mut self) {
+        let is_unit = |id: &StackId| {
+            let root = &self.stacks[*id].configuration.root;
+            self.engines[*id].kind() == EngineKind::Terragrunt && root.folder.is_some() && root.home.is_none()
         };
-        tasks.push((source.label.as_str(), (position, task)));
-    }
-
-    let outcomes = in_parallel(&tasks, arguments.jobs, |(position, task), progress| {
-        loader
-            .run(&sources[*position], task, progress)
-            .map(|done| (*position, done))
-            .map_err(|cause| (*position, cause))
-    });
-    engine::check_interrupt()?;
-    let mut first_failure = None;
-    for outcome in outcomes {
-        match outcome {
-            Ok(done) => loaded.push(done),
-            Err(failure) => first_failure = first_failure.or(Some(failure)),
-        }
-    }
-    loaded.sort_by_key(|(position, _)| *position);
-    let (stacks, runs): (Vec<Stack>, Vec<Run>) = loaded.into_iter().map(|(_, done)| done).unzip();
-    if let Some((position, cause)) = first_failure {
-        let mut secrets = Secrets::default();
-        stacks.iter().for_each(|stack| secrets.extend(&stack.plan.secrets));
-        return Err(SourceError::Engine {
-            label: spelled_out(&sources[position].label),
-            cause: cause.hiding(&secrets),
+        let units: Vec<_> =
+            StackId::all(&self.stacks).filter(is_unit).map(|id| (&*self.stacks[id].label, id)).collect();
+        let found = in_parallel(&units, self.jobs, |&id, _| {
+            Ok::<_, ()>((id, self.root_module(id).and_then(|root| root.unit_source())))
         });
-    }
-    Ok(Sources { stacks, jobs: arguments.jobs, runs, plan_arguments: loader.plan_arguments })
-}
-
-fn read(source: &Source) -> Result<Option<Input>, SourceError> {
-    let input = match &source.origin {
-        Origin::Folder => return Ok(None),
-        Origin::File(path) => Input::open(path),
-        Origin::Stdin if std::io::stdin().is_terminal() => return Err(SourceError::NothingPiped),
-        Origin::Stdin => Input::read(std::io::stdin().lock()),
-    };
-    input.map(Some).map_err(|cause| SourceError::Plan { label: source.label.clone(), cause })
-}
-
-impl Loader {
-    fn parse(&self, source: &Source, text: Vec<u8>) -> Result<(Stack, Run), SourceError> {
-        let plan =
-            Plan::from_encoded(text).map_err(|cause| SourceError::Plan { label: source.label.clone(), cause })?;
-        let engine = self.chosen.clone().unwrap_or_else(|| Engine::for_plan(&source.folder, plan.dialect));
-        let stack = stack(source, plan, &Layout::on_disk(engine.kind(), &source.folder));
-        Ok((stack, Run { engine, workspace: None }))
-    }
-
-    fn run(&self, source: &Source, task: &Task, progress: &Progress<'_>) -> Result<(Stack, Run), EngineError> {
-        let engine = self.chosen.clone().map_or_else(|| Engine::for_folder(&source.folder), Ok)?;
-        let root = RootModule::open(engine.clone(), &source.folder, &self.plan_arguments)?;
-        let observer = |step| progress.show(step);
-        let (plan, workspace) = match task {
-            Task::ReadSaved(archive) => (root.read_saved(archive, &observer)?, None),
-            Task::Plan => {
-                if let Some(hosted) = root.hosted() {
-                    progress.warn(&what_differs(hosted));
-                }
-                (root.plan(&observer)?, Some(root.workspace()?))
-            }
-        };
-        let name = describe(&engine, &plan);
-        match &workspace {
-            None => progress.note(&format_args!("read with {name}")),
-            Some(workspace) if workspace == engine::DEFAULT_WORKSPACE => {
-                progress.note(&format_args!("planned with {name}"));
-            }
-            Some(workspace) => progress.note(&format_args!("planned with {name}, in workspace {workspace}")),
-        }
-        let mut stack = Stack { engine: Some(name), ..stack(source, plan, root.layout()) };
-        if catalog::lacks_facts_for(&stack.plan) {
-            match root.schemas(&stack.configuration.lock, &observer) {
-                Ok(schemas) => stack = stack.with_schemas(schemas.into()),
-                Err(error) => progress.warn(&format!(
-                    "the providers' schemas were not read, so lists are compared in order: {}",
+        for (id, source) in found.into_iter().flatten() {
+            let stack = &mut self.stacks[id];
+            match source {
+                Ok(folder) => stack.configuration.root.set_home(folder.as_deref()),
+                Err(error) => output::warning(&format_args!(
+                    "{}: its source was not found, so only the unit's own files are changed: {}",
+                    stack.label,
                     error.hiding(&stack.plan.secrets)
                 )),
             }
         }
-        Ok((stack, Run { engine, workspace }))
     }
-}
-
-/// The code is read where the engine reads it, and blocks go where the user keeps it.
-fn stack(source: &Source, plan: Plan, layout: &Layout) -> Stack {
-    let stack = Stack::new(source.label.clone(), plan, layout.code_folder.clone(), &layout.data_folder);
-    Stack { folder: source.folder.clone(), ..stack }
-}
-
-fn describe(engine: &Engine, plan: &Plan) -> String {
-    let version = plan.version.map(|version| format!(" {version}")).unwrap_or_default();
-    let wrapper = if engine.kind() == EngineKind::Terragrunt { " through Terragrunt" } else { "" };
-    format!("{}{version}{wrapper}", plan.dialect)
-}
-
-fn what_differs(hosted: Hosted) -> String {
-    let difference = match hosted {
-        Hosted::CloudBlock => {
-            "the `cloud` block sends this plan to HCP Terraform. With remote execution:\n\
-             - it uploads the folder and creates a real run, which can be applied; discard that run afterwards\n\
-             - it needs Terraform 1.6 or later, and admin rights on the workspace to read the plan\n\
-             - Ctrl-C does not stop the run"
-        }
-        Hosted::RemoteBackend => {
-            "the `remote` backend cannot save a plan that runs remotely, so this works only with local execution."
-        }
-    };
-    format!("{difference}\nOtherwise download a run's plan JSON and pass that: `tfmoved plan.json --dir FOLDER`.")
 }

@@ -53,7 +53,7 @@ fn add_blocks(kind: &Text, labels: &[Text], label_count: usize, value: &Value, b
     match value {
         Value::List(items) => items.iter().for_each(|item| add_blocks(kind, labels, label_count, item, blocks)),
         Value::Map(_) if labels.len() == label_count => {
-            blocks.push(Block { kind: kind.clone(), labels: labels.to_vec(), body: body(kind, value) })
+            blocks.push(Block { kind: kind.clone(), labels: labels.to_vec(), body: body(kind, value), span: None })
         }
         _ => {
             for (label, inner) in value.entries() {

@@ -4,6 +4,7 @@ mod json;
 mod native;
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::expr::{Arguments, Expr};
@@ -24,6 +25,8 @@ pub(super) struct Block {
     pub(super) kind: Text,
     pub(super) labels: Vec<Text>,
     pub(super) body: Body,
+    /// Its bytes in the file's text. Known only at the top of a native file.
+    pub(super) span: Option<Range<usize>>,
 }
 
 /// Gives the place but not the line's text, which may hold a secret.
@@ -66,17 +69,17 @@ fn is_override(path: &Path) -> bool {
     split_extension(name).is_some_and(|(stem, _)| stem == "override" || stem.ends_with("_override"))
 }
 
-pub(super) fn parse_file(path: &Path) -> Result<Body, SyntaxError> {
+pub(super) fn read_file(path: &Path) -> Result<String, SyntaxError> {
     let unreadable = |error: io::Error| SyntaxError::Unreadable(error.kind());
     if path.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
         return Err(SyntaxError::TooLarge);
     }
-    let text = text::decode(std::fs::read(path).map_err(unreadable)?);
-    if path.extension().is_some_and(|extension| extension == "json") {
-        json::parse(&text)
-    } else {
-        native::parse(&text)
-    }
+    Ok(text::decode(std::fs::read(path).map_err(unreadable)?))
+}
+
+/// The file's name says which syntax the text has.
+pub(super) fn parse(path: &Path, text: &str) -> Result<Body, SyntaxError> {
+    if path.extension().is_some_and(|extension| extension == "json") { json::parse(text) } else { native::parse(text) }
 }
 
 impl Body {

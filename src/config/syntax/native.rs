@@ -1,8 +1,10 @@
 //! Native HCL, by way of `hcl-edit`.
 
+use std::ops::Range;
+
 use hcl_edit::expr::{BinaryOperator, Expression, ObjectKey, TraversalOperator, UnaryOperator};
 use hcl_edit::template::{Directive, Element, Template};
-use hcl_edit::{Decorated, parser, structure};
+use hcl_edit::{Decorated, Span, parser, structure};
 
 use super::{Block, Body, SyntaxError};
 use crate::config::expr::{Access, Binding, Expr, For};
@@ -13,28 +15,55 @@ const MAX_REPAIRS: usize = 200;
 
 /// `hcl-edit` rejects a few things that the engines accept. Those are spelled another way, and parsed again.
 pub(super) fn parse(text: &str) -> Result<Body, SyntaxError> {
+    let line_feeds: Vec<usize> =
+        (text.match_indices("\r\n").zip(0..)).map(|((start, _), dropped)| start - dropped).collect();
     let mut text = text.replace("\r\n", "\n");
-    let (mut repairs, mut joined_lines) = (0, 0);
-    loop {
+    let (mut repairs, mut joined_lines): (Vec<Repair>, usize) = Default::default();
+    let parsed = loop {
         let error = match parser::parse_body(&text) {
-            Ok(parsed) => return Ok(body(&parsed)),
+            Ok(parsed) => break parsed,
             Err(error) => error,
         };
         let location = error.location();
-        let repaired = if error.message().contains("redefined object key") {
-            respell_key(&mut text, location.offset())
+        let repair = if error.message().contains("redefined object key") {
+            respell_key(&text, location.offset())
         } else {
-            join_continued_line(&mut text, location.offset()).map(|()| joined_lines += 1)
+            join_continued_line(&text, location.offset()).inspect(|_| joined_lines += 1)
         };
-        repairs += 1;
-        if repaired.is_none() || repairs > MAX_REPAIRS {
+        let Some(repair) = repair.filter(|_| repairs.len() < MAX_REPAIRS) else {
             return Err(SyntaxError::Invalid { line: location.line() + joined_lines, column: location.column() });
+        };
+        text.replace_range(repair.replaced.clone(), &repair.text);
+        repairs.push(repair);
+    };
+    let original = |offset: usize| {
+        let offset = repairs.iter().rev().fold(offset, |offset, repair| repair.offset_before(offset));
+        offset + line_feeds.partition_point(|line_feed| *line_feed < offset)
+    };
+    let mut body = body(&parsed);
+    for (block, parsed) in body.blocks.iter_mut().zip(parsed.blocks()) {
+        block.span = parsed.span().map(|span| original(span.start)..original(span.end));
+    }
+    Ok(body)
+}
+
+struct Repair {
+    replaced: Range<usize>,
+    text: String,
+}
+
+impl Repair {
+    fn offset_before(&self, offset: usize) -> usize {
+        if offset > self.replaced.start {
+            (offset + self.replaced.len()).saturating_sub(self.text.len())
+        } else {
+            offset
         }
     }
 }
 
 /// Inside `{ for ... }` the engines let a line break before or after an operator.
-fn join_continued_line(text: &mut String, offset: usize) -> Option<()> {
+fn join_continued_line(text: &str, offset: usize) -> Option<Repair> {
     const OPERATORS: [char; 11] = ['?', ':', '&', '|', '=', '<', '>', '+', '-', '*', '%'];
     let (before, after) = text.split_at_checked(offset)?;
     let (before, mut after) = (before.trim_end(), after.trim_start());
@@ -43,18 +72,17 @@ fn join_continued_line(text: &mut String, offset: usize) -> Option<()> {
     }
     let gap = before.len()..text.len() - after.len();
     let continues = before.ends_with(OPERATORS) && !before.ends_with(" =") || after.starts_with(OPERATORS);
-    (continues && text[gap.clone()].contains('\n')).then(|| text.replace_range(gap, " "))
+    (continues && text[gap.clone()].contains('\n')).then(|| Repair { replaced: gap, text: " ".to_owned() })
 }
 
 /// Makes a repeated object key look different: `a` becomes `("a")`.
-fn respell_key(text: &mut String, start: usize) -> Option<()> {
+fn respell_key(text: &str, start: usize) -> Option<Repair> {
     let rest = text.get(start..)?;
     let mut ends = rest.match_indices(['=', ':']).map(|(end, _)| end).take(16);
     let (end, key) = ends.find_map(|end| Some((end, parser::parse_expr(rest[..end].trim()).ok()?)))?;
     let spelled = rest[..end].trim();
     let respelled = if key.is_variable() { format!("(\"{spelled}\")") } else { format!("({spelled})") };
-    text.replace_range(start..start + end, &respelled);
-    Some(())
+    Some(Repair { replaced: start..start + end, text: respelled })
 }
 
 pub(in crate::config) fn parse_expression(text: &str) -> Option<Expr> {
@@ -70,6 +98,7 @@ fn body(parsed: &structure::Body) -> Body {
         kind: block.ident.as_str().into(),
         labels: block.labels.iter().map(|label| label.as_str().into()).collect(),
         body: body(&block.body),
+        span: None,
     };
     Body {
         attributes: parsed

@@ -5,23 +5,37 @@
 //! +resource "aws_iam_role" "b" { name = "ci", max_session_duration = 7200 }
 //! ```
 
-use super::{Candidate, Proposals, Round, joined, known_among};
-use crate::model::{Comparison, Evidence, New, Old};
+use super::{Candidate, Proposals, Round, joined_among, known_among};
+use crate::model::{Among, Comparison, Evidence, New, Old};
 
 pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
+    propose_among(Among::OneEnvironment, round)
+}
+
+/// For what is left once each environment has been matched by itself.
+pub(in crate::matching) fn propose_across(round: &Round<'_>) -> Proposals {
+    match round.state.model.copies.exist() {
+        true => propose_among(Among::AllEnvironments, round),
+        false => Proposals::default(),
+    }
+}
+
+fn propose_among(among: Among, round: &Round<'_>) -> Proposals {
     let state = round.state;
     let shape = |new: New| {
         let kind = state.model.kind_of(new);
         kind.has_identity().then(|| known_among(state, new, kind.identity)).flatten()
     };
     let candidate = |old: Old, new: New, comparison: Comparison| {
-        let (is_same, fits) = (comparison.identity.is_same(), comparison.fits());
+        let is_across = state.model[old].kind != state.model[new].kind;
+        let is_same = comparison.identity.is_same() && is_across == (among == Among::AllEnvironments);
+        let fits = comparison.fits();
         let mut candidate = is_same.then(|| Candidate::new(old, new, Evidence::Identity, comparison))?;
         // Equal identities are in scopes that the plan does not show, such as two environments.
         candidate.rank.agreements = usize::from(fits);
         Some(candidate.at_home_first(state))
     };
-    joined(state, round.pool, shape, candidate).candidates.into_iter().collect()
+    joined_among(among, state, round.pool, shape, candidate).candidates.into_iter().collect()
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ pub(super) mod id_name;
 pub(super) mod id_parts;
 pub(super) mod identity;
 pub(super) mod module;
+pub(super) mod old_state;
 pub(super) mod position;
 pub(super) mod settings;
 pub(super) mod users;
@@ -16,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::state::State;
 use super::trace::Trace;
-use crate::model::{Comparison, Evidence, KindId, New, Old, Pool, join};
+use crate::model::{Among, Comparison, Evidence, KindId, New, Old, Pool, join};
 use crate::parallel;
 use crate::value::{AttributePath, Step};
 
@@ -85,10 +86,20 @@ fn joined(
     shape: impl Fn(New) -> Option<Vec<AttributePath>> + Sync,
     candidate: impl Fn(Old, New, Comparison) -> Option<Candidate> + Sync,
 ) -> Proposals {
+    joined_among(Among::OneEnvironment, state, pool, shape, candidate)
+}
+
+fn joined_among(
+    among: Among,
+    state: &State<'_>,
+    pool: &Pool,
+    shape: impl Fn(New) -> Option<Vec<AttributePath>> + Sync,
+    candidate: impl Fn(Old, New, Comparison) -> Option<Candidate> + Sync,
+) -> Proposals {
     if pool.olds.is_empty() || pool.news.is_empty() {
         return Proposals::default();
     }
-    let found = join(state.model, &state.pairing, pool, shape);
+    let found = join(state.model, &state.pairing, pool, among, shape);
     let compared = |&(old, new): &(Old, New)| candidate(old, new, state.compare(old, new));
     let mut candidates = parallel::filter_map(&found.pairs, compared);
     let listed: FxHashSet<Old> =

@@ -5,6 +5,7 @@ pub(super) mod changed_in_place;
 pub(super) mod defining_difference;
 pub(super) mod key_exchanged;
 pub(super) mod nothing_telling;
+pub(super) mod other_environment;
 pub(super) mod other_identity;
 pub(super) mod other_key;
 pub(super) mod other_module;
@@ -33,6 +34,7 @@ pub(super) const GUARDS: &[Guard] = &[
     other_identity::GUARD,
     defining_difference::GUARD,
     unknown_scope::GUARD,
+    other_environment::GUARD,
     blue_green::GUARD,
     rotation::GUARD,
     other_name::GUARD,

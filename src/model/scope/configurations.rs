@@ -114,6 +114,26 @@ impl Configuration<'_> {
         }
     }
 
+    /// Whether both name the scope, and name it alike.
+    pub(super) fn spells(&self, other: &Self, rule: &ScopeRule) -> bool {
+        if !rule.is_invisible() {
+            return self.scope(rule).zip(other.scope(rule)).is_some_and(|(a, b)| Verdict::of(a, b) == Verdict::Same);
+        }
+        let is_exact = |setting: &Setting| setting.is_exact && setting.value.is_known();
+        !self.leaves_unset(rule)
+            && self.compare_on(other, rule) == Verdict::Same
+            && rule
+                .selectors
+                .iter()
+                .flat_map(|name| [self, other].map(|own| own.settings.get(name)))
+                .flatten()
+                .all(is_exact)
+    }
+
+    pub(super) fn leaves_unset(&self, rule: &ScopeRule) -> bool {
+        rule.selectors.iter().all(|name| !self.settings.contains_key(name))
+    }
+
     /// The first setting on which the two may differ, for a provider of which nothing says what its settings do.
     pub(super) fn first_difference<'s>(&'s self, other: &'s Self) -> Option<&'s Text> {
         self.settings

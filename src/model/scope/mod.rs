@@ -15,6 +15,7 @@ pub(super) use configurations::Configurations;
 
 /// What is said of a provider whose scopes are not in the catalog.
 const ANY_SCOPE: &str = "provider configuration";
+const ENVIRONMENT: &str = "environment";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Scope {
@@ -51,6 +52,9 @@ impl<'a> Model<'a> {
     pub(crate) fn scope(&self, pairing: &Pairing, old: Old, new: New) -> Scope {
         let own = self.configuration_of(new.0);
         let origins = own.map(|own| self.origins(old, new, own)).unwrap_or_default();
+        if self.copies.are_apart(self[old].id.stack, self[new].id.stack) && !self.are_in_one_known_scope(old, new) {
+            return Scope::Other(ENVIRONMENT.into());
+        }
         let mut unknown = None;
         match self.kind_of(new).provider {
             Some(provider) => {
@@ -83,13 +87,8 @@ impl<'a> Model<'a> {
         own: Option<&Configuration<'a>>,
         origins: &[&Configuration<'a>],
     ) -> Verdict {
-        let node = &self[new];
-        let stored = shown_by(rule, self[old].change);
-        let planned = rule.attribute.as_ref().and_then(|name| filled(node.change.after.get(name)));
-        let planned = planned.or_else(|| shown_by(rule, node.change).filter(|_| !node.change.action.creates()));
-        // The reference is checked like any other.
-        let is_linked = node.links.iter().any(|link| rule.attribute.as_deref() == Some(link.path.attribute()));
-        let desired = planned.or_else(|| own?.scope(rule).filter(|_| !is_linked));
+        let (stored, desired) = (shown_by(rule, self[old].change), self.desired_scope(rule, new, own));
+        let is_linked = self.is_linked(rule, new);
         match (stored, desired, own) {
             (Some(stored), Some(desired), _) => Verdict::of(stored, desired),
             (None, ..) if rule.only_where_shown => Verdict::Same,
@@ -100,6 +99,50 @@ impl<'a> Model<'a> {
             }
             _ => Verdict::Same,
         }
+    }
+
+    fn desired_scope<'s>(&'s self, rule: &ScopeRule, new: New, own: Option<&'s Configuration<'a>>) -> Option<&'s str> {
+        let change = self[new].change;
+        let planned = rule.attribute.as_ref().and_then(|name| filled(change.after.get(name)));
+        let planned = planned.or_else(|| shown_by(rule, change).filter(|_| !change.action.creates()));
+        planned.or_else(|| own?.scope(rule).filter(|_| !self.is_linked(rule, new)))
+    }
+
+    /// Such a reference is checked like any other.
+    fn is_linked(&self, rule: &ScopeRule, new: New) -> bool {
+        self[new].links.iter().any(|link| rule.attribute.as_deref() == Some(link.path.attribute()))
+    }
+
+    /// Whether values show it. That two states spell a provider alike does not, as each has its own credentials.
+    pub(crate) fn are_in_one_known_scope(&self, old: Old, new: New) -> bool {
+        if self.shares_generated_id(old, new) {
+            return true;
+        }
+        let own = self.configuration_of(new.0);
+        let origins = own.map(|own| self.origins(old, new, own)).unwrap_or_default();
+        let rules = self.kind_of(new).provider.into_iter().flat_map(|provider| &provider.scope);
+        let mut is_shown = false;
+        for rule in rules.filter(|rule| rule.applies_to(self.address(new).resource_type())) {
+            let agrees = match (shown_by(rule, self[old].change), own) {
+                (Some(stored), _) => {
+                    self.desired_scope(rule, new, own).is_some_and(|own| Verdict::of(stored, own) == Verdict::Same)
+                }
+                (None, _) if rule.only_where_shown => continue,
+                (None, Some(own)) if !origins.is_empty() && origins.iter().all(|origin| origin.spells(own, rule)) => {
+                    true
+                }
+                // Its server is settled by another rule, and neither side leaves the default namespace.
+                (None, Some(own)) if is_shown && rule.is_invisible() && own.leaves_unset(rule) => {
+                    origins.iter().all(|origin| origin.leaves_unset(rule))
+                }
+                (None, _) => false,
+            };
+            if !agrees {
+                return false;
+            }
+            is_shown = true;
+        }
+        is_shown
     }
 
     /// A setting of the instance's provider, such as `database`, for which the object stores another value.

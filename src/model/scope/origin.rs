@@ -76,8 +76,8 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Whether both lie in one parent, which can be in only one scope.
-    pub(super) fn is_pinned_by_parent(&self, pairing: &Pairing, old: Old, new: New, own: &Configuration<'a>) -> bool {
+    /// Whether both hold an id that a server made up, and that therefore exists in one scope only.
+    pub(super) fn shares_generated_id(&self, old: Old, new: New) -> bool {
         let (before, after) = (&self[old].before, &self[new].after);
         let is_generated_id = |value: &Value| {
             filled(value).is_some_and(|id| {
@@ -94,6 +94,12 @@ impl<'a> Model<'a> {
             .serials
             .iter()
             .any(|path| filled(before.at(path)).is_some() && before.at(path) == after.at(path));
+        shares_an_id || shares_a_serial
+    }
+
+    /// Whether both lie in one parent, which can be in only one scope.
+    pub(super) fn is_pinned_by_parent(&self, pairing: &Pairing, old: Old, new: New, own: &Configuration<'a>) -> bool {
+        let (before, after) = (&self[old].before, &self[new].after);
         // The old object held the id of one that is still wanted under the instance's own configuration.
         let holds_a_parent = || {
             let mut parents = self.recorded_parents(old).filter(|parent| {
@@ -109,7 +115,7 @@ impl<'a> Model<'a> {
                     && !own.varies()
             })
         };
-        shares_an_id || shares_a_serial || holds_a_parent()
+        self.shares_generated_id(old, new) || holds_a_parent()
     }
 
     /// The objects that the state records the old one as depending on, in its own module or in the root.

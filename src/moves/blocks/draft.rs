@@ -21,6 +21,18 @@ pub(super) enum Purpose {
     Implied,
 }
 
+impl Purpose {
+    /// Lower for a block that moves more.
+    pub(super) fn fineness(&self) -> usize {
+        match self {
+            Self::Modules(module, reach) => module.steps().len() * 2 + usize::from(*reach == Reach::Instance),
+            Self::Family(_) => usize::MAX - 1,
+            Self::Object(_) | Self::Implied => usize::MAX,
+        }
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Limits {
     pub(super) instances_only: bool,
     /// What failed in earlier drafts. An object that is listed takes a detour.

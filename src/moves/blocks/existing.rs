@@ -2,39 +2,25 @@
 
 use rustc_hash::FxHashSet;
 
-use super::statement::{Reach, Scope, Statement, calls, module_at, module_of};
+use super::statement::{Reach, Statement, calls, module_at, module_of};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, Name, Resource};
-use crate::config::{Module, Repetition};
+use crate::config::Repetition;
 use crate::moves::inventory::{Inventory, Object, ObjectId};
 use crate::plan::{Dialect, EngineVersion};
 use crate::stack::Stack;
 
 const FIRST_TOFU_WITH_IMPLIED_MODULE_MOVES: EngineVersion = EngineVersion::new(1, 11);
 
-/// Calls `visit` with every module of the configuration.
-pub(super) fn for_each_module<'a>(root: &'a Module, visit: &mut impl FnMut(&Scope, &'a Module)) {
-    let mut waiting = vec![(Scope::default(), root)];
-    while let Some((scope, module)) = waiting.pop() {
-        visit(&scope, module);
-        for (name, call) in &module.calls {
-            waiting.push((scope.iter().chain([name]).cloned().collect(), &call.module));
-        }
-    }
-}
-
 pub(super) fn written(stack: &Stack) -> Vec<Statement> {
-    let mut statements = Vec::new();
-    for_each_module(&stack.configuration.root, &mut |scope, module| {
-        let blocks = module.moved.iter();
-        statements.extend(blocks.map(|block| Statement::new(scope.clone(), block.from.clone(), block.to.clone())));
-    });
+    let mut statements: Vec<Statement> = stack.given_blocks.iter().map(|block| Statement::of(&[], block)).collect();
+    for (calls, module) in stack.configuration.modules() {
+        statements.extend(module.moved().map(|block| Statement::of(&calls, block)));
+    }
     statements
 }
 
 pub(super) fn all_files_were_read(stack: &Stack) -> bool {
-    let mut all = true;
-    for_each_module(&stack.configuration.root, &mut |_, module| all &= module.folder.is_some());
-    all
+    stack.configuration.modules().iter().all(|(_, module)| module.folder.is_some())
 }
 
 /// A move that follows from adding or dropping `count`, as long as no block names its subject.

@@ -1,17 +1,16 @@
-//! For module authors: puts a rename that happened inside a local module into that module.
+//! Puts a rename that happened inside a local module into that module, where every caller gets it.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::declared::admits;
-use super::existing::for_each_module;
 use super::site::Site;
 use super::solve::Solution;
-use super::statement::{Reach, Statement, container, last_key, module_at, rebased, shared_steps};
-use crate::address::Endpoint;
-use crate::config::{Module, MovedBlock};
+use super::statement::{Reach, Statement, container, last_key, module_at, module_of, rebased, shared_steps};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey};
+use crate::config::{Module, MovedBlock, Repetition};
 use crate::stack::StackId;
 
 /// The blocks for one module's folder, and the root modules' statements that they replace.
@@ -25,84 +24,124 @@ pub(super) struct Hoisted {
 
 type Folders = BTreeMap<PathBuf, Hoisted>;
 
-/// Keeps a folder only if its blocks give the same outcome in every instance of every caller.
-pub(super) fn hoist(sites: &[Site<'_>], solutions: &[Solution]) -> Folders {
-    let mut folders = Folders::new();
-    let mut seen = FxHashSet::default();
-    let mut tidied = FxHashMap::default();
+/// The blocks of one module that move one resource or call. They stand or fall together.
+type Renames<'a> = BTreeMap<(&'a Path, Endpoint), Hoisted>;
+
+/// Keeps a rename only if its blocks give the same outcome in every instance of every caller.
+pub(super) fn hoist(sites: &[Site<'_>], solutions: &[Solution], instances_only: bool) -> Folders {
+    let (mut renames, mut seen) = (Renames::new(), FxHashSet::default());
     for (stack, (site, solution)) in StackId::enumerate(sites.iter().zip(solutions)) {
         for (position, statement) in solution.statements.iter().enumerate() {
-            let Some((folder, block)) = within_local_module(site, statement) else { continue };
-            let folder: &PathBuf = tidied.entry(folder).or_insert_with(|| tidy(folder));
+            let Some((folder, block)) = for_every_caller(site, statement, instances_only) else { continue };
             let empty = || Hoisted { stack, blocks: Vec::new(), replaces: FxHashSet::default() };
-            let hoisted = folders.entry(folder.clone()).or_insert_with(empty);
+            let hoisted = renames.entry((folder, without_last_key(&block.from))).or_insert_with(empty);
             hoisted.replaces.insert((stack, position));
-            if seen.insert((folder.clone(), block.from.clone(), block.to.clone())) {
+            if seen.insert((folder, block.clone())) {
                 hoisted.blocks.push(block);
             }
         }
     }
-    if folders.is_empty() || holds(sites, solutions, &folders) {
-        return folders;
-    }
-    let mut accepted = Folders::new();
-    for (folder, hoisted) in folders {
-        accepted.insert(folder.clone(), hoisted);
-        if !holds(sites, solutions, &accepted) {
-            accepted.remove(&folder);
+    if !renames.is_empty() && !holds(sites, solutions, &renames) {
+        for (key, hoisted) in std::mem::take(&mut renames) {
+            renames.insert(key.clone(), hoisted);
+            if !holds(sites, solutions, &renames) {
+                renames.remove(&key);
+            }
         }
     }
-    accepted
+    let mut folders = Folders::new();
+    for ((folder, _), Hoisted { stack, blocks, replaces }) in renames {
+        let empty = Hoisted { stack, blocks: Vec::new(), replaces: FxHashSet::default() };
+        let hoisted = folders.entry(folder.to_owned()).or_insert(empty);
+        hoisted.blocks.extend(blocks);
+        hoisted.replaces.extend(replaces);
+    }
+    folders
 }
 
-fn within_local_module<'a>(site: &Site<'a>, statement: &Statement) -> Option<(&'a Path, MovedBlock)> {
+/// The statement as a block of the innermost module that holds both its ends, if it needs nothing from a caller.
+fn for_every_caller<'a>(
+    site: &Site<'a>,
+    statement: &Statement,
+    instances_only: bool,
+) -> Option<(&'a Path, MovedBlock)> {
+    let configuration = &site.stack.configuration;
     let steps = shared_steps(container(&statement.from), container(&statement.to));
-    // Terragrunt's modules are read from copies in its cache.
-    let root = Some(&site.stack.configuration.root).filter(|root| root.folder.as_ref() == Some(&site.stack.folder))?;
-    let local =
-        |module: &'a Module, name| module.calls.get(name).filter(|call| call.is_local()).map(|call| &call.module);
-    let module = steps.iter().try_fold(root, |module, step| local(module, &step.name)).filter(|_| !steps.is_empty())?;
-    let block =
-        MovedBlock { from: rebased(&statement.from, steps.len(), &[]), to: rebased(&statement.to, steps.len(), &[]) };
-    let home = site.stack.configuration.module(&module_at(container(&statement.from)));
-    let for_every_caller = home.is_none_or(|home| is_never_declared(home, &statement.from, statement.reach));
-    Some((module.folder.as_deref().filter(|_| for_every_caller)?, block))
-}
-
-/// Keys may come from a caller's arguments, so a change of key alone says nothing about other callers.
-fn is_never_declared(home: &Module, source: &Endpoint, reach: Reach) -> bool {
-    let repetition = match source {
-        Endpoint::Resource(address) => home.resources.get(&address.resource).map(|block| &block.repetition),
-        Endpoint::Module(module) => {
-            module.steps().last().and_then(|step| home.calls.get(&step.name)).map(|call| &call.repetition)
-        }
+    let module = configuration.module(&module_at(steps))?;
+    // A Terragrunt unit's root module is itself shared.
+    let folder = module.home.as_deref().filter(|home| *home != site.stack.real_folder)?;
+    let [from, to] = [&statement.from, &statement.to].map(|end| rebased(end, steps.len(), &[]));
+    let whole = MovedBlock { from: without_last_key(&from), to: without_last_key(&to) };
+    let keeps_key = last_key(&from) == last_key(&to) && !instances_only;
+    let is_general = |block: &MovedBlock| {
+        let reach = Reach::between(&block.from, &block.to);
+        is_never_declared(module, &block.from, reach) && !has_text_key(&block.from) && has_own_keys(module, block)
     };
-    repetition.is_none_or(|repetition| reach == Reach::Instance && !admits(home, repetition, last_key(source)))
+    let block = keeps_key.then_some(whole).into_iter().chain([MovedBlock { from, to }]).find(is_general)?;
+    Some((folder, block))
 }
 
-fn holds(sites: &[Site<'_>], solutions: &[Solution], folders: &Folders) -> bool {
-    StackId::enumerate(sites.iter().zip(solutions)).all(|(stack, (site, solution))| {
-        let is_replaced = |position| folders.values().any(|hoisted| hoisted.replaces.contains(&(stack, position)));
-        let kept = solution.statements.iter().enumerate().filter(|(position, _)| !is_replaced(*position));
-        let mut statements: Vec<_> = kept.map(|(_, statement)| statement.clone()).collect();
-        for_each_module(&site.stack.configuration.root, &mut |scope, module| {
-            let hoisted = module.folder.as_deref().and_then(|folder| folders.get(&tidy(folder)));
-            let blocks = hoisted.into_iter().flat_map(|hoisted| &hoisted.blocks);
-            statements.extend(blocks.map(|block| Statement::new(scope.clone(), block.from.clone(), block.to.clone())));
-        });
-        site.judge(&statements, &solution.places.iter().collect::<Vec<_>>()).is_ok()
+fn without_last_key(end: &Endpoint) -> Endpoint {
+    match end {
+        Endpoint::Resource(address) => {
+            Endpoint::Resource(InstanceAddress { key: InstanceKey::None, ..address.clone() })
+        }
+        Endpoint::Module(module) => Endpoint::Module(
+            module
+                .split_last()
+                .map(|(caller, last)| caller.child(last.name.clone(), InstanceKey::None))
+                .unwrap_or_default(),
+        ),
+    }
+}
+
+/// The old code is gone, so nothing shows where such a key came from.
+fn has_text_key(end: &Endpoint) -> bool {
+    let keys = module_of(end).steps().iter().map(|step| &step.key);
+    keys.chain([last_key(end)]).any(|key| matches!(key, InstanceKey::Text(_)))
+}
+
+/// Each block on the way to the end, with the module that declares it and the key that it takes.
+fn blocks_along<'a>(top: &'a Module, end: &'a Endpoint) -> Vec<Option<(&'a Module, &'a Repetition, &'a InstanceKey)>> {
+    let (mut found, mut module) = (Vec::new(), top);
+    for step in module_of(end).steps() {
+        let Some(call) = module.calls.get(&step.name) else { return vec![None] };
+        found.push(Some((module, &call.repetition, &step.key)));
+        module = &call.module;
+    }
+    if let Endpoint::Resource(address) = end {
+        found.push(module.resources.get(&address.resource).map(|block| (module, &block.repetition, &address.key)));
+    }
+    found
+}
+
+fn has_own_keys(top: &Module, block: &MovedBlock) -> bool {
+    // A lone object may get a key that the code spells out, whatever other keys a caller adds.
+    let is_alone = last_key(&block.from).is_none();
+    blocks_along(top, &block.to).into_iter().flatten().all(|(module, repetition, key)| match key {
+        InstanceKey::None | InstanceKey::Index(0) => true,
+        InstanceKey::Index(_) => false,
+        InstanceKey::Text(key) => module.decides_keys(repetition) || is_alone && module.spells_key(repetition, key),
     })
 }
 
-/// One spelling for a folder that several callers reach by different paths. The engine joins paths likewise.
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if tidied.file_name().is_some() => drop(tidied.pop()),
-            _ => tidied.push(component),
+/// Keys may come from a caller's arguments, so a change of key alone says nothing about other callers.
+fn is_never_declared(top: &Module, source: &Endpoint, reach: Reach) -> bool {
+    let blocks = blocks_along(top, source);
+    let last = blocks.last().copied().flatten();
+    last.is_none_or(|(module, repetition, key)| reach == Reach::Instance && !admits(module, repetition, key))
+}
+
+fn holds(sites: &[Site<'_>], solutions: &[Solution], renames: &Renames<'_>) -> bool {
+    let replaced: FxHashSet<&(StackId, usize)> = renames.values().flat_map(|hoisted| &hoisted.replaces).collect();
+    StackId::enumerate(sites.iter().zip(solutions)).all(|(stack, (site, solution))| {
+        let kept =
+            solution.statements.iter().enumerate().filter(|(position, _)| !replaced.contains(&(stack, *position)));
+        let mut statements: Vec<_> = kept.map(|(_, statement)| statement.clone()).collect();
+        for (calls, module) in site.stack.configuration.modules() {
+            let own = renames.iter().filter(|((folder, _), _)| module.home.as_deref() == Some(folder));
+            statements.extend(own.flat_map(|(_, own)| &own.blocks).map(|block| Statement::of(&calls, block)));
         }
-    }
-    tidied
+        site.judge_shared(&statements, &solution.places, &solution.wished).is_ok()
+    })
 }

@@ -16,6 +16,7 @@ pub(crate) struct Import {
     pub(crate) key: ImportKey,
 }
 
+#[derive(PartialEq)]
 pub(crate) enum ImportKey {
     Id(String),
     Identity(Vec<(Text, String)>),

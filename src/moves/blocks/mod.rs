@@ -12,10 +12,12 @@ mod simulate;
 mod site;
 mod solve;
 mod statement;
+mod together;
 mod transfer;
+mod written;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
@@ -24,12 +26,15 @@ use crate::address::Endpoint;
 use crate::catalog::Catalog;
 use crate::config::MovedBlock;
 use crate::plan::{Dialect, EngineVersion};
-use crate::stack::{ChangeId, Pair, Stack, StackId};
+use crate::stack::{ChangeId, Pair, Stack, StackId, by_root_module};
 use crate::value::Secrets;
 pub(crate) use import::{Import, ImportKey};
 use site::Site;
 use solve::{Solution, Wishes};
+use statement::Statement;
+use together::Member;
 use transfer::Transfers;
+pub(crate) use written::{Trace, Traced};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct BlockOptions {
@@ -45,16 +50,20 @@ pub(crate) struct BlockPlan {
     pub(crate) unexpressed: Vec<Unexpressed>,
     /// Objects that lose an implied move to another object, and that the next apply therefore destroys.
     pub(crate) displaced: Vec<ChangeId>,
-    /// The local modules that `in_modules` writes into, or would.
-    pub(crate) module_folders: Vec<PathBuf>,
+    /// The local modules that `in_modules` writes into, or would: without links, and as the user would spell them.
+    pub(crate) module_folders: Vec<(PathBuf, PathBuf)>,
     /// Modules that move resource by resource only because the state's data sources are unknown.
     pub(crate) doubted_modules: usize,
 }
 
 /// The new blocks for one module. Addresses are relative to it.
 pub(crate) struct FolderBlocks {
+    /// The first that reads them.
     pub(crate) stack: StackId,
     pub(crate) folder: PathBuf,
+    pub(crate) real_folder: PathBuf,
+    /// Otherwise they are for the stack's own folder.
+    pub(crate) in_module: bool,
     pub(crate) dialect: Dialect,
     pub(crate) version: Option<EngineVersion>,
     pub(crate) moved: Vec<MovedBlock>,
@@ -81,12 +90,16 @@ impl BlockPlan {
             crossing.into_iter().map(|pair| (pair, &Repair::HandOver)).chain(others).collect();
         let mut transfers = transfer::transfers(stacks, &sites, &wanted, catalog, secrets);
         // An object that cannot be released takes its imports with it, and those may take other objects.
+        let groups = by_root_module(stacks);
         let (mut roots, solutions) = loop {
             transfer::refuse_halves(&mut transfers);
-            let solved = StackId::enumerate(&sites)
-                .map(|(stack, site)| solve_stack(stacks, stack, site, &moves, &transfers, options));
-            let (roots, solutions): (Vec<FolderBlocks>, Vec<Solution>) = solved.unzip();
-            let mut is_settled = true;
+            let mut solved: Vec<(FolderBlocks, Solution)> = groups
+                .iter()
+                .flat_map(|group| solve_group(stacks, group, &sites, &moves, &transfers, options))
+                .collect();
+            solved.sort_by_key(|(root, _)| root.stack);
+            let (roots, solutions): (Vec<FolderBlocks>, Vec<Solution>) = solved.into_iter().unzip();
+            let mut is_settled = !transfer::refuse_unshared(&mut transfers, &groups, &sites, &roots, &solutions);
             for (pair, transfer) in &mut transfers {
                 let released = transfer.as_ref().ok().and_then(|own| own.released);
                 if let Some(obstacle) = released.and_then(|object| solutions[pair.from.stack].refused.get(&object)) {
@@ -110,7 +123,10 @@ impl BlockPlan {
             }
         }
         unexpressed.sort_by_key(|own| own.pair);
-        Self::distribute(stacks, &sites, solutions, roots, unexpressed, options)
+        let mut plan = Self::distribute(stacks, &sites, solutions, roots, unexpressed, options);
+        groups.iter().for_each(|group| plan.merge_roots(group));
+        plan.folders.retain(|folder| folder.len() > 0);
+        plan
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -130,13 +146,15 @@ impl BlockPlan {
         unexpressed: Vec<Unexpressed>,
         options: &BlockOptions,
     ) -> Self {
-        let hoisted = hoist::hoist(sites, &solutions);
-        let module_folders = hoisted.keys().cloned().collect();
+        let hoisted = hoist::hoist(sites, &solutions, options.instances_only);
+        let module_folders =
+            hoisted.iter().map(|(folder, own)| (folder.clone(), stacks[own.stack].spelling_of(folder))).collect();
         let doubted_modules = solutions.iter().map(|solution| solution.doubted_modules).sum();
         let mut replaced = FxHashSet::default();
         for (folder, hoisted) in hoisted.into_iter().filter(|_| options.in_modules) {
             replaced.extend(hoisted.replaces);
-            folders.push(FolderBlocks { moved: hoisted.blocks, ..FolderBlocks::new(stacks, hoisted.stack, &folder) });
+            let empty = FolderBlocks::new(stacks, hoisted.stack, &stacks[hoisted.stack].spelling_of(&folder));
+            folders.push(FolderBlocks { moved: hoisted.blocks, real_folder: folder, in_module: true, ..empty });
         }
         let mut displaced = Vec::new();
         for (stack, solution) in StackId::enumerate(solutions) {
@@ -149,21 +167,51 @@ impl BlockPlan {
                 .filter(|(_, position)| !replaced.contains(&(stack, *position)));
             folders[stack].moved = kept.map(|(own, _)| MovedBlock { from: own.from, to: own.to }).collect();
         }
-        folders.retain(|folder| folder.len() > 0);
         displaced.sort();
         Self { folders, unexpressed, displaced, module_folders, doubted_modules }
     }
+
+    /// The stacks of one root module have the same moved blocks. The first takes the others' further blocks too.
+    fn merge_roots(&mut self, group: &[StackId]) {
+        for &stack in &group[1..] {
+            let other = &mut self.folders[stack];
+            other.moved.clear();
+            let (removed, imports) = (std::mem::take(&mut other.removed), std::mem::take(&mut other.imports));
+            let first = &mut self.folders[group[0]];
+            first.removed = first.removed.drain(..).chain(removed).collect::<BTreeSet<_>>().into_iter().collect();
+            let known: FxHashSet<_> = first.imports.iter().map(|import| import.to.clone()).collect();
+            first.imports.extend(imports.into_iter().filter(|import| !known.contains(&import.to)));
+        }
+    }
 }
 
-/// The moved blocks of one stack, and its root module with the removed blocks in it.
-fn solve_stack(
+/// For each stack of one root module, its moved blocks, and its folder with the removed blocks in it.
+fn solve_group(
+    stacks: &[Stack],
+    group: &[StackId],
+    sites: &[Site<'_>],
+    moves: &[Pair],
+    transfers: &Transfers,
+    options: &BlockOptions,
+) -> Vec<(FolderBlocks, Solution)> {
+    let member = |&stack: &StackId| {
+        let (root, wishes) = wishes(stacks, stack, &sites[stack], moves, transfers);
+        (root, Member::new(&sites[stack], wishes, options.instances_only))
+    };
+    let (roots, members): (Vec<FolderBlocks>, Vec<Member<'_>>) = group.iter().map(member).unzip();
+    let mut solutions = together::solve_together(members);
+    let given = stacks[group[0]].given_blocks.iter().map(|block| Statement::of(&[], block));
+    solutions.iter_mut().for_each(|solution| solution.statements.extend(given.clone()));
+    roots.into_iter().zip(solutions).collect()
+}
+
+fn wishes(
     stacks: &[Stack],
     stack: StackId,
     site: &Site<'_>,
     moves: &[Pair],
     transfers: &Transfers,
-    options: &BlockOptions,
-) -> (FolderBlocks, Solution) {
+) -> (FolderBlocks, Wishes) {
     let own = transfers.iter().filter(|(pair, _)| pair.from.stack == stack);
     let releases = release::releases(site, &own.filter_map(|(_, transfer)| transfer.as_ref().ok()?.released).collect());
     let mut wishes: Wishes = releases.relocations;
@@ -174,14 +222,36 @@ fn solve_stack(
     );
     let removed = releases.removed.into_values().collect::<BTreeSet<Endpoint>>().into_iter().collect();
     let root = FolderBlocks { removed, ..FolderBlocks::new(stacks, stack, &stacks[stack].folder) };
-    (root, solve::solve(site, wishes, options.instances_only))
+    (root, wishes)
 }
 
 impl FolderBlocks {
-    fn new(stacks: &[Stack], stack: StackId, folder: &std::path::Path) -> Self {
+    fn new(stacks: &[Stack], stack: StackId, folder: &Path) -> Self {
         let (dialect, version) = (stacks[stack].plan.dialect, stacks[stack].plan.version);
         let (moved, removed, imports) = Default::default();
-        Self { stack, folder: folder.to_owned(), dialect, version, moved, removed, imports }
+        Self {
+            stack,
+            folder: folder.to_owned(),
+            real_folder: stacks[stack].real_folder.clone(),
+            in_module: false,
+            dialect,
+            version,
+            moved,
+            removed,
+            imports,
+        }
+    }
+
+    /// Each stack that would read the blocks, with the folder in which it would find them.
+    pub(crate) fn readers<'a>(&self, stacks: &'a [Stack]) -> Vec<(StackId, &'a Path)> {
+        if !self.in_module {
+            let group = by_root_module(stacks).into_iter().filter(|group| group.contains(&self.stack)).flatten();
+            return group.map(|stack| (stack, &*stacks[stack].folder)).collect();
+        }
+        let folders = |(id, stack): (StackId, &'a Stack)| {
+            stack.folders_reading(&self.real_folder).into_iter().map(move |folder| (id, folder))
+        };
+        StackId::enumerate(stacks).flat_map(folders).collect()
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::{Draft, Limits, Purpose};
-use super::existing::for_each_module;
 use super::simulate::lies_beneath;
 use super::site::Site;
 use super::statement::{Reach, module_at};
@@ -119,7 +118,7 @@ impl<'a> ModuleSearch<'a> {
                 return None;
             }
         }
-        let is_useful = delivered > 0 || self.any_module_within(&to, |module| !module.moved.is_empty());
+        let is_useful = delivered > 0 || self.any_module_within(&to, |module| module.moved().next().is_some());
         is_useful.then_some(Candidate { from, to, objects: objects.len() })
     }
 
@@ -131,11 +130,8 @@ impl<'a> ModuleSearch<'a> {
     }
 
     fn any_module_within(&self, top: &ModuleInstance, test: impl Fn(&Module) -> bool) -> bool {
-        let mut found = false;
-        if let Some(top) = self.site.stack.configuration.module(top) {
-            for_each_module(top, &mut |_, module| found = found || test(module));
-        }
-        found
+        let top = self.site.stack.configuration.module(top);
+        top.is_some_and(|top| top.with_descendants().iter().any(|(_, module)| test(module)))
     }
 }
 

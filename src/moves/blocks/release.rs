@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::existing::for_each_module;
 use super::site::Site;
 use super::solve::Wishes;
 use super::statement::{calls, rebased};
@@ -56,21 +55,21 @@ pub(super) fn releases(site: &Site<'_>, leaving: &BTreeSet<ObjectId>) -> Release
 fn existing_removals(site: &Site<'_>) -> FxHashMap<Endpoint, bool> {
     let destroys_by_default = site.stack.plan.dialect == Dialect::Terraform;
     let mut removals = FxHashMap::default();
-    for_each_module(&site.stack.configuration.root, &mut |scope, module| {
-        for block in &module.removed {
+    for (scope, module) in site.stack.configuration.modules() {
+        for block in module.removed() {
             let forgets = !block.destroy.unwrap_or(destroys_by_default);
             *removals.entry(rebased(&block.from, 0, &keyless_steps(scope.iter()))).or_insert(true) &= forgets;
         }
-    });
+    }
     removals
 }
 
-fn keyless_steps<'a>(calls: impl Iterator<Item = &'a Name>) -> Vec<ModuleStep> {
+pub(super) fn keyless_steps<'a>(calls: impl Iterator<Item = &'a Name>) -> Vec<ModuleStep> {
     calls.map(|name| ModuleStep { name: name.clone(), key: InstanceKey::None }).collect()
 }
 
 /// Every name by which a removed block could cover the address, the widest first.
-fn keyless_names(address: &InstanceAddress) -> Vec<Endpoint> {
+pub(super) fn keyless_names(address: &InstanceAddress) -> Vec<Endpoint> {
     let steps = keyless_steps(calls(&address.module));
     let modules = (1..=steps.len()).map(|depth| Endpoint::Module(steps[..depth].iter().cloned().collect()));
     let module = steps.iter().cloned().collect();

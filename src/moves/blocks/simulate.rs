@@ -18,8 +18,8 @@ pub(super) struct Outcome {
     pub(super) places: Vec<InstanceAddress>,
     /// Each object that a statement moved, with that statement's position.
     pub(super) carried: Vec<(ObjectId, usize)>,
-    /// The statements that found a destination taken.
-    pub(super) blocked: Vec<usize>,
+    /// Each object that stayed because a statement found its destination taken, with that statement's position.
+    pub(super) blocked: Vec<(ObjectId, usize)>,
 }
 
 /// Fails with the positions of the statements that form cycles.
@@ -87,7 +87,8 @@ impl State {
             }
             let destination = steps.iter().chain(&source.steps()[depth..]).cloned().collect();
             if self.modules.contains_key(&destination) {
-                self.outcome.blocked.push(self.statement);
+                let objects = self.modules[&source].values().flat_map(Family::values);
+                self.outcome.blocked.extend(objects.map(|&object| (object, self.statement)));
             } else if let Some(families) = self.modules.remove(&source) {
                 families.values().for_each(|family| self.record(family));
                 self.modules.insert(destination, families);
@@ -96,11 +97,10 @@ impl State {
     }
 
     fn move_family(&mut self, from: &InstanceAddress, to: &InstanceAddress) {
-        if self.find(from).is_none() {
-            return;
-        }
+        let Some(leaving) = self.find(from) else { return };
         if self.find(to).is_some() {
-            return self.outcome.blocked.push(self.statement);
+            let blocked: Vec<_> = leaving.values().map(|&object| (object, self.statement)).collect();
+            return self.outcome.blocked.extend(blocked);
         }
         let family = std::mem::take(self.family(from));
         self.record(&family);
@@ -111,7 +111,7 @@ impl State {
     fn move_instance(&mut self, from: &InstanceAddress, to: &InstanceAddress) {
         let Some(&object) = self.find(from).and_then(|family| family.get(&from.key)) else { return };
         match self.family(to).entry(to.key.clone()) {
-            Entry::Occupied(_) => return self.outcome.blocked.push(self.statement),
+            Entry::Occupied(_) => return self.outcome.blocked.push((object, self.statement)),
             Entry::Vacant(place) => place.insert(object),
         };
         self.outcome.carried.push((object, self.statement));

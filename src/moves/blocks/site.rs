@@ -1,6 +1,6 @@
 //! One stack as new blocks would find it, and the engine's verdict on a set of them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declared::Declared;
 use super::existing::{self, Implied, Mentions};
@@ -8,6 +8,7 @@ use super::simulate::{Outcome, simulate};
 use super::statement::{Reach, Statement};
 use crate::address::{Endpoint, InstanceAddress};
 use crate::moves::inventory::{Inventory, ObjectId};
+use crate::plan::Action;
 use crate::stack::Stack;
 
 /// From one end of each statement to its other end, in every declared module instance.
@@ -21,7 +22,8 @@ pub(super) struct Site<'a> {
     pub(super) implied: Vec<Implied>,
     /// Where each object goes without new blocks. This is ahead of a plan that is older than the files.
     pub(super) places: Vec<InstanceAddress>,
-    existing: Vec<Statement>,
+    /// Those that the user gave, those in the files, and those that only their effect shows.
+    pub(super) existing: Vec<Statement>,
     departures: Links,
     arrivals: Links,
 }
@@ -90,6 +92,31 @@ impl<'a> Site<'a> {
 
     /// Accepts blocks that the engine accepts, and that take every object to its goal.
     pub(super) fn judge(&self, new: &[Statement], goals: &[&InstanceAddress]) -> Result<(), Faults> {
+        self.judge_unless(new, |object, place| place == goals[object]).map(drop)
+    }
+
+    /// The same for blocks that were made for other states too. They may carry along what is destroyed either way,
+    /// unless it is `protected`. Gives the place where each object ends.
+    pub(super) fn judge_shared(
+        &self,
+        new: &[Statement],
+        goals: &[InstanceAddress],
+        protected: &FxHashSet<ObjectId>,
+    ) -> Result<Vec<InstanceAddress>, Faults> {
+        self.judge_unless(new, |object, place| {
+            *place == goals[object]
+                || self.inventory.objects[object].change.action == Action::Delete
+                    && !protected.contains(&object)
+                    && !self.declared.instance(&goals[object])
+                    && !self.declared.instance(place)
+        })
+    }
+
+    fn judge_unless(
+        &self,
+        new: &[Statement],
+        is_right: impl Fn(ObjectId, &InstanceAddress) -> bool,
+    ) -> Result<Vec<InstanceAddress>, Faults> {
         let rejected = self.rejected(new);
         if !rejected.is_empty() {
             return Err(Faults::of(rejected));
@@ -98,11 +125,12 @@ impl<'a> Site<'a> {
         let only_new = |positions: Vec<usize>| positions.into_iter().filter(|&position| position < new.len()).collect();
         let outcome =
             self.run(new, |implied| !mentions.silence(implied)).map_err(|cyclic| Faults::of(only_new(cyclic)))?;
-        let is_stray = |object: ObjectId| outcome.places[object] != *goals[object];
+        let is_stray = |object: ObjectId| !is_right(object, &outcome.places[object]);
         let carriers = outcome.carried.iter().filter(|(object, _)| is_stray(*object)).map(|&(_, position)| position);
-        let statements: Vec<usize> = only_new(carriers.chain(outcome.blocked.iter().copied()).collect());
-        let strays: Vec<ObjectId> = (0..goals.len()).filter(|&object| is_stray(object)).collect();
-        if statements.is_empty() && strays.is_empty() { Ok(()) } else { Err(Faults { statements, strays }) }
+        let statements: Vec<usize> =
+            only_new(carriers.chain(outcome.blocked.iter().map(|&(_, position)| position)).collect());
+        let strays: Vec<ObjectId> = (0..self.places.len()).filter(|&object| is_stray(object)).collect();
+        if statements.is_empty() && strays.is_empty() { Ok(outcome.places) } else { Err(Faults { statements, strays }) }
     }
 
     /// The statements that move from something declared, go nowhere, or are ambiguous.

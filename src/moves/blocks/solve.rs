@@ -23,6 +23,10 @@ pub(super) type Wishes = BTreeMap<ObjectId, InstanceAddress>;
 #[derive(Default)]
 pub(super) struct Solution {
     pub(super) statements: Vec<Statement>,
+    /// One for each statement, as long as they are all this stack's own.
+    pub(super) purposes: Vec<Purpose>,
+    /// The objects that were to move, whether they can or not.
+    pub(super) wished: FxHashSet<ObjectId>,
     /// Where every object ends up.
     pub(super) places: Vec<InstanceAddress>,
     pub(super) refused: FxHashMap<ObjectId, Obstacle>,
@@ -32,10 +36,12 @@ pub(super) struct Solution {
     pub(super) doubted_modules: usize,
 }
 
-pub(super) fn solve(site: &Site<'_>, mut wishes: Wishes, instances_only: bool) -> Solution {
+/// `withheld` objects must stay, for the sake of other states.
+pub(super) fn solve(site: &Site<'_>, mut wishes: Wishes, limits: Limits, withheld: &FxHashSet<ObjectId>) -> Solution {
     wishes.retain(|&object, goal| site.places[object] != *goal);
-    let limits = Limits { instances_only, banned: FxHashSet::default() };
+    let wished = wishes.keys().copied().collect();
     let mut solver = Solver { site, wishes, refused: FxHashMap::default(), limits };
+    withheld.iter().for_each(|&object| solver.refuse(object, Obstacle::OtherEnvironment));
     if solver.engine_predates(FIRST_WITH_MOVED_BLOCKS) {
         solver.refuse_where(|_, _, _| Some(Obstacle::NoMovedBlocks));
     }
@@ -50,15 +56,23 @@ pub(super) fn solve(site: &Site<'_>, mut wishes: Wishes, instances_only: bool) -
         let obstacle = if remote.is_empty() { Obstacle::ExistingBlocks } else { Obstacle::RemoteModule };
         let verdict = if remote.is_empty() { site.judge(&draft.statements, &goals) } else { Err(Faults::of(remote)) };
         let Err(faults) = verdict else {
-            let (statements, doubted_modules) = (draft.statements, draft.doubted_modules);
+            let Draft { statements, purposes, doubted_modules } = draft;
             let places = goals.into_iter().cloned().collect();
             let displaced = diverted.into_iter().filter(|object| !solver.wishes.contains_key(object)).collect();
-            return Solution { statements, places, displaced, refused: solver.refused, doubted_modules };
+            return Solution {
+                statements,
+                purposes,
+                wished,
+                places,
+                displaced,
+                refused: solver.refused,
+                doubted_modules,
+            };
         };
         solver.retreat(&draft.purposes, &faults, obstacle);
     }
     solver.refused.extend(solver.wishes.keys().map(|&object| (object, Obstacle::ExistingBlocks)));
-    Solution { places: site.places.clone(), refused: solver.refused, ..Solution::default() }
+    Solution { wished, places: site.places.clone(), refused: solver.refused, ..Solution::default() }
 }
 
 struct Solver<'a> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, ModuleStep, Name};
+use crate::config::MovedBlock;
 
 /// The module calls that lead to the module holding a block. It applies in every instance of that module.
 pub(super) type Scope = Arc<[Name]>;
@@ -21,7 +22,7 @@ impl Reach {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Statement {
     pub(super) scope: Scope,
     pub(super) from: Endpoint,
@@ -32,6 +33,11 @@ pub(super) struct Statement {
 impl Statement {
     pub(super) fn new(scope: Scope, from: Endpoint, to: Endpoint) -> Self {
         Self { scope, reach: Reach::between(&from, &to), from, to }
+    }
+
+    /// A block in the module that these calls lead to.
+    pub(super) fn of(calls: &[Name], block: &MovedBlock) -> Self {
+        Self::new(calls.into(), block.from.clone(), block.to.clone())
     }
 
     pub(super) fn in_root(from: Endpoint, to: Endpoint) -> Self {

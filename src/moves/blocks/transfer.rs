@@ -3,14 +3,17 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::FolderBlocks;
 use super::import::{self, Import};
+use super::release::keyless_names;
 use super::site::Site;
+use super::solve::Solution;
 use crate::address::Endpoint;
 use crate::catalog::Catalog;
 use crate::moves::inventory::ObjectId;
 use crate::moves::{Obstacle, Repair};
 use crate::plan::{EngineVersion, Role};
-use crate::stack::{ChangeId, Pair, Stack};
+use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::Secrets;
 
 const FIRST_WITH_IMPORT_BLOCKS: EngineVersion = EngineVersion::new(1, 5);
@@ -33,7 +36,7 @@ pub(super) fn transfers(
     secrets: &Secrets,
 ) -> Transfers {
     let imported: Vec<FxHashSet<&Endpoint>> =
-        stacks.iter().map(|stack| stack.configuration.root.imported.iter().collect()).collect();
+        stacks.iter().map(|stack| stack.configuration.root.imported().collect()).collect();
     let transfer = |pair: Pair, repair: &Repair| {
         let released = repair.forgets().then(|| releasable(&sites[pair.from.stack], pair.from)).transpose()?;
         let new = pair.to.of(stacks);
@@ -66,13 +69,60 @@ pub(super) fn refuse_halves(transfers: &mut Transfers) {
     }
 }
 
+/// Refuses each transfer whose blocks would act in another state of its root module. Says whether there was any.
+pub(super) fn refuse_unshared(
+    transfers: &mut Transfers,
+    groups: &[Vec<StackId>],
+    sites: &[Site<'_>],
+    roots: &[FolderBlocks],
+    solutions: &[Solution],
+) -> bool {
+    let (mut released, mut imports) = (FxHashSet::default(), FxHashMap::default());
+    for (pair, transfer) in transfers.iter().filter_map(|(pair, own)| Some((pair, own.as_ref().ok()?))) {
+        released.extend(transfer.released.map(|object| (pair.from.stack, object)));
+        imports.extend(transfer.import.as_ref().map(|import| ((pair.to.stack, &import.to), &import.key)));
+    }
+    let others = |stack: StackId| {
+        groups.iter().filter(move |group| group.contains(&stack)).flatten().copied().filter(move |own| *own != stack)
+    };
+    let (mut needed, mut held) = (FxHashSet::default(), FxHashSet::default());
+    for &stack in groups.iter().filter(|group| group.len() > 1 && !transfers.is_empty()).flatten() {
+        for (object, place) in solutions[stack].places.iter().enumerate() {
+            held.insert((stack, place));
+            let names = keyless_names(place).into_iter().filter(|_| !released.contains(&(stack, object)));
+            needed.extend(names.map(|name| (stack, name)));
+        }
+    }
+    let forgets_elsewhere = |stack: StackId, object: ObjectId| {
+        let names = keyless_names(&solutions[stack].places[object]);
+        let mut removed = names.into_iter().filter(|name| roots[stack].removed.binary_search(name).is_ok());
+        removed.any(|name| others(stack).any(|other| needed.contains(&(other, name.clone()))))
+    };
+    // An import does nothing where the address holds an object. Anywhere else it takes this one, or fails.
+    let imports_elsewhere = |stack: StackId, import: &Import| {
+        others(stack).any(|other| {
+            !(held.contains(&(other, &import.to)) && sites[other].declared.instance(&import.to))
+                && imports.get(&(other, &import.to)) != Some(&&import.key)
+        })
+    };
+    let is_unshared = |(pair, transfer): &(Pair, Result<Transfer, Obstacle>)| {
+        transfer.as_ref().is_ok_and(|own| {
+            own.released.is_some_and(|object| forgets_elsewhere(pair.from.stack, object))
+                || own.import.as_ref().is_some_and(|import| imports_elsewhere(pair.to.stack, import))
+        })
+    };
+    let unshared: Vec<usize> = (0..transfers.len()).filter(|&position| is_unshared(&transfers[position])).collect();
+    unshared.iter().for_each(|&position| transfers[position].1 = Err(Obstacle::OtherEnvironment));
+    !unshared.is_empty()
+}
+
 fn predates(site: &Site<'_>, first: EngineVersion) -> bool {
     site.stack.plan.version.is_some_and(|version| version < first)
 }
 
 fn releasable(site: &Site<'_>, from: ChangeId) -> Result<ObjectId, Obstacle> {
     let object = site.inventory.of_change(from.position).ok_or(Obstacle::Deposed)?;
-    if predates(site, FIRST_WITH_REMOVED_BLOCKS) {
+    if predates(site, FIRST_WITH_REMOVED_BLOCKS) && site.stack.state_file.is_none() {
         Err(Obstacle::NoRemovedOrImportBlocks)
     } else if site.declared.instance(&site.places[object]) {
         Err(Obstacle::StillDeclared)

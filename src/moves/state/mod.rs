@@ -81,6 +81,14 @@ impl StatePlan {
         let inventories: Vec<_> = stacks.iter().map(Inventory::new).collect();
         let fingerprints = fingerprint::fingerprints(stacks, &self.relocations, secrets);
         let mut pushes = pushes::pushes(&inventories, &self.relocations, fingerprints);
+        // A state file is only read, so it must hold its objects whichever way they travel.
+        for push in pushes.iter_mut().filter(|push| stacks[push.stack].state_file.is_some()) {
+            push.steps.clear();
+            for object in &mut push.objects {
+                object.before = object.before.take().or(object.after.take());
+                object.after.clone_from(&object.before);
+            }
+        }
         let identifies = |own: &Whereabouts| own.before.is_some() && matches!(own.fingerprint, Fingerprint::Id(_));
         for push in pushes.iter_mut().filter(|push| !push.objects.iter().any(identifies)) {
             push.landmark = fingerprint::landmark(push.stack, &inventories[push.stack], &self.relocations, secrets);

@@ -54,7 +54,8 @@ impl Push {
     /// Whether the state looks the same after the moves as before, so that a second run would repeat them.
     pub(crate) fn leaves_no_trace(&self) -> bool {
         let before: FxHashMap<_, _> = self.objects.iter().map(|own| (&own.before, &own.fingerprint)).collect();
-        self.objects.iter().all(|own| own.after.is_some() && before.get(&own.after) == Some(&&own.fingerprint))
+        !self.steps.is_empty()
+            && self.objects.iter().all(|own| own.after.is_some() && before.get(&own.after) == Some(&&own.fingerprint))
     }
 }
 

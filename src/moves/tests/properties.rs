@@ -7,6 +7,7 @@ use proptest::sample::subsequence;
 
 use super::scene::{Scene, stack};
 use crate::address::{InstanceAddress, InstanceKey};
+use crate::config::{Record, RecordSubject};
 use crate::moves::{Obstacle, Operation, StatePlan, Step};
 use crate::stack::{ChangeId, Pair, StackId};
 use crate::testing::seeded;
@@ -151,7 +152,7 @@ proptest! {
             prop_assert_eq!(obstacle.is_none(), is_plain(pair));
             prop_assert!(matches!(obstacle, None | Some(Obstacle::StillDeclared | Obstacle::Occupied)));
         }
-        scene.stacks[0].configuration.root.moved.extend(plan.folders.into_iter().flat_map(|folder| folder.moved));
+        scene.stacks[0].configuration.root.records.extend(plan.folders.into_iter().flat_map(|folder| folder.moved).map(|block| Record::of(RecordSubject::Moved(block))));
         prop_assert_eq!(scene.plan().len(), 0);
     }
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance};
 use crate::catalog::Catalog;
-use crate::config::{Module, MovedBlock, Repetition};
+use crate::config::{Module, MovedBlock, Record, RecordSubject, Repetition};
 use crate::moves::{BlockOptions, BlockPlan, Obstacle};
 use crate::plan::{EngineVersion, Plan};
 use crate::stack::{ChangeId, Pair, Stack, StackId};
@@ -104,7 +104,7 @@ impl Scene {
         let instance =
             if let Ok(Endpoint::Module(instance)) = in_module.parse() { instance } else { ModuleInstance::root() };
         let block = MovedBlock { from: from.parse().unwrap(), to: to.parse().unwrap() };
-        module(&mut self.stacks[0].configuration.root, &instance).moved.push(block);
+        module(&mut self.stacks[0].configuration.root, &instance).records.push(Record::of(RecordSubject::Moved(block)));
         self
     }
 

@@ -1,5 +1,5 @@
 use super::scene::{Scene, stack};
-use crate::config::RemovedBlock;
+use crate::config::{Record, RecordSubject, RemovedBlock};
 use crate::moves::Obstacle::*;
 use crate::plan::Dialect;
 use crate::render::blocks::files;
@@ -54,7 +54,11 @@ fn an_instance_that_leaves_alone_is_first_given_a_name_of_its_own() {
 fn an_existing_removed_block_counts_only_if_it_forgets() {
     let with_removed = |destroy| {
         let mut scene = one_vpc();
-        scene.stacks[0].configuration.root.removed.push(RemovedBlock { from: "aws_vpc.a".parse().unwrap(), destroy });
+        scene.stacks[0]
+            .configuration
+            .root
+            .records
+            .push(Record::of(RecordSubject::Removed(RemovedBlock { from: "aws_vpc.a".parse().unwrap(), destroy })));
         scene
     };
     with_removed(Some(false)).gives(&["import aws_vpc.b"], &[]);

@@ -33,7 +33,7 @@ impl Report<'_> {
                 && a.nearest.is_none()
                 && b.nearest.is_none()
         };
-        let entries = self.capped(deletions.chunk_by(repeats), |alike| {
+        let entries = self.capped(deletions.chunk_by(repeats).filter(|alike| self.shows(alike[0].id)), |alike| {
             let ids: Vec<_> = alike.iter().map(|deletion| deletion.id).collect();
             Entry { headline: self.names(&ids), details: self.deletion_details(alike[0]) }
         });
@@ -65,7 +65,9 @@ impl Report<'_> {
     pub(super) fn replacement_section(&self) -> Section {
         let replacements = &self.analysis.replacements;
         let count: usize = replacements.iter().map(|replacement| 1 + replacement.cascade.len()).sum();
-        let entries = self.capped(replacements, |replacement| self.replacement_entry(replacement));
+        let entries = self.capped(replacements.iter().filter(|own| self.shows(own.id)), |replacement| {
+            self.replacement_entry(replacement)
+        });
         Section { title: format!("{count} still replaced"), tone: Tone::Danger, entries }
     }
 

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::Report;
 use super::grounds::change_line;
-use super::json::pretty;
 use crate::analysis::{Candidate, Decision, Explanation};
+use crate::render::json::pretty;
 use crate::text::{counted, shell_word};
 
 impl Report<'_> {

@@ -9,7 +9,7 @@ use crate::text::{counted, printable};
 
 impl Report<'_> {
     pub(super) fn hazard_section(&self) -> Section {
-        let entries = self.capped(&self.analysis.hazards, |hazard| {
+        let entries = self.capped(self.analysis.hazards.iter().filter(|hazard| self.shows(hazard.address)), |hazard| {
             let Advice { text, hcl } = self.remedy(hazard);
             let hcl = hcl.iter().flat_map(|hcl| hcl.lines()).map(|line| format!("  {line}"));
             Entry {
@@ -22,7 +22,7 @@ impl Report<'_> {
 
     pub(super) fn possible_hazard_section(&self) -> Section {
         let hazards = &self.analysis.possible_hazards;
-        let entries = self.capped(hazards, |hazard| {
+        let entries = self.capped(hazards.iter().filter(|hazard| self.shows(hazard.address)), |hazard| {
             let scope = printable(hazard.unknown_scope.as_deref().unwrap_or_default());
             Entry {
                 headline: format!("{}, if both are in one {scope}", self.hazard_headline(hazard)),

@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 use super::Report;
 use super::destroys::objection_text;
 use super::grounds::evidence_kind;
-use crate::analysis::{Cause, Deletion, DeletionReason, Effect, Hazard, Move, Replacement, Undecided, ValueChange};
+use crate::analysis::{
+    BeforeAndAfter, Cause, Deletion, DeletionReason, Effect, Hazard, Move, Replacement, Undecided, ValueChange,
+};
 use crate::parallel;
-use crate::plan::Totals;
+use crate::render::json::pretty;
 use crate::stack::{ChangeId, Stack, StackId};
-use crate::text::is_printable;
 use crate::value::AttributePath;
 
 const FORMAT_VERSION: &str = "1.0";
@@ -22,6 +23,7 @@ struct Document<'a> {
     moves: Vec<MoveEntry<'a>>,
     hazards: Vec<Value>,
     possible_hazards: Vec<Value>,
+    faulty_blocks: Vec<Value>,
     undecided: Vec<Value>,
     destroyed: Vec<DeletionEntry>,
     replaced: Vec<Value>,
@@ -29,12 +31,6 @@ struct Document<'a> {
     notices: Vec<String>,
     verification: Option<Value>,
     check: Option<Value>,
-}
-
-#[derive(Serialize)]
-struct BeforeAndAfter {
-    before: Totals,
-    after: Totals,
 }
 
 #[derive(Serialize)]
@@ -75,9 +71,12 @@ impl Report<'_> {
     pub(crate) fn json(&self) -> Result<String, serde_json::Error> {
         let analysis = self.analysis;
         let located = |ids: &[ChangeId]| ids.iter().map(|id| self.located(*id)).collect::<Vec<Value>>();
-        let source = |stack: &Stack| {
+        let source = |(stack, totals): (&Stack, &BeforeAndAfter)| {
             json!({
                 "name": stack.label,
+                "environment": stack.environment,
+                "workspace": stack.workspace,
+                "totals": totals,
                 "engine": stack.plan.dialect,
                 "engine_version": stack.plan.version.map(|version| version.to_string()),
                 "plan_kind": stack.plan.kind,
@@ -87,14 +86,15 @@ impl Report<'_> {
         let finding = |kind, id: ChangeId| json!({ "finding": kind, "address": self.address(id), "source": id.stack });
         let document = Document {
             format_version: FORMAT_VERSION,
-            sources: self.stacks.iter().map(source).collect(),
+            sources: self.stacks.iter().zip(&analysis.totals).map(source).collect(),
             moves: parallel::map(&analysis.moves, |found| self.move_json(found)),
             hazards: analysis.hazards.iter().map(|hazard| self.hazard_json(hazard)).collect(),
             possible_hazards: analysis.possible_hazards.iter().map(|hazard| self.possible_hazard_json(hazard)).collect(),
+            faulty_blocks: analysis.faulty_blocks.iter().map(|faulty| self.faulty_block_json(faulty)).collect(),
             undecided: analysis.undecided.iter().map(|question| self.question_json(question)).collect(),
             destroyed: analysis.deletions.iter().map(|deletion| self.deletion_json(deletion)).collect(),
             replaced: analysis.replacements.iter().map(|replacement| self.replacement_json(replacement)).collect(),
-            totals: BeforeAndAfter { before: analysis.totals_before, after: analysis.totals_after },
+            totals: analysis.grand_totals(),
             notices: analysis.notices.iter().map(ToString::to_string).collect(),
             verification: self.verification.map(|verification| {
                 let replaced: Vec<ChangeId> = verification.replaced.iter().map(|pair| pair.to).collect();
@@ -201,23 +201,4 @@ impl Report<'_> {
             .map(|(id, path)| json!({ "address": self.address(*id), "source": id.stack, "attribute": path }));
         json!({ "address": self.address(replacement.id), "source": replacement.id.stack, "cause": cause, "forced_by": forced_by, "cascade": cascade.collect::<Vec<Value>>() })
     }
-}
-
-pub(super) fn pretty(document: &impl Serialize) -> Result<String, serde_json::Error> {
-    Ok(with_controls_escaped(serde_json::to_string_pretty(document)?) + "\n")
-}
-
-/// JSON may hold C1 controls and direction marks as they are, but a terminal would obey them.
-fn with_controls_escaped(json: String) -> String {
-    let is_safe = |c: char| c == '\n' || is_printable(c);
-    if json.is_ascii() && !json.contains('\x7f') {
-        return json;
-    }
-    json.chars().fold(String::new(), |mut escaped, c| {
-        match is_safe(c) {
-            true => escaped.push(c),
-            false => escaped.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
-        }
-        escaped
-    })
 }

@@ -46,6 +46,7 @@ impl Report<'_> {
         let analysis = self.analysis;
         let counts = [
             (analysis.hazards.len(), "hazard"),
+            (analysis.faulty_blocks.len(), "faulty moved block"),
             (analysis.moves.len(), "move"),
             (analysis.open_questions().count(), "undecided object"),
         ];
@@ -84,7 +85,8 @@ impl Report<'_> {
                     .iter()
                     .fold(format!("{}\n", entry.headline), |piece, line| piece + format!("  {line}").trim_end() + "\n")
             };
-            let is_urgent = position == 0 && !self.analysis.hazards.is_empty();
+            let is_urgent = position
+                < usize::from(!self.analysis.hazards.is_empty()) + usize::from(!self.analysis.faulty_blocks.is_empty());
             parts.push(Part {
                 title: section.title,
                 language: "text",
@@ -92,6 +94,8 @@ impl Report<'_> {
                 is_urgent,
             });
         }
+        let pieces = self.totals_by_state().into_iter().map(|line| line + "\n").collect();
+        parts.push(Part { title: "Each state".to_owned(), language: "text", pieces, is_urgent: false });
         parts.retain(|part| !part.pieces.is_empty());
         parts
     }
@@ -105,7 +109,8 @@ impl Report<'_> {
         );
         for file in blocks::files(self.blocks()) {
             pieces.extend(
-                (self.stacks.len() > 1).then(|| format!("# In {}\n", printable(&file.folder.display().to_string()))),
+                (self.stacks.len() > 1 || file.folder != self.stacks[file.stack].folder)
+                    .then(|| format!("# In {}\n", printable(&file.folder.display().to_string()))),
             );
             pieces.extend(file.hcl.split_terminator("\n\n").map(|block| format!("{}\n", block.trim_end())));
         }

@@ -1,7 +1,9 @@
 //! The report of `report` and `check`, as text, Markdown or JSON, and `explain` in the same words.
 
 mod destroys;
+mod environments;
 mod explanation;
+mod faulty_blocks;
 mod grounds;
 mod hazards;
 mod json;
@@ -13,16 +15,18 @@ mod remedies;
 mod text;
 mod undecided;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::Verification;
 use crate::analysis::{Analysis, Hazard, Remedy, Verdict};
 use crate::moves::{BlockOptions, BlockPlan, Repair, Written, write_each};
-use crate::stack::{ChangeId, Pair, Stack};
-use crate::text::shell_word;
+use crate::settings::{Qualified, Scoped};
+use crate::stack::{ChangeId, Pair, Stack, StackId, in_stack};
+use crate::text::{printable, shell_word};
 
+#[derive(Clone)]
 pub(crate) struct Report<'a> {
     stacks: &'a [Stack],
     analysis: &'a Analysis,
@@ -32,8 +36,11 @@ pub(crate) struct Report<'a> {
     pub(crate) detail: Detail,
     /// The arguments that a follow-up command needs to see the same plans, already quoted for the shell.
     pub(crate) arguments: String,
-    blocks: OnceLock<BlockPlan>,
-    written_repairs: OnceLock<FxHashMap<Pair, Written>>,
+    pub(crate) block_options: BlockOptions,
+    /// Set where only this stack's findings are worded, without its name.
+    focus: Option<StackId>,
+    blocks: Arc<OnceLock<BlockPlan>>,
+    written_repairs: Arc<OnceLock<FxHashMap<Pair, Written>>>,
 }
 
 /// `-v` to `-vvv`.
@@ -54,14 +61,16 @@ impl<'a> Report<'a> {
             verdict: None,
             detail: Detail::Folded,
             arguments: String::new(),
-            blocks: OnceLock::new(),
-            written_repairs: OnceLock::new(),
+            block_options: BlockOptions::default(),
+            focus: None,
+            blocks: Arc::default(),
+            written_repairs: Arc::default(),
         }
     }
 
     fn blocks(&self) -> &BlockPlan {
         let Analysis { catalog, secrets, .. } = self.analysis;
-        let options = BlockOptions::default();
+        let options = self.block_options;
         self.blocks.get_or_init(|| BlockPlan::new(self.stacks, &self.analysis.pairs(), &[], catalog, secrets, &options))
     }
 
@@ -80,11 +89,41 @@ impl<'a> Report<'a> {
         id.of(self.stacks).address.to_string()
     }
 
-    fn name(&self, id: ChangeId) -> String {
-        id.name(self.stacks)
+    fn shows(&self, id: ChangeId) -> bool {
+        self.focus.is_none_or(|stack| stack == id.stack)
     }
 
+    fn in_stack(&self, stack: StackId, address: &dyn std::fmt::Display) -> String {
+        if self.focus == Some(stack) { address.to_string() } else { in_stack(self.stacks, stack, address) }
+    }
+
+    fn name(&self, id: ChangeId) -> String {
+        self.in_stack(id.stack, &id.of(self.stacks).address)
+    }
+
+    fn pair_name(&self, pair: Pair) -> String {
+        format!("{} → {}", self.name(pair.from), self.name(pair.to))
+    }
+
+    /// It names the state, unless every state that has the address asks the same.
     fn pair_flag(&self, from: ChangeId, to: ChangeId) -> String {
-        format!("--pair {} {}", shell_word(&self.address(from)), shell_word(&self.address(to)))
+        let address = |id: ChangeId| &id.of(self.stacks).address;
+        let asks_the_same = |stack: StackId| {
+            let mut suggestions = self.analysis.undecided.iter().map(|question| question.suggestion);
+            suggestions.any(|own| {
+                [own.from.stack, own.to.stack] == [stack; 2]
+                    && (address(own.from), address(own.to)) == (address(from), address(to))
+            })
+        };
+        let has_it = |stack: &StackId| {
+            self.stacks[*stack].plan.changes.binary_search_by(|change| change.address.cmp(address(from))).is_ok()
+        };
+        let is_common = self.analysis.has_copies && StackId::all(self.stacks).filter(has_it).all(asks_the_same);
+        let spell = |id: ChangeId, is_plain: bool| match is_plain || self.stacks.len() == 1 {
+            true => address(id).to_string(),
+            false => printable(&Qualified::of(&Scoped::instance(id.stack, address(id)), self.stacks).to_string())
+                .into_owned(),
+        };
+        format!("--pair {} {}", shell_word(&spell(from, is_common)), shell_word(&spell(to, from.stack == to.stack)))
     }
 }

@@ -8,7 +8,6 @@ use super::grounds::evidence_kind;
 use super::outline::{Entry, Section, Tone};
 use super::{Detail, Report};
 use crate::analysis::{Effect, Move, value_change};
-use crate::stack::in_stack;
 use crate::text::counted;
 use crate::value::AttributePath;
 
@@ -20,6 +19,10 @@ impl Report<'_> {
         let mut groups = self.folded();
         groups.sort_by_key(|(_, moves)| std::cmp::Reverse(moves[0].prediction.effect));
         let entries = self.capped(groups, |(headline, moves)| match headline {
+            Some(headline) if self.focus.is_some() => {
+                let details = ["every object keeps its key; -v lists them".to_owned()];
+                Entry { headline, details: details.into_iter().chain(self.doubt_tally(&moves)).collect() }
+            }
             Some(headline) => Entry {
                 headline,
                 details: [Some(evidence_tally(&moves)), self.doubt_tally(&moves)].into_iter().flatten().collect(),
@@ -33,7 +36,7 @@ impl Report<'_> {
     fn folded(&self) -> Vec<(Option<String>, Vec<&Move>)> {
         let mut groups: Vec<(Option<String>, usize, Vec<&Move>)> = Vec::new();
         let mut positions: FxHashMap<String, usize> = FxHashMap::default();
-        for found in &self.analysis.moves {
+        for found in self.analysis.moves.iter().filter(|found| self.shows(found.pair.from)) {
             let fold = self.fold(found);
             let position = fold
                 .as_ref()
@@ -45,8 +48,10 @@ impl Report<'_> {
             groups[position].2.push(found);
         }
         let unfold = |(headline, least, moves): (Option<String>, usize, Vec<_>)| match headline
-            .filter(|_| moves.len() >= least)
+            .filter(|_| moves.len() >= least || self.focus.is_some())
         {
+            // Environments have their own keys and counts, which would keep the same rename from being said once.
+            Some(headline) if self.focus.is_some() => vec![(Some(headline), moves)],
             Some(headline) => vec![(Some(format!("{headline}  ({})", counted(moves.len(), "object"))), moves)],
             None => moves.into_iter().map(|found| (None, vec![found])).collect(),
         };
@@ -60,11 +65,7 @@ impl Report<'_> {
             && found.unconfirmed_scope.is_none()
             && !self.is_replaced_in_trial(found);
         let arrow = |from: &dyn std::fmt::Display, to: &dyn std::fmt::Display| {
-            format!(
-                "{} → {}",
-                in_stack(self.stacks, found.pair.from.stack, from),
-                in_stack(self.stacks, found.pair.to.stack, to)
-            )
+            format!("{} → {}", self.in_stack(found.pair.from.stack, from), self.in_stack(found.pair.to.stack, to))
         };
         if self.detail > Detail::Folded || !is_plain || from.key != to.key {
             None
@@ -77,7 +78,8 @@ impl Report<'_> {
 
     fn doubt_tally(&self, moves: &[&Move]) -> Option<String> {
         let doubtful = moves.iter().filter(|found| !found.prediction.is_certain).count();
-        (doubtful > 0 && self.verification.is_none()).then(|| format!("{doubtful} of them may change; -v says where"))
+        let count = if self.focus.is_some() { "some".to_owned() } else { doubtful.to_string() };
+        (doubtful > 0 && self.verification.is_none()).then(|| format!("{count} of them may change; -v says where"))
     }
 
     fn is_replaced_in_trial(&self, found: &Move) -> bool {
@@ -96,7 +98,7 @@ impl Report<'_> {
                 .iter()
                 .map(|scope| format!("make sure that both are in one {scope}: the plan does not say")),
         );
-        Entry { headline: found.pair.name(self.stacks), details }
+        Entry { headline: self.pair_name(found.pair), details }
     }
 
     fn forecast_lines(&self, found: &Move) -> Vec<String> {

@@ -27,6 +27,7 @@ pub(super) enum Tone {
 }
 
 /// Each string is one printable line.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Entry {
     pub(super) headline: String,
     pub(super) details: Vec<String>,
@@ -44,16 +45,22 @@ impl Section {
 
 impl Report<'_> {
     pub(super) fn sections(&self) -> Vec<Section> {
-        let sections = [
+        let mut sections = if self.analysis.has_copies { self.folded_sections() } else { self.own_sections() };
+        sections.retain(|section| !section.entries.is_empty());
+        sections
+    }
+
+    pub(super) fn own_sections(&self) -> Vec<Section> {
+        vec![
             self.hazard_section(),
+            self.faulty_block_section(),
             self.move_section(),
             self.undecided_section(),
             self.possible_hazard_section(),
             self.deletion_section(),
             self.replacement_section(),
             self.accepted_section(),
-        ];
-        sections.into_iter().filter(|section| !section.entries.is_empty()).collect()
+        ]
     }
 
     /// Words only the entries that are shown, and says how many are not.
@@ -97,7 +104,7 @@ impl Report<'_> {
 
     fn accepted_section(&self) -> Section {
         let accepted = self.verdict.map_or(&[][..], |verdict| &verdict.accepted);
-        let entries = self.capped(accepted, |(kind, id, reason)| Entry {
+        let entries = self.capped(accepted.iter().filter(|(_, id, _)| self.shows(*id)), |(kind, id, reason)| Entry {
             headline: format!("{} ({})", self.name(*id), noun(*kind)),
             details: reason.iter().map(|reason| printable(reason).into_owned()).collect(),
         });
@@ -106,8 +113,9 @@ impl Report<'_> {
 
     /// Labels with their totals: as planned, as predicted, and as a trial plan showed.
     pub(super) fn totals(&self) -> Vec<(&'static str, Totals)> {
-        let mut totals = vec![("Plan as it stands", self.analysis.totals_before)];
-        totals.extend((!self.analysis.moves.is_empty()).then_some(("With these moves", self.analysis.totals_after)));
+        let planned = self.analysis.grand_totals();
+        let mut totals = vec![("Plan as it stands", planned.before)];
+        totals.extend((!self.analysis.moves.is_empty()).then_some(("With these moves", planned.after)));
         totals.extend(
             self.verification
                 .filter(|_| !self.analysis.moves.is_empty())
@@ -118,13 +126,18 @@ impl Report<'_> {
 
     pub(super) fn next_step(&self) -> Option<String> {
         let command = |words: &str| Some(format!("tfmoved {words}{}", self.arguments));
-        if !self.analysis.moves.is_empty() {
-            if self.blocks().unexpressed.is_empty() {
+        if !self.analysis.faulty_blocks.is_empty() {
+            None
+        } else if !self.analysis.moves.is_empty() {
+            // An import loses what only the state knows.
+            if self.blocks().unexpressed.is_empty() && self.stacks.iter().all(|stack| stack.state_file.is_none()) {
                 command("blocks --write")
             } else {
                 command("script").map(|command| command + " > moves.sh")
             }
-        } else if self.written_repairs().values().any(|own| matches!(own, Written::Here(_))) {
+        } else if self.written_repairs().values().any(|own| matches!(own, Written::Here(_)))
+            || self.stacks.iter().any(|stack| !stack.given_blocks.is_empty())
+        {
             command("blocks --write")
         } else if self.analysis.open_questions().next().is_some() {
             command("--interactive")
@@ -139,6 +152,7 @@ fn noun(kind: FindingKind) -> &'static str {
         FindingKind::Move => "unrecorded move",
         FindingKind::Hazard => "hazard",
         FindingKind::Undecided => "undecided object",
+        FindingKind::Block => "faulty moved block",
         FindingKind::Destroy => "destroyed object",
     }
 }

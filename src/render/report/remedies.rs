@@ -57,9 +57,7 @@ impl Report<'_> {
                 let hcl: Vec<String> = blocks::files(plan).into_iter().map(|file| file.hcl).collect();
                 (step, Some(hcl.join("\n")).filter(|hcl| !hcl.is_empty()))
             }
-            Some(Written::With(first)) => {
-                (format!("{step}, by the blocks given for {}", first.name(self.stacks)), None)
-            }
+            Some(Written::With(first)) => (format!("{step}, by the blocks given for {}", self.pair_name(*first)), None),
             Some(Written::Refused(obstacle)) => (format!("{step}. No blocks are given: {obstacle}"), None),
             Some(Written::Skipped) | None => (format!("{step}; `tfmoved blocks` gives the blocks"), None),
         }

@@ -55,6 +55,12 @@ impl Report<'_> {
                 ),
             );
         }
+        for (position, text) in self.totals_by_state().iter().enumerate() {
+            if position == 0 {
+                line(Style::new(), "");
+            }
+            line(Style::new(), &format!("  {text}"));
+        }
         let verdict = self.verdict.map(|verdict| {
             (style(if verdict.failures.is_empty() { Tone::Good } else { Tone::Danger }), verdict_line(verdict))
         });

@@ -16,7 +16,9 @@ impl Report<'_> {
         Section {
             title: format!("{count} undecided, and {fate} unless you choose"),
             tone: Tone::Doubt,
-            entries: self.capped(questions, |question| self.question_entry(question)),
+            entries: self.capped(questions.iter().filter(|question| self.shows(question.from[0])), |question| {
+                self.question_entry(question)
+            }),
         }
     }
 
@@ -32,7 +34,7 @@ impl Report<'_> {
         };
         let mut details = Vec::new();
         if let Some(refused) = &question.refused {
-            let which = if is_single { String::new() } else { format!("for {}, ", pair.name(self.stacks)) };
+            let which = if is_single { String::new() } else { format!("for {}, ", self.pair_name(pair)) };
             details.push(format!("but {which}{}", self.refusal(refused)));
             let is_told =
                 |path: &AttributePath| matches!(&refused.subject, Subject::Change(change) if change.path == *path);

@@ -31,6 +31,9 @@ pub(crate) fn guarded(plan: &StatePlan, pushes: &[Push], stacks: &[Stack], targe
         vec![format!("printf %s {}", shell_word(&printable(&target.stack.label)))]
     });
     let engine = function("engine", &|_, target| {
+        if let Some(file) = &target.stack.state_file {
+            return vec![format!("cat {}", folder_word(&std::path::absolute(file).unwrap_or_else(|_| file.clone())))];
+        }
         let folders: Vec<_> = target.folders.iter().map(|folder| folder_word(folder)).collect();
         vec![format!("(enter {} && {} \"$@\")", folders.join(" "), target.command())]
     });
@@ -42,6 +45,7 @@ pub(crate) fn guarded(plan: &StatePlan, pushes: &[Push], stacks: &[Stack], targe
     });
     let (count, evictions) = (counted(plan.objects(), "object"), eviction_comment(plan, stacks));
     let (states, keepers) = (numbers(&|_| true), numbers(&|push| !push.kept.is_empty()));
+    let files = numbers(&|push| stacks[push.stack].state_file.is_some());
     // A checkout on Windows may have given the template other line ends.
     let machinery = MACHINERY.replace("\r\n", "\n");
     format!(
@@ -63,6 +67,9 @@ states='{states}'
 
 # Where objects travel both ways, these states keep what they give, and release it in a second push.
 keepers='{keepers}'
+
+# These are state files. They give objects, and stay as they are.
+files='{files}'
 
 {releases}
 # Each object's address before and after, as the state file spells it, and how to recognise the object.

@@ -214,6 +214,7 @@ main() {
 Check the workspace and the backend, then plan and run tfmoved again. If the object has only drifted,
 save that first with \"apply -refresh-only\"." ;;
     esac
+    case " $files " in *" $state "*) echo 'only read' >"$work/$state.stage" ;; esac
   done
 
   for state in $states; do

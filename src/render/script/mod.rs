@@ -20,6 +20,8 @@ pub(crate) struct Target<'a> {
     /// The words that start its engine.
     pub(crate) engine: Vec<String>,
     pub(crate) workspace: Option<&'a str>,
+    /// Set where tfmoved ran `init` for a backend of its own.
+    pub(crate) data_folder: Option<PathBuf>,
     /// Where its root module may be, the likeliest first.
     pub(crate) folders: Vec<PathBuf>,
 }
@@ -27,7 +29,9 @@ pub(crate) struct Target<'a> {
 impl Target<'_> {
     fn command(&self) -> String {
         let workspace = self.workspace.map(|name| format!("TF_WORKSPACE={}", shell_word(name)));
-        let words = workspace.into_iter().chain(self.engine.iter().map(|word| shell_word(word).into_owned()));
+        let data = self.data_folder.as_ref().map(|folder| format!("TF_DATA_DIR={}", folder_word(folder)));
+        let words =
+            workspace.into_iter().chain(data).chain(self.engine.iter().map(|word| shell_word(word).into_owned()));
         words.collect::<Vec<_>>().join(" ")
     }
 

@@ -1,0 +1,126 @@
+//! The states that run the same code as the sources, and that were not looked at.
+
+use std::path::{Path, PathBuf};
+
+use super::Sources;
+use super::list::{Choice, Origin, Source};
+use super::select::environments_of;
+use crate::cli::progress::in_parallel;
+use crate::config::Survey;
+use crate::engine::{self, DEFAULT_WORKSPACE, EngineError, Observer, RootModule, Selection};
+use crate::stack::{StackId, by_root_module};
+
+#[derive(Debug, thiserror::Error)]
+pub(in crate::cli) enum Unchecked {
+    #[error("{folder} has workspaces that were not looked at: {}; pass --all-workspaces", names.join(", "))]
+    Workspaces { folder: String, names: Vec<String> },
+    #[error("{folder} has more workspaces ({}) than plans were given; pass the folder with --all-workspaces", names.join(", "))]
+    MoreThanPlans { folder: String, names: Vec<String> },
+    #[error("{folder} has environments that were not looked at: {}; pass --all-environments", names.join(", "))]
+    Environments { folder: String, names: Vec<String> },
+    #[error("{module} has callers that were not looked at: {}; pass them too, or --recursive", callers.join(", "))]
+    Callers { module: String, callers: Vec<String> },
+    #[error("the workspaces of {folder} could not be listed: {cause}")]
+    Unlisted { folder: String, cause: EngineError },
+}
+
+impl Sources {
+    /// The other workspaces and environments of these stacks' folders.
+    pub(in crate::cli) fn unchecked_states(&self, is_wanted: impl Fn(StackId) -> bool) -> Vec<Unchecked> {
+        let groups = by_root_module(&self.stacks).into_iter().filter(|group| group.iter().any(|own| is_wanted(*own)));
+        let items: Vec<_> = groups.map(|group| (&*self.stacks[group[0]].label, group)).collect();
+        let found = in_parallel(&items, self.jobs, |group, progress| {
+            Ok::<_, ()>(self.unchecked_in(group, &|step| progress.show(step)))
+        });
+        found.into_iter().flatten().flatten().collect()
+    }
+
+    fn unchecked_in(&self, group: &[StackId], observer: Observer<'_>) -> Vec<Unchecked> {
+        let first = &self.stacks[group[0]];
+        if first.configuration.root.folder.is_none() {
+            return Vec::new();
+        }
+        let folder =
+            if first.folder == Path::new(".") { "this folder".to_owned() } else { first.folder.display().to_string() };
+        let (planned, files): (Vec<StackId>, Vec<StackId>) =
+            group.iter().partition(|own| matches!(self.sources[**own].origin, Origin::Folder));
+        let mut found = Vec::new();
+
+        let tables = environments_of(&first.folder, self.settings_file.as_deref()).unwrap_or_default();
+        let others = tables.into_iter().filter(|table| {
+            !planned.iter().any(|own| match &self.sources[*own].choice {
+                Some(Choice::Environment(name)) => *name == table.name,
+                _ => {
+                    table.backend_config.is_none()
+                        && self.stacks[*own].workspace.as_deref()
+                            == table.workspace.as_deref().or(Some(DEFAULT_WORKSPACE))
+                }
+            })
+        });
+        let names: Vec<String> = others.map(|table| table.name).collect();
+        found.extend((names.len() > files.len()).then(|| Unchecked::Environments { folder: folder.clone(), names }));
+
+        // A plan file does not say which workspace it is of.
+        let names = engine::local_workspaces(&first.folder);
+        if planned.is_empty() && names.len() > files.len() {
+            found.push(Unchecked::MoreThanPlans { folder: folder.clone(), names });
+        }
+        let settings = |id: &StackId| self.sources[*id].selection.backend.as_ref().map(|backend| &backend.settings);
+        for (position, id) in planned.iter().enumerate() {
+            if planned[..position].iter().any(|earlier| settings(earlier) == settings(id)) {
+                continue;
+            }
+            let siblings = planned.iter().filter(|own| settings(own) == settings(id));
+            let checked: Vec<&str> = siblings.filter_map(|own| self.stacks[*own].workspace.as_deref()).collect();
+            found.extend(match self.other_workspaces(*id, &checked, observer) {
+                Ok(names) => {
+                    (names.len() > files.len()).then(|| Unchecked::Workspaces { folder: folder.clone(), names })
+                }
+                Err(cause) => {
+                    Some(Unchecked::Unlisted { folder: folder.clone(), cause: cause.hiding(&first.plan.secrets) })
+                }
+            });
+        }
+        found
+    }
+
+    /// The default workspace counts only if it is used, since it cannot be deleted.
+    fn other_workspaces(
+        &self,
+        stack: StackId,
+        checked: &[&str],
+        observer: Observer<'_>,
+    ) -> Result<Vec<String>, EngineError> {
+        let mut names = self.root_module(stack)?.workspaces(observer)?;
+        names.retain(|name| !checked.contains(&&**name));
+        if let Some(position) = names.iter().position(|name| name == DEFAULT_WORKSPACE) {
+            let Source { folder, selection, .. } = &self.sources[stack];
+            let default = Selection { workspace: Some(DEFAULT_WORKSPACE.to_owned()), ..selection.clone() };
+            let root = RootModule::open(self.engines[stack].clone(), folder, &self.plan_arguments, &default)?;
+            if root.has_empty_state(observer)? {
+                names.remove(position);
+            }
+        }
+        Ok(names)
+    }
+
+    /// The other callers of these modules, which are given without links.
+    pub(in crate::cli) fn unchecked_callers(&self, modules: &[&Path]) -> Vec<Unchecked> {
+        let known: Vec<&Path> = self.stacks.iter().map(|stack| &*stack.real_folder).collect();
+        let (Some(stack), Some(top)) = (self.stacks.first(), repository(modules, &known)) else { return Vec::new() };
+        let survey = Survey::new(&top, engine::folders_with_code(&top));
+        let spelled = |folder: &Path| stack.spelling_of(folder).display().to_string();
+        let unchecked = |module: &&Path| {
+            let callers: Vec<String> = survey.other_callers(&[module], &known).into_iter().map(spelled).collect();
+            (!callers.is_empty()).then(|| Unchecked::Callers { module: spelled(module), callers })
+        };
+        modules.iter().filter_map(unchecked).collect()
+    }
+}
+
+/// The git repository of the first module, or else the folder that holds all of them and their known callers.
+fn repository(modules: &[&Path], callers: &[&Path]) -> Option<PathBuf> {
+    let mut above = modules.first()?.ancestors();
+    let holds_all = |folder: &&Path| modules.iter().chain(callers).all(|own| own.starts_with(folder));
+    above.clone().find(|folder| folder.join(".git").exists()).or_else(|| above.find(holds_all)).map(Path::to_owned)
+}

@@ -1,0 +1,59 @@
+//! A root module's workspaces.
+
+use std::path::Path;
+
+use super::root::Place;
+use super::{EngineError, Observer, RootModule, StateCopy};
+
+pub(crate) const DEFAULT_WORKSPACE: &str = "default";
+const LOCAL_STATE: &str = "terraform.tfstate";
+const LOCAL_WORKSPACES: &str = "terraform.tfstate.d";
+
+impl RootModule {
+    pub(crate) fn workspace(&self) -> Result<String, EngineError> {
+        if let Some(name) = &self.selection.workspace {
+            return Ok(name.clone());
+        }
+        let text = self.run(self.command(&Place::Real, &["workspace", "show"]))?.text()?;
+        Ok(text.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or(DEFAULT_WORKSPACE).to_owned())
+    }
+
+    pub(crate) fn workspaces(&self, observer: Observer<'_>) -> Result<Vec<String>, EngineError> {
+        let list = || self.run(self.command(&Place::Real, &["workspace", "list"]).args(self.variables_for_reading()));
+        match self.with_init(observer, list) {
+            Ok(output) => Ok(names_in(&output.text()?)),
+            Err(error) if error.says("workspaces not supported") => Ok(vec![DEFAULT_WORKSPACE.to_owned()]),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(crate) fn has_empty_state(&self, observer: Observer<'_>) -> Result<bool, EngineError> {
+        Ok(!holds_objects(&StateCopy::pull(self, observer)?.file()))
+    }
+}
+
+fn names_in(listing: &str) -> Vec<String> {
+    let names = listing.lines().filter_map(|line| line.strip_prefix("* ").or(line.strip_prefix("  ")));
+    names.map(str::trim_end).filter(|name| !name.is_empty() && !name.contains(' ')).map(Into::into).collect()
+}
+
+/// The local backend's workspaces that hold objects, found without an engine.
+pub(crate) fn local_workspaces(folder: &Path) -> Vec<String> {
+    let named = std::fs::read_dir(folder.join(LOCAL_WORKSPACES)).into_iter().flatten().flatten();
+    let named = named.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
+    let all = named.chain([(DEFAULT_WORKSPACE.to_owned(), folder.to_owned())]);
+    let mut names: Vec<String> =
+        all.filter(|(_, own)| holds_objects(&own.join(LOCAL_STATE))).map(|(name, _)| name).collect();
+    names.sort();
+    names
+}
+
+/// An encrypted state may.
+fn holds_objects(state: &Path) -> bool {
+    #[derive(serde::Deserialize)]
+    struct State {
+        resources: Vec<serde::de::IgnoredAny>,
+    }
+    let bytes = std::fs::read(state).unwrap_or_default();
+    !bytes.is_empty() && !serde_json::from_slice::<State>(&bytes).is_ok_and(|state| state.resources.is_empty())
+}

@@ -1,0 +1,98 @@
+//! An address that may say which state is meant: `prod:aws_vpc.main`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use super::Scoped;
+use crate::address::{AddressError, Endpoint};
+use crate::stack::{Stack, StackId};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Qualified {
+    /// An environment, a workspace or a source.
+    pub(crate) state: Option<String>,
+    pub(crate) endpoint: Endpoint,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("no source, workspace or environment here is called {name}; there are: {known}")]
+pub(crate) struct UnknownState {
+    name: String,
+    known: String,
+}
+
+impl Qualified {
+    /// Names the state wherever the address alone could mean another, now or in a later run.
+    pub(crate) fn of(address: &Scoped<Endpoint>, stacks: &[Stack]) -> Self {
+        let state = address.stacks.as_deref().and_then(|meant| {
+            let stack = &stacks[*meant.first()?];
+            let mut others = StackId::all(stacks).filter(|id| !meant.contains(id)).map(|id| &stacks[id]);
+            let has_it = |other: &Stack| other.plan.changes.iter().any(|change| address.item.covers(&change.address));
+            let is_shared = |name: &String| others.clone().any(|other| other.is_called(name) && has_it(other));
+            let environment = stack.environment.clone().filter(|name| !is_shared(name));
+            environment.or_else(|| others.any(has_it).then(|| stack.label.clone()))
+        });
+        Self { state, endpoint: address.item.clone() }
+    }
+
+    /// The stacks that it means, among `within` or else among all.
+    pub(crate) fn resolve(
+        &self,
+        stacks: &[Stack],
+        within: Option<&[StackId]>,
+    ) -> Result<Scoped<Endpoint>, UnknownState> {
+        let item = self.endpoint.clone();
+        let Some(name) = &self.state else { return Ok(Scoped { stacks: within.map(<[_]>::to_vec), item }) };
+        let is_meant = |id: &StackId| stacks[*id].is_called(name) && within.is_none_or(|own| own.contains(id));
+        let meant: Vec<StackId> = StackId::all(stacks).filter(is_meant).collect();
+        if meant.is_empty() {
+            let known = stacks.iter().map(|stack| &*stack.label).collect::<Vec<_>>().join(", ");
+            return Err(UnknownState { name: name.clone(), known });
+        }
+        Ok(Scoped { stacks: Some(meant), item })
+    }
+}
+
+impl FromStr for Qualified {
+    type Err = AddressError;
+
+    /// An address has a colon only inside a key.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let colon = text.split('[').next().unwrap_or(text).rfind(':');
+        let endpoint = text[colon.map_or(0, |colon| colon + 1)..].parse()?;
+        Ok(Self { state: colon.map(|colon| text[..colon].to_owned()), endpoint })
+    }
+}
+
+impl TryFrom<String> for Qualified {
+    type Error = AddressError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Qualified {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.state.iter().try_for_each(|state| write!(f, "{state}:"))?;
+        self.endpoint.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_colon_before_any_key_names_a_state() {
+        for (text, state) in
+            [(r#"a.b["x:y"]"#, None), (r#"prod:a.b["x:y"]"#, Some("prod")), ("C:/app:a.b", Some("C:/app"))]
+        {
+            let address: Qualified = text.parse().unwrap();
+            assert_eq!((address.state.as_deref(), &*address.to_string()), (state, text));
+        }
+    }
+}
