@@ -17,6 +17,8 @@ pub(crate) struct Holding {
     pub(crate) key: Option<Text>,
     /// The text on its line, and the other members of its map, as `username` is beside `password`.
     pub(crate) beside: Vec<Text>,
+    /// What it is assigned to on its line, as in `REDIS_PASSWORD=`.
+    pub(crate) label: Option<Text>,
 }
 
 /// What the code shows of a value that will be known only after apply.
@@ -43,9 +45,16 @@ impl Holding {
             user,
             path: mention.path.clone(),
             key: in_document.map(Text::from).or(in_map.cloned()),
+            label: mention.line.as_ref().and_then(|line| label(&line[0])).map(Text::from),
             beside: mention.line.iter().flat_map(|line| line.iter().cloned()).chain(others.map(Text::from)).collect(),
         }
     }
+}
+
+fn label(before: &str) -> Option<&str> {
+    let assigned = before.trim_end_matches([' ', '"', '\'']);
+    let run = assigned.rsplit([' ', ',', '{', ';', '&']).find(|run| run.contains(char::is_alphabetic))?;
+    (run.contains('=') || assigned.ends_with(['=', ':'])).then_some(run)
 }
 
 /// `alice`, for text that ends with `"alice": "`.

@@ -5,6 +5,7 @@ mod case;
 mod catalog;
 mod corpus;
 mod decisions;
+mod environments;
 mod explain;
 mod gate;
 mod inputs;

@@ -97,7 +97,7 @@ impl Lab {
         fs::create_dir_all(&folder).unwrap();
         let unique = format!("{}-{name}", self.scratch.path().file_name().unwrap().display());
         let bucket = unique.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        let project = Project { folder, engine, bucket, temporary: self.temporary() };
+        let project = Project { folder, engine, bucket, temporary: self.temporary(), workspace: None };
         if engine == Engine::Terragrunt {
             project.write("terragrunt.hcl", "");
         }
@@ -133,11 +133,13 @@ impl Lab {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Project {
     pub(crate) folder: PathBuf,
     pub(crate) engine: Engine,
     bucket: String,
     temporary: PathBuf,
+    workspace: Option<String>,
 }
 
 impl Project {
@@ -155,6 +157,7 @@ impl Project {
         command.current_dir(&self.folder).env("TMPDIR", &self.temporary).stdin(Stdio::null());
         // Terragrunt's provider cache would otherwise be shared with the user, and with tests that rewrite it.
         command.env("XDG_CACHE_HOME", self.temporary.with_file_name("cache"));
+        command.envs(self.workspace.iter().map(|name| ("TF_WORKSPACE", name)));
         command
     }
 
@@ -165,6 +168,18 @@ impl Project {
             command.args(["run", "--tf-forward-stdout", "--"]);
         }
         Outcome::of(command.args(arguments)).exits(0).stdout
+    }
+
+    /// The same project, in which every command is for this workspace.
+    pub(crate) fn in_workspace(&self, name: &str) -> Self {
+        Self { workspace: Some(name.to_owned()), ..self.clone() }
+    }
+
+    /// Creates the workspace, and leaves the default one selected.
+    pub(crate) fn new_workspace(&self, name: &str) -> Self {
+        self.run(&["workspace", "new", name]);
+        self.run(&["workspace", "select", "default"]);
+        self.in_workspace(name)
     }
 
     pub(crate) fn init(&self) {

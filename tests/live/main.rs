@@ -7,6 +7,7 @@ mod case;
 mod catalog;
 mod dns;
 mod engines;
+mod environments;
 mod facts;
 mod generated;
 #[path = "../tools/generator/mod.rs"]
@@ -20,10 +21,13 @@ mod moving;
 #[expect(dead_code, reason = "only the generator counts how many types it could answer")]
 #[path = "../tools/prober/mod.rs"]
 mod prober;
+mod prune;
 mod recorder;
+mod renamed_folder;
 #[cfg(unix)]
 mod schemas;
 mod script;
 mod split;
 mod trials;
 mod verify;
+mod written_blocks;

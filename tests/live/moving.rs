@@ -29,6 +29,10 @@ pub(crate) fn keyed(label: &str, pairs: &str) -> String {
     )
 }
 
+pub(crate) fn moved(from: &str, to: &str) -> String {
+    format!("moved {{\n  from = terraform_data.{from}\n  to   = terraform_data.{to}\n}}\n")
+}
+
 /// Each stored object's address, by its id.
 pub(crate) fn objects(project: &Project) -> BTreeMap<String, String> {
     let state: Value = serde_json::from_str(&project.run(&["state", "pull"])).unwrap_or_default();

@@ -28,11 +28,14 @@ impl Sources {
     /// The other workspaces and environments of these stacks' folders.
     pub(in crate::cli) fn unchecked_states(&self, is_wanted: impl Fn(StackId) -> bool) -> Vec<Unchecked> {
         let groups = by_root_module(&self.stacks).into_iter().filter(|group| group.iter().any(|own| is_wanted(*own)));
-        let items: Vec<_> = groups.map(|group| (&*self.stacks[group[0]].label, group)).collect();
+        let needs_engine = |group: &Vec<StackId>| group.iter().any(|own| self.stacks[*own].workspace.is_some());
+        let (planned, files): (Vec<_>, Vec<_>) = groups.partition(needs_engine);
+        let items: Vec<_> = planned.into_iter().map(|group| (&*self.stacks[group[0]].label, group)).collect();
         let found = in_parallel(&items, self.jobs, |group, progress| {
             Ok::<_, ()>(self.unchecked_in(group, &|step| progress.show(step)))
         });
-        found.into_iter().flatten().flatten().collect()
+        let at_once = files.iter().map(|group| self.unchecked_in(group, &|_| {}));
+        found.into_iter().flatten().chain(at_once).flatten().collect()
     }
 
     fn unchecked_in(&self, group: &[StackId], observer: Observer<'_>) -> Vec<Unchecked> {

@@ -20,3 +20,33 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
     };
     namesakes.filter_map(candidate).collect()
 }
+
+#[cfg(test)]
+pub(in crate::matching) mod tests {
+    use serde_json::json;
+
+    use crate::matching::scene::Scene;
+
+    /// Objects that nothing but their addresses tells apart.
+    pub(in crate::matching) fn folder_renamed(new_length: u32) -> Scene {
+        let objects = |length: u32| {
+            [
+                ("random_password.db", json!({"length": length})),
+                ("random_uuid.install", json!({})),
+                ("random_uuid.webhook", json!({})),
+            ]
+        };
+        let old = objects(24).into_iter().fold(Scene::default(), |scene, (own, values)| scene.delete(own, values));
+        let new =
+            objects(new_length).into_iter().fold(Scene::default(), |scene, (own, values)| scene.create(own, values));
+        old.in_state_file().beside(new)
+    }
+
+    #[test]
+    fn each_object_keeps_its_address_unless_it_differs() {
+        let moves = folder_renamed(24).moves();
+        assert_eq!(moves.len(), 3);
+        assert_eq!(moves[0], "random_password.db → random_password.db [old-state]");
+        assert_eq!(folder_renamed(32).moves(), moves[1..]);
+    }
+}

@@ -7,6 +7,7 @@
 //!  }
 //! ```
 
+use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard, User};
 use crate::matching::proposal::{Naming, Proposal};
 use crate::matching::words::{WordChange, Words};
@@ -33,7 +34,14 @@ fn check(proposal: &Proposal<'_>) -> Check {
             successor.filter(|own| model.uses(*own, new) || model.may_use(*own, new)).is_some_and(|successor| {
                 let gone = if joins_its_user(proposal, &address, (user, successor)) { &[][..] } else { gone };
                 let outline = model.outline_in_user(successor, holding.path.attribute());
-                outline.is_some_and(|outline| has_lost(holding, &outline, gone))
+                let is_relabelled = |outline: &Outline<'_>| {
+                    let user = Words::of_address(model.address(successor));
+                    !gone.is_empty()
+                        && !address.come.iter().any(|word| user.has(word))
+                        && lacks_label(holding, outline, &address.come)
+                };
+                !gone.is_empty() && user.is_at(successor) && is_called_otherwise(proposal, user)
+                    || outline.is_some_and(|outline| has_lost(holding, &outline, gone) || is_relabelled(&outline))
             })
         }
         None => match model.outline_in_output(model[old].id.stack, holding.path.attribute()) {
@@ -61,6 +69,22 @@ fn has_lost(holding: &Holding, outline: &Outline<'_>, gone: &[String]) -> bool {
     keys.chain(holding.beside.iter().map(|text| &**text)).for_each(|text| before.add_legible(text));
     let is_dropped = |word: &String| before.has(word) && !outline.any_text(|text| Words::of(text).has(word));
     outline.lacks_key(holding) || gone.iter().any(is_dropped)
+}
+
+/// Whether the text before the value says whose it is, and neither the new value nor the new address says the same.
+fn lacks_label(holding: &Holding, outline: &Outline<'_>, come: &[String]) -> bool {
+    let mut words = Words::default();
+    holding.label.iter().for_each(|label| words.add_legible(label));
+    let mut words = words.into_list();
+    words.retain(|word| word.len() > 1 && !CONVENTIONS.credentials.contains(word));
+    let is_like = |word: &String| come.iter().any(|own| own.starts_with(&**word) || word.starts_with(&**own));
+    !words.iter().any(is_like) && words.iter().any(|word| !outline.any_text(|text| Words::of(text).has(word)))
+}
+
+/// A role that keeps its address but changes its name may be for someone else.
+fn is_called_otherwise(proposal: &Proposal<'_>, user: Old) -> bool {
+    let comparison = proposal.state.compare(user, New(user.0));
+    comparison.is_ruled_out() || comparison.name.difference().is_some()
 }
 
 /// Whether an output named after the old address gives way to one named after the new.
@@ -103,6 +127,23 @@ mod tests {
         };
         assert_eq!(scene.clone().code(&code("billing")).moves().len(), 1);
         assert_eq!(scene.code(&code("mail")).moves().len(), 0);
+    }
+
+    #[test]
+    fn a_label_that_is_not_shown_to_stay_must_fit_the_new_name() {
+        let scene = |to: &str| {
+            let before = json!({"content": "REDIS_PASSWORD=${random_password.cache.result}"});
+            held("cache", to, before, json!({"content": format!("${{random_password.{to}.result}}")}))
+        };
+        scene("signing").is_stopped_by(GUARD);
+        assert_eq!(scene("redis").moves().len(), 1);
+    }
+
+    #[test]
+    fn a_user_that_changes_its_name_may_be_for_someone_else() {
+        let user =
+            |name: &str, label: &str| json!({"name": name, "password": format!("${{random_password.{label}.result}}")});
+        held("importer", "connector", user("stitch", "importer"), user("fivetran", "connector")).is_stopped_by(GUARD);
     }
 
     #[test]

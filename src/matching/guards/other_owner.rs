@@ -30,8 +30,15 @@ pub(in crate::matching) struct Owners {
 
 fn check(proposal: &Proposal<'_>) -> Check {
     let model = proposal.model;
-    let naming = proposal.naming();
-    if naming == Naming::Named || naming == Naming::Anchored && !proposal.is_generated() {
+    let (naming, comparison) = (proposal.naming(), proposal.comparison);
+    // An address range that nothing else has may well be reused by whoever comes next.
+    let is_named = comparison.identity.is_same()
+        || comparison.name.is_same()
+        || model.shared_shown_name(proposal.old, proposal.new, comparison).is_some();
+    if naming > Naming::Nameless
+        && (is_named || proposal.kind().is_logical())
+        && (naming == Naming::Named || !proposal.is_generated())
+    {
         return Check::Clear;
     }
     let owners = proposal.state.memo.owners.get_or_init(|| Owners::new(model));
@@ -77,6 +84,13 @@ mod tests {
             .rename("random_password.acme", "random_password.globex", json!({"length": 24}))
             .delete("aws_sqs_queue.acme_events", json!({"name": "acme-events"}))
             .create("aws_sqs_queue.globex_events", json!({"name": name}))
+    }
+
+    #[test]
+    fn an_address_range_does_not_pass_to_the_next_project() {
+        let range = json!({"cidr_block": "10.9.0.0/16"});
+        let scene = beside_a_queue("globex-events").rename("aws_vpc.acme", "aws_vpc.globex", range);
+        assert!(scene.against("aws_vpc.acme", "aws_vpc.globex").contains(&GUARD.id));
     }
 
     #[test]

@@ -4,3 +4,4 @@ mod blocks;
 mod properties;
 mod scene;
 mod transfers;
+mod workspaces;

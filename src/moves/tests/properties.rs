@@ -8,7 +8,7 @@ use proptest::sample::subsequence;
 use super::scene::{Scene, stack};
 use crate::address::{InstanceAddress, InstanceKey};
 use crate::config::{Record, RecordSubject};
-use crate::moves::{Obstacle, Operation, StatePlan, Step};
+use crate::moves::{Obstacle, Operation, StatePlan, Step, Trace};
 use crate::stack::{ChangeId, Pair, StackId};
 use crate::testing::seeded;
 use crate::value::Secrets;
@@ -154,6 +154,27 @@ proptest! {
         }
         scene.stacks[0].configuration.root.records.extend(plan.folders.into_iter().flat_map(|folder| folder.moved).map(|block| Record::of(RecordSubject::Moved(block))));
         prop_assert_eq!(scene.plan().len(), 0);
+    }
+
+    #[test]
+    fn shared_blocks_make_their_moves_in_every_state_and_no_others(
+        (one, two, three) in prop_oneof![Just(4), Just(7), Just(13)].prop_flat_map(|size| (scenes(1, size), scenes(1, size), scenes(1, size))),
+    ) {
+        let mut scene = one.with_workspace(two).with_workspace(three);
+        let plan = scene.plan();
+        prop_assert!(plan.folders.len() <= 1);
+        let records = plan.folders.iter().flat_map(|folder| &folder.moved).map(|block| Record::of(RecordSubject::Moved(block.clone())));
+        scene.stacks.iter_mut().for_each(|stack| stack.configuration.root.records.extend(records.clone()));
+        for stack in StackId::all(&scene.stacks) {
+            let trace = Trace::new(&scene.stacks, stack);
+            prop_assert!(!trace.is_incomplete && trace.blocks.iter().all(|block| block.skips.is_empty()));
+            for object in trace.blocks.iter().flat_map(|block| &block.acts_on) {
+                prop_assert!(!object.of(&scene.stacks).is_desired());
+                prop_assert!(plan.unexpressed.iter().all(|own| own.pair.from != *object));
+            }
+        }
+        scene.pairs.retain(|pair| plan.unexpressed.iter().all(|own| own.pair != *pair));
+        prop_assert_eq!(scene.outcome(), (vec![], vec![]));
     }
 }
 

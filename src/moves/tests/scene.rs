@@ -1,6 +1,7 @@
 //! Builds stacks from a few lines of text.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::json;
 
@@ -34,7 +35,9 @@ pub(super) fn stack<S: AsRef<str>>(changes: &[S]) -> Stack {
     let entries: Vec<_> = changes.iter().enumerate().map(entry).collect();
     let json = json!({ "format_version": "1.2", "terraform_version": "1.15.5", "complete": true, "resource_changes": entries });
     let plan = Plan::from_json(&json.to_string()).unwrap();
-    let mut stack = Stack::new("plan".to_owned(), plan, PathBuf::from("root"), Path::new(""));
+    static ROOTS: AtomicUsize = AtomicUsize::new(0);
+    let folder = PathBuf::from(format!("root-{}", ROOTS.fetch_add(1, Ordering::Relaxed)));
+    let mut stack = Stack::new("plan".to_owned(), plan, folder, Path::new(""));
     stack.configuration.root.folder = Some(stack.folder.clone());
     for change in stack.plan.changes.iter().filter(|change| change.is_desired()) {
         declare(&mut stack.configuration.root, &change.address);
@@ -78,6 +81,17 @@ impl Scene {
             .flat_map(|(from, to)| [format!("delete {}", from.as_ref()), format!("create {}", to.as_ref())]);
         let changes: Vec<String> = renames.chain(others.iter().map(|&line| line.to_owned())).collect();
         moves.iter().fold(Self::new(&changes), |scene, (from, to)| scene.pair(from.as_ref(), to.as_ref()))
+    }
+
+    /// Adds a state that runs the same root module.
+    pub(super) fn with_workspace(mut self, other: Self) -> Self {
+        let stack = StackId::at(self.stacks.len());
+        let moved = |id: ChangeId| ChangeId { stack, ..id };
+        self.pairs.extend(other.pairs.iter().map(|pair| Pair { from: moved(pair.from), to: moved(pair.to) }));
+        self.handovers.extend(other.handovers.iter().map(|pair| Pair { from: moved(pair.from), to: moved(pair.to) }));
+        let real_folder = self.stacks[0].real_folder.clone();
+        self.stacks.extend(other.stacks.into_iter().map(|own| Stack { real_folder: real_folder.clone(), ..own }));
+        self
     }
 
     pub(super) fn change(&self, stack: usize, address: &str) -> ChangeId {

@@ -2,7 +2,7 @@
 
 use super::grounds::change_line;
 use super::{Detail, Report};
-use crate::analysis::{ValueChange, Verdict};
+use crate::analysis::{BlockFault, ValueChange, Verdict};
 use crate::moves::Written;
 use crate::plan::Totals;
 use crate::settings::FindingKind;
@@ -126,7 +126,7 @@ impl Report<'_> {
 
     pub(super) fn next_step(&self) -> Option<String> {
         let command = |words: &str| Some(format!("tfmoved {words}{}", self.arguments));
-        if !self.analysis.faulty_blocks.is_empty() {
+        if self.analysis.faulty_blocks.iter().any(|faulty| !matches!(faulty.fault, BlockFault::Skipped)) {
             None
         } else if !self.analysis.moves.is_empty() {
             // An import loses what only the state knows.

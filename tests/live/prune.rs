@@ -1,0 +1,69 @@
+//! What `prune` must keep.
+
+use serde_json::Value;
+
+use crate::lab::{Backend, Engine, Lab, Project};
+use crate::moving::{NOTHING, counted, moved, thing};
+
+fn statuses(project: &Project, arguments: &[&str]) -> Vec<String> {
+    let listing = project.tfmoved(&[&["prune", "--format", "json"], arguments].concat()).exits(0).stdout;
+    let listing: Value = serde_json::from_str(&listing).unwrap();
+    listing["blocks"].as_array().unwrap().iter().map(|block| block["status"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn of_a_chain_only_the_links_that_are_behind_the_state_go() {
+    let lab = Lab::new();
+    let project = lab.project("app", Engine::Terraform, Backend::Local);
+    project.write("main.tf", &thing("b", "1"));
+    project.apply();
+    project.write("main.tf", &[thing("d", "1"), moved("a", "b"), moved("b", "c"), moved("c", "d")].join("\n"));
+    assert_eq!(statuses(&project, &["--", "-refresh-only"])[0], "not_judged");
+    assert_eq!(statuses(&project, &["--write"]), ["spent", "pending", "pending"]);
+    assert_eq!(project.read("main.tf"), [thing("d", "1"), moved("b", "c"), moved("c", "d")].join("\n"));
+    assert_eq!(project.pending(), NOTHING);
+}
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn a_block_that_holds_back_an_implied_move_stays() {
+    let lab = Lab::new();
+    let project = lab.project("app", Engine::Terraform, Backend::Local);
+    project.write("main.tf", &thing("a", "1"));
+    project.apply();
+    project.write("main.tf", &(counted("a", &["2"]) + &moved("gone", "a[1]")));
+    let pending = project.pending();
+    assert_eq!(pending, ["create terraform_data.a[0]", "delete terraform_data.a"]);
+    assert_eq!(statuses(&project, &["--write"]), ["pending"]);
+    assert_eq!(project.pending(), pending);
+}
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn removed_and_import_blocks_are_spent_once_applied() {
+    for engine in [Engine::Terraform, Engine::Tofu] {
+        let lab = Lab::new();
+        let project = lab.project("app", engine, Backend::Local);
+        project.write("main.tf", &thing("old", "1"));
+        project.apply();
+        project.write("main.tf", "resource \"terraform_data\" \"new\" {\n  for_each = toset([\"a\", \"b\"])\n}\n");
+        let removed = "removed {\n  from = terraform_data.old\n  lifecycle {\n    destroy = false\n  }\n}\n";
+        let import =
+            "import {\n  for_each = toset([\"a\", \"b\"])\n  to = terraform_data.new[each.key]\n  id = each.key\n}\n";
+        project.write("once.tf", &[removed, import].join("\n"));
+        assert_eq!(statuses(&project, &["--write"]), ["pending", "pending"]);
+        project.apply();
+        assert_eq!(statuses(&project, &["--write"]), ["spent", "spent"]);
+        assert!(!project.folder.join("once.tf").exists());
+    }
+}
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn an_empty_state_judges_nothing() {
+    let lab = Lab::new();
+    let project = lab.project("app", Engine::Terraform, Backend::Local);
+    project.write("main.tf", &(thing("b", "1") + &moved("a", "b")));
+    assert_eq!(statuses(&project, &["--write"]), ["not_judged"]);
+}
