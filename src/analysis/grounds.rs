@@ -15,7 +15,6 @@ pub(crate) struct Reason {
 pub(crate) enum Ground {
     Given,
     Revealed,
-    OldState,
     Identity(Vec<AttributePath>),
     IdName(Vec<AttributePath>),
     IdParts(Vec<AttributePath>),
@@ -70,7 +69,6 @@ impl Context<'_> {
             Evidence::Stays | Evidence::Renewed => return None,
             Evidence::Given => Ground::Given,
             Evidence::Revealed => Ground::Revealed,
-            Evidence::OldState => Ground::OldState,
             Evidence::Identity => Ground::Identity(filled(self.model.kind_of(new).identity)),
             Evidence::IdName(paths) => Ground::IdName(filled(paths)),
             Evidence::IdParts(paths) => Ground::IdParts(filled(paths)),

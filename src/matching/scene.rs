@@ -28,7 +28,6 @@ pub(super) struct Scene {
     outputs: Vec<(String, Value, Value)>,
     code: Option<String>,
     others: Vec<Scene>,
-    is_state_file: bool,
 }
 
 #[derive(Clone)]
@@ -102,10 +101,6 @@ impl Scene {
         Self { code: Some(hcl.to_owned()), ..self }
     }
 
-    pub(super) fn in_state_file(self) -> Self {
-        Self { is_state_file: true, ..self }
-    }
-
     /// Adds another state.
     pub(super) fn beside(mut self, other: Self) -> Self {
         self.others.push(other);
@@ -161,10 +156,7 @@ impl Scene {
             let folder = tempfile::tempdir().unwrap();
             scene.code.iter().for_each(|code| std::fs::write(folder.path().join("main.tf"), code).unwrap());
             let plan = Plan::from_json(&scene.plan().to_string()).unwrap();
-            match scene.is_state_file {
-                true => Stack::of_state_file("scene".to_owned(), plan, Path::new("old.tfstate")),
-                false => Stack::new("scene".to_owned(), plan, folder.path().to_owned(), Path::new("")),
-            }
+            Stack::new("scene".to_owned(), plan, folder.path().to_owned(), Path::new(""))
         };
         let stacks: Vec<Stack> = [self].into_iter().chain(&self.others).map(stack).collect();
         let catalog = Catalog::with_rules(&[]);

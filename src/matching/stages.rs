@@ -29,7 +29,6 @@ pub(super) const STAGES: &[Stage] = &[
         reach: Reach::Children,
         waives: &[ONE_OBJECT, FORCED_ANYWAY, ONLY_ONE],
     },
-    Stage { propose: evidence::old_state::propose, reach: Reach::Rounds, waives: &[SAME_CODE] },
     Stage { propose: evidence::attributes::propose, reach: Reach::Children, waives: &[] },
     Stage { propose: evidence::id_name::propose, reach: Reach::Rounds, waives: &[ONE_OBJECT, SAME_SECRET] },
     Stage { propose: evidence::users::propose, reach: Reach::Parents, waives: &[] },
@@ -63,9 +62,4 @@ const SAME_SECRET: Waiver = Waiver {
 const PLACED: Waiver = Waiver {
     guards: &[nothing_telling::GUARD],
     because: "the objects around it have moved the same way, which says what its own values cannot",
-};
-
-const SAME_CODE: Waiver = Waiver {
-    guards: &[nothing_telling::GUARD],
-    because: "had the folder kept its state, the engine would have kept the object at this address",
 };

@@ -95,7 +95,6 @@ fn further_scenes() -> Vec<Scene> {
             .rename("module.one.aws_sqs_queue.this", "module.two.aws_sqs_queue.this", json!({ "name": "billing" }))
             .delete("module.one.terraform_data.seed", json!({ "input": "small" }))
             .create("module.two.terraform_data.seed", json!({ "input": "large" })),
-        super::evidence::old_state::tests::folder_renamed(24),
         super::guards::other_environment::tests::policy_changes_state("https://a.test"),
         scene().rename("acme_secret.app_v1", "acme_secret.app_v2", secret).with_secret("data"),
     ]);

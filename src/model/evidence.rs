@@ -13,8 +13,6 @@ pub(crate) enum Evidence {
     /// Found in a trial plan, once other moves had made its values known.
     Revealed,
     Identity,
-    /// A state file that the user gave holds it at the same address.
-    OldState,
     /// Attributes that the old object's own id shows to be its name, in a type without a rule.
     IdName(Vec<AttributePath>),
     /// Attributes that together make up the old object's id, in a type without a rule.
@@ -42,7 +40,6 @@ impl Evidence {
             Self::Given => "given",
             Self::Revealed => "trial",
             Self::Identity => "identity",
-            Self::OldState => "old-state",
             Self::IdName(_) => "id-name",
             Self::IdParts(_) => "id-parts",
             Self::Attributes => "attributes",

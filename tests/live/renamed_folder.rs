@@ -6,7 +6,8 @@ use crate::moving::{NOTHING, keyed, objects, script, sh, thing};
 fn takes_every_object(engine: Engine, backend: Backend) {
     let lab = Lab::new();
     let [old, new] = ["app", "shop"].map(|name| lab.project(name, engine, backend));
-    let passwords = "resource \"random_password\" \"user\" {\n  count = 2\n  length = 20\n}\n";
+    let passwords = "resource \"random_password\" \"user\" {\n  count = 2\n  length = 20\n}\n\
+                     resource \"random_uuid\" \"install\" {}\nresource \"random_uuid\" \"webhook\" {}\n";
     let code = |label| keyed("queue", "a = 1, b = 2") + &thing(label, "x") + passwords;
     old.write("main.tf", &(code("before") + &thing("dropped", "y")));
     old.apply();

@@ -6,7 +6,6 @@ pub(super) mod id_name;
 pub(super) mod id_parts;
 pub(super) mod identity;
 pub(super) mod module;
-pub(super) mod old_state;
 pub(super) mod position;
 pub(super) mod settings;
 pub(super) mod users;

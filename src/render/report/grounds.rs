@@ -15,7 +15,7 @@ pub(super) fn evidence_kind(reason: &Reason) -> &'static str {
         Ground::Attributes | Ground::AttributesAndUsers | Ground::Settings => "attributes",
         Ground::RefersTo(_) | Ground::UsedBy(_) | Ground::Output(_) => "references",
         Ground::IdName(_) | Ground::IdParts(_) | Ground::Anchor(_) => "anchor",
-        Ground::Position | Ground::Module | Ground::OldState => "position",
+        Ground::Position | Ground::Module => "position",
     }
 }
 
@@ -48,7 +48,6 @@ impl Report<'_> {
             Ground::Anchor(paths) => format!("same {}{unrivalled}", listed(paths)),
             Ground::Settings => format!("same attributes but for labels and descriptions{unrivalled}"),
             Ground::Position => "fits, and its module, name or key corresponds".to_owned(),
-            Ground::OldState => "same address and attributes in the old state".to_owned(),
             Ground::Module => "same name, in a module that has become the other".to_owned(),
         }
     }
