@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use hcl_edit::expr::BinaryOperator;
-
 use crate::address::{Endpoint, HclString};
 use crate::value::{AttributePath, Step, Text, Value};
 
@@ -25,12 +23,29 @@ pub(crate) enum Expr {
     },
     Conditional(Box<[Expr; 3]>),
     Not(Box<Expr>),
-    Binary(BinaryOperator, Box<[Expr; 2]>),
+    Binary(Operator, Box<[Expr; 2]>),
     For(Box<For>),
     /// Something made of these, in a way that is not modelled.
     Opaque(Vec<Expr>),
     /// All that the outline keeps of an expression: what it refers to.
     Mentions(Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Operator {
+    Or,
+    And,
+    Eq,
+    NotEq,
+    Less,
+    LessEq,
+    Greater,
+    GreaterEq,
+    Plus,
+    Minus,
+    Mul,
+    Div,
+    Mod,
 }
 
 #[derive(Clone)]

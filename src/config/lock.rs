@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use hcl_edit::structure::Block;
 use serde::Deserialize;
+
+use super::syntax::{self, Block};
 
 /// A provider's major and minor version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -32,9 +33,8 @@ pub(crate) struct LockedProvider {
 impl Lock {
     /// A missing or broken file locks nothing.
     pub(super) fn read(folder: &Path) -> Self {
-        let text = std::fs::read_to_string(folder.join(".terraform.lock.hcl")).unwrap_or_default();
-        let body = hcl_edit::parser::parse_body(&text.replace("\r\n", "\n")).unwrap_or_default();
-        Self(body.get_blocks("provider").filter_map(LockedProvider::of).collect())
+        let body = syntax::parse_file(&folder.join(".terraform.lock.hcl"));
+        Self(body.unwrap_or_default().take_blocks("provider").iter().filter_map(LockedProvider::of).collect())
     }
 
     pub(crate) fn providers(&self) -> &[LockedProvider] {
@@ -54,8 +54,8 @@ impl Lock {
 
 impl LockedProvider {
     fn of(block: &Block) -> Option<Self> {
-        let address = block.labels.first()?.as_str().to_owned();
-        let version = block.body.get_attribute("version")?.value.as_str()?;
+        let address = block.labels.first()?.to_string();
+        let version = block.body.attributes.get("version")?.as_str()?;
         let mut numbers = version.split('.').map(|number| number.parse().ok());
         let release = Release(numbers.next()??, numbers.next()??);
         Some(Self { address, version: version.to_owned(), release })

@@ -117,7 +117,7 @@ impl Folder {
 fn unit_source(unit: &Path) -> Option<Source> {
     let files = unit.ancestors().flat_map(|folder| [UNIT_FILE, "root.hcl"].map(|name| folder.join(name)));
     let source_in = |file: PathBuf| {
-        let mut body: Body = syntax::parse(&file, &syntax::read_file(&file).ok()?).ok()?;
+        let mut body: Body = syntax::parse_file(&file).ok()?;
         body.take_blocks("terraform").pop()?.body.attributes.remove("source")
     };
     match files.into_iter().find_map(source_in)? {

@@ -17,6 +17,7 @@ use crate::value::{Secrets, Text, Value};
 pub(crate) use change::{Action, Change, Order, Output, ReplaceReason, Role, Totals};
 pub(crate) use error::PlanError;
 pub(crate) use input::{Input, MAX_INPUT_BYTES};
+pub(crate) use saved::Revision;
 pub(crate) use version::{Dialect, EngineVersion};
 
 /// One plan for one state.
@@ -38,6 +39,9 @@ pub(crate) struct Plan {
     pub(crate) stored_providers: FxHashMap<ResourceAddress, Text>,
     /// The modules in which the state holds data sources. Only saved plans say.
     pub(crate) stored_data_modules: Option<Vec<ModuleInstance>>,
+    /// Only saved plans say these two.
+    pub(crate) revision: Option<Revision>,
+    pub(crate) workspace: Option<String>,
     /// Module instances that the engine says are gone, though their call remains.
     pub(crate) vanished_modules: FxHashSet<ModuleInstance>,
     /// Sorted. The refresh found these gone, but until an apply they still take up their address in the state.
@@ -75,7 +79,6 @@ impl Plan {
 
     /// Adds what only the saved plan behind this JSON knows.
     pub(crate) fn learn_from_saved(&mut self, archive: &[u8]) {
-        self.stored_providers = saved::stored_providers(archive).unwrap_or_default();
-        self.stored_data_modules = saved::stored_data_modules(archive);
+        saved::learn(self, archive);
     }
 }

@@ -94,6 +94,8 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         configuration: document.configuration,
         stored_providers: FxHashMap::default(),
         stored_data_modules: None,
+        revision: None,
+        workspace: None,
         vanished_modules: reader.vanished_modules,
         stale_entries,
         secrets: reader.secrets,

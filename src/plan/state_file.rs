@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Action, Change, Dialect, EngineVersion, Output, Plan, PlanError, PlanKind, Role};
+use super::{Action, Change, Dialect, EngineVersion, Output, Plan, PlanError, PlanKind, Revision, Role};
 use crate::address::{InstanceAddress, InstanceKey};
 use crate::value::{AttributePath, Secrets, Step, Text, Value};
 
@@ -12,6 +12,10 @@ const FORMAT: u32 = 4;
 struct State {
     version: u32,
     terraform_version: Option<String>,
+    #[serde(default)]
+    lineage: String,
+    #[serde(default)]
+    serial: u64,
     #[serde(default)]
     outputs: Value,
     #[serde(default)]
@@ -76,6 +80,8 @@ pub(super) fn plan(text: &str) -> Result<Plan, PlanError> {
         configuration: Value::Null,
         stored_providers: Default::default(),
         stored_data_modules: None,
+        revision: Some(Revision { lineage: state.lineage, serial: state.serial }),
+        workspace: None,
         vanished_modules: Default::default(),
         stale_entries: Vec::new(),
         secrets,

@@ -92,18 +92,12 @@ impl<'de> Visitor<'de> for &mut Decoder {
         let mut entries = Vec::new();
         while let Some(Key(key)) = map.next_key()? {
             if key == NUMBER_KEY {
-                return Ok(number(&map.next_value::<String>()?));
+                return Ok(Value::number(&map.next_value::<String>()?));
             }
             entries.push((self.intern(&key), map.next_value_seed(&mut *self)?));
         }
         Ok(if entries.is_empty() { Value::Map(Default::default()) } else { Value::map(entries) })
     }
-}
-
-/// Drops the trailing zeros that a tool may have added on rewriting the file.
-fn number(digits: &str) -> Value {
-    let is_plain_fraction = digits.contains('.') && !digits.contains(['e', 'E']);
-    Value::Number(if is_plain_fraction { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.into())
 }
 
 #[cfg(test)]

@@ -34,6 +34,12 @@ pub(crate) enum Value {
 }
 
 impl Value {
+    /// Drops the trailing zeros that a person, or a tool that rewrote the file, may have added.
+    pub(crate) fn number(digits: &str) -> Self {
+        let is_plain_fraction = digits.contains('.') && !digits.contains(['e', 'E']);
+        Self::Number(if is_plain_fraction { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.into())
+    }
+
     pub(crate) fn text(text: &str) -> Self {
         Self::Text(text.into())
     }

@@ -17,6 +17,8 @@ use crate::address::HclString;
 
 /// A shorter secret hides only the values that equal it, or it would hide nearly everything.
 const SHORTEST_EMBEDDED: usize = 4;
+/// An automaton takes tens of bytes for each byte that it looks for, so a key is looked for by this much of its middle.
+const LONGEST_SOUGHT: usize = 96;
 const LONGEST_SHOWN: usize = 80;
 const HIDDEN: &str = "(sensitive)";
 /// Plans before Terraform 0.15 have no marks, and providers forget some.
@@ -156,8 +158,10 @@ impl Secrets {
             return false;
         }
         // There can be far more secrets than text to search, so take the automaton that is quickest to build.
-        let build =
-            || AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(self.spellings()).ok();
+        let build = || {
+            let excerpts: FxHashSet<Vec<u8>> = self.spellings().map(|own| excerpt(own.as_bytes()).to_vec()).collect();
+            AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(excerpts).ok()
+        };
         let finder = self.embedded.get_or_init(build);
         let holds_one = |bytes: &[u8]| finder.as_ref().is_none_or(|finder| finder.is_match(bytes));
         self.whole.contains(text)
@@ -168,17 +172,16 @@ impl Secrets {
     /// Another program's message without the secrets in it. White space is ignored, as messages get wrapped.
     pub(crate) fn mask(&self, message: &str) -> String {
         let is_ink = |byte: &u8| !byte.is_ascii_whitespace();
-        let spellings = self.spellings();
-        let pieces = spellings.iter().flat_map(|spelling| spelling.lines().chain([spelling.as_str()]));
-        let patterns = pieces.map(|piece| piece.bytes().filter(is_ink).collect::<Vec<_>>());
-        let Ok(finder) = AhoCorasick::new(patterns.filter(|pattern| pattern.len() >= SHORTEST_EMBEDDED)) else {
-            return HIDDEN.to_owned();
-        };
         let (offsets, ink): (Vec<usize>, Vec<u8>) =
             message.bytes().enumerate().filter(|(_, byte)| is_ink(byte)).unzip();
         let mut is_secret = vec![false; message.len()];
-        for found in finder.find_overlapping_iter(&ink) {
-            is_secret[offsets[found.start()]..=offsets[found.end() - 1]].fill(true);
+        for spelling in self.spellings() {
+            for piece in spelling.lines().chain([spelling.as_str()]) {
+                let pattern: Vec<u8> = piece.bytes().filter(is_ink).collect();
+                for start in memchr::memmem::find_iter(&ink, &pattern).take_while(|_| pattern.len() >= SHORTEST_EMBEDDED) {
+                    is_secret[offsets[start]..=offsets[start + pattern.len() - 1]].fill(true);
+                }
+            }
         }
         let mut masked = String::new();
         for (offset, character) in message.char_indices() {
@@ -191,18 +194,17 @@ impl Secrets {
         masked
     }
 
-    fn spellings(&self) -> FxHashSet<String> {
-        let mut spellings = FxHashSet::default();
-        for secret in self.whole.iter().map(|secret| secret.trim()).filter(|secret| secret.len() >= SHORTEST_EMBEDDED) {
+    fn spellings(&self) -> impl Iterator<Item = String> {
+        let secrets = self.whole.iter().map(|secret| secret.trim()).filter(|secret| secret.len() >= SHORTEST_EMBEDDED);
+        secrets.flat_map(|secret| {
             let json = serde_json::Value::from(secret).to_string();
             let json = &json[1..json.len() - 1];
-            spellings.insert(json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026"));
-            spellings.insert(json.to_owned());
-            spellings.insert(url_encoded(secret));
-            spellings.insert(STANDARD.encode(secret).trim_end_matches('=').to_owned());
-            spellings.insert(secret.to_owned());
-        }
-        spellings
+            let as_go_does = json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
+            let base64 = STANDARD.encode(secret).trim_end_matches('=').to_owned();
+            let mut spellings = vec![secret.to_owned(), json.to_owned(), as_go_does, url_encoded(secret), base64];
+            spellings.dedup();
+            spellings
+        })
     }
 
     /// The part of `path` that may be shown: a map's keys can be secrets too.
@@ -267,6 +269,11 @@ impl Secrets {
             }
         }
     }
+}
+
+fn excerpt(spelling: &[u8]) -> &[u8] {
+    let start = spelling.len().saturating_sub(LONGEST_SOUGHT) / 2;
+    &spelling[start..spelling.len().min(start + LONGEST_SOUGHT)]
 }
 
 fn names_a_secret(key: &str) -> bool {

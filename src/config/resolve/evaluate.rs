@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use hcl_edit::expr::BinaryOperator;
-
 use super::symbol::Symbol;
 use super::{Resolver, Source, functions};
 use crate::address::{InstanceKey, ModuleInstance};
 use crate::config::Repetition;
-use crate::config::expr::{Access, Binding, Expr, For};
+use crate::config::expr::{Access, Binding, Expr, For, Operator};
 use crate::value::Text;
 
 /// Also what ends a cycle among locals.
@@ -294,7 +292,7 @@ fn grouped(entries: &[(Symbol, Symbol)]) -> Option<Symbol> {
     Some(Symbol::map(groups.into_iter().map(|(key, values)| (key, Symbol::list(values)))))
 }
 
-fn binary(operator: BinaryOperator, left: &Symbol, right: &Symbol) -> Option<Symbol> {
+fn binary(operator: Operator, left: &Symbol, right: &Symbol) -> Option<Symbol> {
     let flags = [left.as_flag(), right.as_flag()];
     let short_circuit = |decisive: bool| match flags {
         _ if flags.contains(&Some(decisive)) => Some(Symbol::flag(decisive)),
@@ -303,19 +301,19 @@ fn binary(operator: BinaryOperator, left: &Symbol, right: &Symbol) -> Option<Sym
     };
     let integers = left.as_integer().zip(right.as_integer());
     match operator {
-        BinaryOperator::And => short_circuit(false),
-        BinaryOperator::Or => short_circuit(true),
-        BinaryOperator::Eq => left.equals(right).map(Symbol::flag),
-        BinaryOperator::NotEq => left.equals(right).map(|equal| Symbol::flag(!equal)),
-        BinaryOperator::Less => integers.map(|(a, b)| Symbol::flag(a < b)),
-        BinaryOperator::LessEq => integers.map(|(a, b)| Symbol::flag(a <= b)),
-        BinaryOperator::Greater => integers.map(|(a, b)| Symbol::flag(a > b)),
-        BinaryOperator::GreaterEq => integers.map(|(a, b)| Symbol::flag(a >= b)),
-        BinaryOperator::Plus => integers.and_then(|(a, b)| a.checked_add(b)).map(Symbol::integer),
-        BinaryOperator::Minus => integers.and_then(|(a, b)| a.checked_sub(b)).map(Symbol::integer),
-        BinaryOperator::Mul => integers.and_then(|(a, b)| a.checked_mul(b)).map(Symbol::integer),
-        BinaryOperator::Mod => integers.and_then(|(a, b)| a.checked_rem(b)).map(Symbol::integer),
-        BinaryOperator::Div => {
+        Operator::And => short_circuit(false),
+        Operator::Or => short_circuit(true),
+        Operator::Eq => left.equals(right).map(Symbol::flag),
+        Operator::NotEq => left.equals(right).map(|equal| Symbol::flag(!equal)),
+        Operator::Less => integers.map(|(a, b)| Symbol::flag(a < b)),
+        Operator::LessEq => integers.map(|(a, b)| Symbol::flag(a <= b)),
+        Operator::Greater => integers.map(|(a, b)| Symbol::flag(a > b)),
+        Operator::GreaterEq => integers.map(|(a, b)| Symbol::flag(a >= b)),
+        Operator::Plus => integers.and_then(|(a, b)| a.checked_add(b)).map(Symbol::integer),
+        Operator::Minus => integers.and_then(|(a, b)| a.checked_sub(b)).map(Symbol::integer),
+        Operator::Mul => integers.and_then(|(a, b)| a.checked_mul(b)).map(Symbol::integer),
+        Operator::Mod => integers.and_then(|(a, b)| a.checked_rem(b)).map(Symbol::integer),
+        Operator::Div => {
             integers.filter(|(a, b)| a.checked_rem(*b) == Some(0)).map(|(a, b)| Symbol::integer(a / b))
         }
     }

@@ -76,7 +76,7 @@ impl<'a> Resolver<'a> {
             .or_else(|| Some(self.evaluate(declared?.default.as_ref()?, scope)))
             .unwrap_or(Symbol::Derived([].into()));
         let value = match declared.and_then(|declared| declared.constraint.as_ref()) {
-            Some(constraint) => self.conform(value, constraint, scope),
+            Some(constraint) => self.conform_once(value, constraint, scope),
             None => value,
         };
         self.variables.insert(memo_key, value.clone());
@@ -243,12 +243,16 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn unfolded(&mut self, symbol: Symbol) -> Symbol {
         let Symbol::Family(range) = symbol else { return symbol };
+        if let Some(known) = self.unfolded.get(&range) {
+            return known.clone();
+        }
         if !self.spend(range.len()) {
             return Symbol::Derived([Source::Family(range)].into());
         }
         let desired =
-            range.map(|position| (position, &self.plan.changes[position])).filter(|(_, change)| change.is_desired());
-        Symbol::repeated(desired.map(|(position, change)| (&change.address.key, Symbol::Instance(position))).collect())
+            range.clone().map(|position| (position, &self.plan.changes[position])).filter(|(_, change)| change.is_desired());
+        let members = Symbol::repeated(desired.map(|(position, change)| (&change.address.key, Symbol::Instance(position))).collect());
+        self.unfolded.entry(range).or_insert(members).clone()
     }
 
     /// The outline lists `a.b` and `count.index` for `a.b[count.index].id`: take them together.

@@ -92,6 +92,9 @@ pub(crate) struct Resolver<'a> {
     /// Results that hold for a whole module instance, by the address of their expression.
     memo: FxHashMap<(ModuleInstance, *const Expr), Symbol>,
     variables: FxHashMap<(ModuleInstance, Text), Symbol>,
+    /// The instances of each resource, as one collection.
+    unfolded: FxHashMap<Range<usize>, Symbol>,
+    conformed: constraint::Conformed,
     calls: Option<lookup::CallKeys>,
     /// The deferred data sources that were evaluated, by their position in the plan.
     deferred: Vec<usize>,
@@ -109,6 +112,8 @@ impl<'a> Resolver<'a> {
             configuration,
             memo: FxHashMap::default(),
             variables: FxHashMap::default(),
+            unfolded: FxHashMap::default(),
+            conformed: FxHashMap::default(),
             calls: None,
             deferred: Vec::new(),
             depth: 0,

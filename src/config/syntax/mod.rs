@@ -25,7 +25,7 @@ pub(super) struct Block {
     pub(super) kind: Text,
     pub(super) labels: Vec<Text>,
     pub(super) body: Body,
-    /// Its bytes in the file's text. Known only at the top of a native file.
+    /// Its bytes in the file's text. The JSON syntax gives none.
     pub(super) span: Option<Range<usize>>,
 }
 
@@ -75,6 +75,10 @@ pub(super) fn read_file(path: &Path) -> Result<String, SyntaxError> {
         return Err(SyntaxError::TooLarge);
     }
     Ok(text::decode(std::fs::read(path).map_err(unreadable)?))
+}
+
+pub(super) fn parse_file(path: &Path) -> Result<Body, SyntaxError> {
+    parse(path, &read_file(path)?)
 }
 
 /// The file's name says which syntax the text has.
