@@ -35,6 +35,7 @@ pub(crate) struct Conventions {
     pub(crate) stand_ins: Words,
     pub(crate) counterparts: Words,
     pub(crate) fillers: Words,
+    pub(crate) script_extensions: Words,
     pub(crate) credentials: Words,
     pub(crate) policy_key: Text,
     pub(crate) generated_name: GeneratedName,

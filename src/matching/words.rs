@@ -45,10 +45,6 @@ impl Words {
         self.0.contains(word)
     }
 
-    pub(super) fn are_all_generations(&self) -> bool {
-        self.0.iter().all(|word| is_generation(word) || is_letter(word))
-    }
-
     pub(super) fn of_value(value: &Value) -> Self {
         let mut words = Self::default();
         value.for_each_leaf(&mut |_, leaf| words.add(leaf.scalar().unwrap_or_default()));

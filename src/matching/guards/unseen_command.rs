@@ -7,6 +7,7 @@
 //! +resource "terraform_data" "warm_cache" { triggers_replace = random_id.release.hex }  # with another
 //! ```
 
+use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::Proposal;
 use crate::matching::words::Words;
@@ -24,11 +25,15 @@ fn check(proposal: &Proposal<'_>) -> Check {
         return Check::Clear;
     };
     let address = Words::of_address(model.address(old)).to(&Words::of_address(model.address(new)));
-    // Two jobs may well share a version or a variable as their trigger, but hardly a script's path or checksum.
+    // Two jobs may well share a version or a cluster as their trigger, but hardly a script, its checksum or its subject.
     let has_own_trigger = || {
+        let (values, mut is_of_a_script) = (model.new_value(new), false);
+        values.for_each_leaf(&mut |_, leaf| is_of_a_script |= leaf.as_str().is_some_and(is_script_or_checksum));
+        let words = Words::of_value(values);
         block.is_self_contained()
             && proposal.has_own_values()
-            && !Words::of_value(model.new_value(new)).are_all_generations()
+            && (is_of_a_script
+                || [&address.gone, &address.come].iter().all(|side| side.iter().any(|word| words.has(word))))
     };
     let is_borne_out = address.gone.is_empty()
         || address.come.is_empty()
@@ -36,6 +41,13 @@ fn check(proposal: &Proposal<'_>) -> Check {
         || proposal.witnesses().exist()
         || has_own_trigger();
     Check::unless(is_borne_out, || Detail::None)
+}
+
+fn is_script_or_checksum(text: &str) -> bool {
+    const SHORTEST_CHECKSUM: usize = 32;
+    let extension = text.rsplit_once('.').map(|(_, extension)| extension);
+    extension.is_some_and(|own| CONVENTIONS.script_extensions.contains(own))
+        || text.len() >= SHORTEST_CHECKSUM && text.chars().all(|c| c.is_ascii_alphanumeric() || "+/=".contains(c))
 }
 
 #[cfg(test)]
@@ -57,6 +69,7 @@ mod tests {
     #[test]
     fn a_shared_version_does_not_make_two_jobs_one() {
         job("seed_database", "warm_cache", "v2.1").is_stopped_by(GUARD);
+        job("install_fluentd", "create_backup_bucket", "prod-eu").is_stopped_by(GUARD);
         assert_eq!(job("seed", "seed_database", "v2.1").moves().len(), 1);
         assert_eq!(job("seed", "load", "scripts/seed.sql").moves().len(), 1);
     }

@@ -20,7 +20,8 @@ impl Report<'_> {
     /// From the same section of each stack.
     fn fold_section(&self, sections: Vec<Section>) -> Option<Section> {
         let (title, tone) = sections.first().map(|first| (first.title.clone(), first.tone))?;
-        let (mut entries, mut positions): (Vec<(Entry, Vec<StackId>)>, FxHashMap<Entry, usize>) = Default::default();
+        let mut entries: Vec<(Entry, Vec<StackId>)> = Vec::new();
+        let mut positions: FxHashMap<Entry, usize> = FxHashMap::default();
         for (stack, section) in StackId::enumerate(sections) {
             for entry in section.entries {
                 let position = *positions.entry(entry.clone()).or_insert(entries.len());

@@ -27,7 +27,7 @@ impl Report<'_> {
             Entry {
                 headline: format!("{}, if both are in one {scope}", self.hazard_headline(hazard)),
                 details: vec![
-                    "the plan does not say; the folder or a saved plan, in place of plan JSON, may".to_owned(),
+                    "plan JSON does not say; a saved plan, or letting tfmoved plan the folder, may".to_owned(),
                 ],
             }
         });

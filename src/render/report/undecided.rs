@@ -44,7 +44,7 @@ impl Report<'_> {
                 details.extend(Self::labelled(label, self.change_lines(untold.into_iter())));
             }
             if matches!(refused.subject, Subject::Scope(_)) {
-                details.push("the folder or a saved plan, in place of plan JSON, may show it".to_owned());
+                details.push("a saved plan, or letting tfmoved plan the folder, may show it".to_owned());
             }
         }
         if !question.waiting.is_empty() {
