@@ -12,6 +12,7 @@ mod config;
 mod edit;
 mod engine;
 mod matching;
+mod migrate;
 mod model;
 mod moves;
 mod parallel;
@@ -19,6 +20,7 @@ mod plan;
 mod render;
 mod settings;
 mod stack;
+mod state;
 #[cfg(test)]
 mod testing;
 mod text;

@@ -29,7 +29,7 @@ pub(super) struct BlocksArgs {
     #[arg(long)]
     write: bool,
     /// The file that --write adds to, in each folder
-    #[arg(long, value_name = "NAME", default_value = "moved.tf", requires = "write")]
+    #[arg(long, value_name = "NAME", default_value = FileName::DEFAULT, requires = "write")]
     file: FileName,
     /// One block for each instance, even where one for a whole resource or module would do
     #[arg(long)]
@@ -46,12 +46,28 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
     if arguments.common.verify {
         verify::verify(&mut session, &Carrier::Blocks(&options))?;
     }
+    deliver(&arguments.common, &session, &options, arguments.write.then_some(&arguments.file), arguments.in_modules)
+}
+
+/// What `blocks --write` does, for a session that is open already.
+pub(super) fn write_now(common: &CommonArgs, session: &Session) -> Result<Status, CliError> {
+    deliver(common, session, &session.block_options, Some(&FileName::default()), false)
+}
+
+/// Prints the blocks, unless there is a file for them. `wants_modules` says that the user asked for those.
+fn deliver(
+    common: &CommonArgs,
+    session: &Session,
+    options: &BlockOptions,
+    file: Option<&FileName>,
+    wants_modules: bool,
+) -> Result<Status, CliError> {
     let (stacks, analysis) = (session.stacks(), &session.analysis);
     let (pairs, repairs) = (analysis.pairs(), &analysis.repairs);
-    let plan = BlockPlan::new(stacks, &pairs, repairs, &analysis.catalog, &analysis.secrets, &options);
+    let plan = BlockPlan::new(stacks, &pairs, repairs, &analysis.catalog, &analysis.secrets, options);
 
-    if arguments.write {
-        write(stacks, &plan, &arguments.file)?;
+    if let Some(file) = file {
+        write(stacks, &plan, file)?;
     } else {
         print(stacks, &plan)?;
     }
@@ -60,8 +76,8 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
         output::note(&if is_empty { "nothing to move" } else { "the configuration already has blocks for every move" });
     }
     listing::warn_of_doomed(plan.displaced.iter().map(|change| change.of(stacks).stored_address().to_string()));
-    advise(&plan, &options);
-    if arguments.in_modules && plan.module_folders.is_empty() && !plan.folders.is_empty() {
+    advise(&plan, options);
+    if wants_modules && plan.module_folders.is_empty() && !plan.folders.is_empty() {
         output::note(&"--in-modules did nothing: no move lies within one local module and holds for any caller of it");
     }
     let modules: Vec<&Path> = plan.module_folders.iter().map(|(real, _)| &**real).collect();
@@ -70,12 +86,14 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
     let written: Vec<Pair> = pairs.iter().copied().filter(|pair| !left_out.contains(pair)).collect();
     listing::note_state_files(stacks, &written);
     listing::note_apply_order(stacks, &written, "so that every object is always in some state, apply");
-    advise_on_speed(&session, &plan);
+    advise_on_speed(session, &plan);
     let is_repair = |pair: Pair| repairs.binary_search_by_key(&pair, |(own, _)| *own).is_ok();
     let (unrepaired, moves): (Vec<_>, Vec<_>) = plan.unexpressed.iter().copied().partition(|own| is_repair(own.pair));
     listing::warn_of_unexpressed(stacks, &moves, |obstacle, pairs| match obstacle {
-        Obstacle::OtherEnvironment => scripts_for(&arguments.common, &session, pairs),
-        _ if obstacle.yields_to_state_moves() => "`tfmoved script` can make these moves in the state".to_owned(),
+        Obstacle::OtherEnvironment => scripts_for(common, session, pairs),
+        _ if obstacle.yields_to_state_moves() => {
+            "`tfmoved script` can make these moves in the state, and so can `tfmoved migrate`".to_owned()
+        }
         _ => listing::REFRESH.to_owned(),
     });
     // A hazard is named below, with its own remedy.

@@ -53,9 +53,7 @@ impl CommonArgs {
         session.warn_of_notices();
         let analysis = &session.analysis;
         if self.verbose > 0 {
-            let mut report = Report::new(session.stacks(), analysis);
-            report.detail = self.detail();
-            output::note(&report.text(false));
+            output::note(&self.report(&session).without_next_step().text(false));
         }
         for (count, noun) in [
             (analysis.hazards.len(), "hazard"),
@@ -79,6 +77,27 @@ impl CommonArgs {
     }
 
     pub(super) fn open_quietly(&self, in_modules: bool) -> Result<Session, CliError> {
+        self.open_with(in_modules, |_, _| {})
+    }
+
+    /// For a command that may be run again after it has made some of the given moves.
+    pub(super) fn open_to_resume(&self) -> Result<Session, CliError> {
+        self.open_with(false, |settings, stacks| {
+            let has_arrived = |pair: &GivenPair| {
+                let changes = || stacks.iter().flat_map(|stack| &stack.plan.changes);
+                let wanted = |end: &Scoped<Endpoint>| {
+                    changes().filter(|own| own.is_desired() && end.item.covers(&own.address)).collect::<Vec<_>>()
+                };
+                let arrivals = wanted(&pair.to);
+                !arrivals.is_empty()
+                    && arrivals.iter().all(|own| !own.action.creates())
+                    && wanted(&pair.from).is_empty()
+            };
+            settings.pairs.retain(|pair| !has_arrived(pair));
+        })
+    }
+
+    fn open_with(&self, in_modules: bool, adjust: impl Fn(&mut Settings, &[Stack])) -> Result<Session, CliError> {
         if self.interactive {
             interactive::require_terminal()?;
         }
@@ -94,6 +113,7 @@ impl CommonArgs {
             sources.find_unit_sources();
         }
         let mut settings = self.settings(&sources.stacks)?;
+        adjust(&mut settings, &sources.stacks);
         settings.hand_over_blocks(&mut sources.stacks);
         let analysis = Analysis::new(&sources.stacks, &settings)?;
         let mut session = Session { sources, settings, analysis, verification: None, block_options };
@@ -146,7 +166,20 @@ impl CommonArgs {
         line
     }
 
-    pub(super) fn detail(&self) -> Detail {
+    pub(super) fn settings_file(&self) -> Option<&Path> {
+        self.config.as_deref()
+    }
+
+    pub(super) fn report<'s>(&self, session: &'s Session) -> Report<'s> {
+        let mut report = Report::new(session.stacks(), &session.analysis);
+        report.verification = session.verification.as_ref();
+        report.arguments = Some(self.arguments_for(session, None));
+        report.block_options = session.block_options;
+        report.detail = self.detail();
+        report
+    }
+
+    fn detail(&self) -> Detail {
         match self.verbose {
             0 => Detail::Folded,
             1 => Detail::EveryObject,

@@ -25,6 +25,8 @@ pub(super) enum CliError {
     )]
     NothingToPrune(PathBuf),
     #[error(transparent)]
+    Migrate(#[from] super::migrate::MigrateError),
+    #[error(transparent)]
     Edit(#[from] EditError),
     #[error(
         "nothing was written, since {0} and {1} are one file, and their states need different blocks. Choose another with --file"

@@ -79,6 +79,26 @@ pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result
     Ok(())
 }
 
+/// Anything but yes is no.
+pub(super) fn confirm(question: &str) -> Result<bool, InteractiveError> {
+    Ok(matches!(&*typed(&format!("{question} [y/N]"))?, "y" | "yes"))
+}
+
+/// The key of one of the choices, unless the user takes none.
+pub(super) fn choose(heading: &str, choices: &[(char, &str)]) -> Result<Option<char>, InteractiveError> {
+    if choices.is_empty() {
+        return Ok(None);
+    }
+    let listed: String = choices.iter().map(|(key, deed)| format!("{key} = {deed}, ")).collect();
+    let answer = typed(&format!("{heading} [{listed}Enter = leave it]"))?;
+    Ok(choices.iter().map(|(key, _)| *key).find(|key| answer.chars().eq([*key])))
+}
+
+fn typed(prompt: &str) -> Result<String, InteractiveError> {
+    let typed: String = Input::new().with_prompt(prompt).allow_empty(true).interact()?;
+    Ok(typed.trim().to_lowercase())
+}
+
 fn as_flags(answers: &Answers) -> String {
     let word = |address: &Qualified| shell_word(&address.to_string()).into_owned();
     let pairs = answers.pairs.iter().map(|[from, to]| format!("--pair {} {}", word(from), word(to)));
@@ -97,9 +117,9 @@ fn prompt(choices: &[ChangeId]) -> Result<Answer, InteractiveError> {
     let numbers = if choices.len() == 1 { "1".to_owned() } else { format!("1-{}", choices.len()) };
     let question = format!("Which is it? [{numbers}, n = none, s = skip, q = stop]");
     loop {
-        let typed: String = Input::new().with_prompt(&question).allow_empty(true).interact()?;
-        let chosen = typed.trim().parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
-        match (chosen, typed.trim().to_lowercase().as_str()) {
+        let typed = typed(&question)?;
+        let chosen = typed.parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
+        match (chosen, typed.as_str()) {
             (Some(choice), _) => return Ok(Answer::Is(*choice)),
             (None, "n") => return Ok(Answer::NoneOfThem),
             // The end of input reads as an empty line, so that must not ask again.

@@ -8,6 +8,8 @@ mod explain;
 mod interactive;
 mod listing;
 mod manual;
+mod migrate;
+mod offer;
 mod output;
 mod progress;
 mod prune;
@@ -30,7 +32,8 @@ const EXAMPLES: &str = "\
 Examples:
   tfmoved                          plan this folder, and report the moves
   tfmoved blocks --write --verify  prove the moves with a plan, and write them as moved blocks
-  tfmoved script > moves.sh        a script of state moves, for what blocks cannot express
+  tfmoved migrate                  make the moves in the state, for what blocks cannot express
+  tfmoved script > moves.sh        the same as a script, to review and run later
   tfmoved check plan.json          fail a pipeline on an unrecorded move or a hazard
   tfmoved explain aws_vpc.main     why it moves, or why it does not
   tfmoved blocks --all-workspaces  one set of blocks that holds in every workspace
@@ -41,7 +44,7 @@ Examples:
 Exit status:
   0  done
   1  an error
-  2  `check` found something, `blocks` or `script` could not express some move, or `prune --write` saw other states";
+  2  `check` found something, `blocks`, `script` or `migrate` could not express some move, or `prune --write` saw other states";
 
 /// Finds the renames in a Terraform or OpenTofu plan, so that they move objects instead of destroying them
 #[derive(Parser)]
@@ -61,6 +64,8 @@ enum Command {
     Blocks(blocks::BlocksArgs),
     /// Print a shell script that moves the objects in the state
     Script(script::ScriptArgs),
+    /// Plan, prove the moves with a trial, ask, and make them in the state
+    Migrate(migrate::MigrateArgs),
     /// The report as a CI gate: exit 2 on an unrecorded move or a hazard
     Check(check::CheckArgs),
     /// Say why an address moves, or what stands against each of its candidates
@@ -77,7 +82,7 @@ enum Command {
 }
 
 /// Commands that came after the first release, in which their names were free for sources.
-const LATER_COMMANDS: [&str; 2] = ["explain", "prune"];
+const LATER_COMMANDS: [&str; 3] = ["explain", "migrate", "prune"];
 
 /// `tfmoved explain` still reports on a folder of that name, as long as all its sources exist.
 fn parse(arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
@@ -106,6 +111,7 @@ pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Report(arguments) => report::run(&arguments),
         Command::Blocks(arguments) => blocks::run(&arguments),
         Command::Script(arguments) => script::run(&arguments),
+        Command::Migrate(arguments) => migrate::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Prune(arguments) => prune::run(&arguments),

@@ -32,7 +32,6 @@ impl Progress<'_> {
             Step::ReadingPlan => "reading the plan",
             Step::ReadingSchemas => "reading the providers' schemas",
             Step::CopyingState => "copying the state",
-            Step::MovingInCopy => "moving objects in the copy",
             Step::TryingMoves => "planning with the moves",
         });
         // The one step that changes the user's folder belongs in a log too.

@@ -7,9 +7,8 @@ use super::error::CliError;
 use super::output::{self, OutputError};
 use super::session::Session;
 use super::status::Status;
-use super::verify;
+use super::{offer, verify};
 use crate::analysis::Verdict;
-use crate::render::report::Report;
 use crate::verify::Carrier;
 
 #[derive(Args)]
@@ -32,8 +31,9 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &ReportArgs) -> Result<Status, CliError> {
-    arguments.print(&arguments.open()?, None)?;
-    Ok(Status::Done)
+    let session = arguments.open()?;
+    arguments.print(&session, None)?;
+    if matches!(arguments.format, Format::Text) { offer::offer(&arguments.common, session) } else { Ok(Status::Done) }
 }
 
 impl ReportArgs {
@@ -51,12 +51,8 @@ impl ReportArgs {
     }
 
     pub(super) fn print(&self, session: &Session, verdict: Option<&Verdict>) -> Result<(), CliError> {
-        let mut report = Report::new(session.stacks(), &session.analysis);
-        report.verification = session.verification.as_ref();
+        let mut report = self.common.report(session);
         report.verdict = verdict;
-        report.arguments = self.common.arguments_for(session, None);
-        report.block_options = session.block_options;
-        report.detail = self.common.detail();
         output::result(&match self.format {
             Format::Text => report.text(output::wants_colour()),
             Format::Markdown => report.markdown(),

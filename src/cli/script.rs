@@ -37,6 +37,13 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
     let mut session = arguments.common.open(false)?;
     if arguments.common.verify {
         verify::verify(&mut session, &Carrier::StateMoves)?;
+        // The trial has seen the lineage that plan JSON lacks.
+        for (stack, state) in session.verification.iter().flat_map(|verification| &verification.states) {
+            let plan = &mut session.sources.stacks[*stack].plan;
+            if state.check_against(plan).is_ok() {
+                plan.revision = Some(state.revision());
+            }
+        }
     }
     let (stacks, pairs) = (session.stacks(), session.analysis.pairs());
     let plan = if arguments.plain { StatePlan::within_states(stacks, &pairs) } else { StatePlan::new(stacks, &pairs) };
@@ -46,7 +53,9 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
 
     let text = if arguments.plain {
         for target in &mut targets {
-            target.workspace.take_if(|name| *name == DEFAULT_WORKSPACE && target.stack.environment.is_none());
+            target.access.workspace.take_if(|name| *name == DEFAULT_WORKSPACE && target.stack.environment.is_none());
+            let is_ordinary = target.access.is_ordinary();
+            target.access.data_folder.take_if(|_| is_ordinary);
         }
         plain(&commands, &targets)
     } else if arguments.tfmigrate {
@@ -87,7 +96,7 @@ fn require_plain(file: &Path) -> Result<(), CliError> {
     if is_plain { Ok(()) } else { Err(CliError::EncodedState(file.to_owned())) }
 }
 
-fn remedy(obstacle: Obstacle) -> &'static str {
+pub(super) fn remedy(obstacle: Obstacle) -> &'static str {
     match obstacle {
         Obstacle::TypeChange => "`tfmoved blocks` can make these moves",
         Obstacle::OtherState => "drop --plain for a script that can",
@@ -97,7 +106,7 @@ fn remedy(obstacle: Obstacle) -> &'static str {
 }
 
 /// The script is run from where tfmoved was, from the root module, or from anywhere on the same machine.
-fn target(session: &Session, id: StackId) -> Target<'_> {
+pub(super) fn target(session: &Session, id: StackId) -> Target<'_> {
     let stack = &session.stacks()[id];
     let given: PathBuf = stack.folder.components().collect();
     let mut folders: Vec<_> = [Some(given), std::path::absolute(&stack.folder).ok()].into_iter().flatten().collect();
@@ -116,13 +125,7 @@ fn target(session: &Session, id: StackId) -> Target<'_> {
     {
         *program = absolute.to_string_lossy().into_owned();
     }
-    Target {
-        stack,
-        engine,
-        workspace: stack.workspace.as_deref(),
-        data_folder: session.sources.data_folder(id),
-        folders,
-    }
+    Target { stack, engine, access: session.sources.access(id), folders }
 }
 
 fn warn_of_second_run(stacks: &[Stack], push: &Push) {
@@ -133,7 +136,7 @@ fn warn_of_second_run(stacks: &[Stack], push: &Push) {
 }
 
 /// An object keeps the name of its provider configuration when it changes state.
-fn warn_of_missing_providers(stacks: &[Stack], pairs: &[Pair]) {
+pub(super) fn warn_of_missing_providers(stacks: &[Stack], pairs: &[Pair]) {
     let mut warned = FxHashSet::default();
     for pair in pairs.iter().filter(|pair| pair.crosses_states()) {
         let (source, destination) = (&stacks[pair.from.stack], &stacks[pair.to.stack]);
@@ -162,5 +165,7 @@ fn advise_on_speed(session: &Session, pairs: &[Pair], calls: usize) {
         true => format!(". `tfmoved blocks` is much faster here, with {}", counted(blocks.len(), "block")),
         false => String::new(),
     };
-    output::note(&format_args!("each step rewrites the whole state, so expect {cost}{alternative}"));
+    output::note(&format_args!(
+        "each step rewrites the whole state, so expect {cost}. `tfmoved migrate` makes them all in one push{alternative}"
+    ));
 }

@@ -29,12 +29,16 @@ impl Module {
                 let call = self.calls.entry(Name::new(name)).or_default();
                 take_repetition(&mut body, &mut call.repetition);
                 call.source = body.attributes.get("source").and_then(Expr::as_str).unwrap_or(&call.source).into();
+                self.early.extend(["source", "version"].iter().filter_map(|name| body.attributes.get(*name)).cloned());
                 call.arguments.extend(body.attributes);
             }
             ("variable", [name]) => {
                 let variable = self.variables.entry(name.clone()).or_default();
                 variable.default = body.attributes.remove("default").or(variable.default.take());
                 variable.constraint = body.attributes.remove("type").or(variable.constraint.take());
+                let is_on = |name: &str| matches!(body.attributes.get(name), Some(Expr::Literal(Value::Bool(true))));
+                variable.is_sensitive |= is_on("sensitive") || is_on("ephemeral");
+                variable.is_const |= is_on("const");
                 variable.rejects_null |=
                     matches!(body.attributes.get("nullable"), Some(Expr::Literal(Value::Bool(false))));
             }
@@ -47,7 +51,15 @@ impl Module {
                 self.providers.entry(key).or_default().extend(body.into_arguments());
             }
             ("terraform", _) => {
-                self.has_backend |= body.blocks.iter().any(|block| ["backend", "cloud"].contains(&&*block.kind))
+                for Block { kind, labels, body, .. } in body.blocks {
+                    let settings = Expr::object(body.into_arguments());
+                    if &*kind == "encryption" {
+                        self.encryption = Some(settings);
+                    } else if ["backend", "cloud"].contains(&&*kind) {
+                        self.backend = labels.into_iter().next().or(Some(kind));
+                        self.early.push(settings);
+                    }
+                }
             }
             ("locals", _) => self.locals.extend(body.attributes),
             _ => {}

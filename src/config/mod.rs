@@ -12,6 +12,7 @@ mod lock;
 mod outline;
 mod records;
 mod resolve;
+mod root_files;
 mod survey;
 mod syntax;
 
@@ -28,6 +29,7 @@ pub(crate) use load::ConfigWarning;
 pub(crate) use lock::{Lock, LockedProvider, ProviderRequirement};
 pub(crate) use records::{Record, Subject as RecordSubject};
 pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source, survives_encoding};
+pub(crate) use root_files::RootFiles;
 pub(crate) use survey::Survey;
 
 #[derive(Clone, Default)]
@@ -47,7 +49,11 @@ pub(crate) struct Module {
     pub(crate) calls: BTreeMap<Name, ModuleCall>,
     /// Their addresses are relative to the module.
     pub(crate) records: Vec<Record>,
-    has_backend: bool,
+    /// The backend's type, or `cloud`.
+    backend: Option<Text>,
+    /// What the engine evaluates before it reads a state: module sources and the backend's settings.
+    early: Vec<Expr>,
+    encryption: Option<Expr>,
     locals: Arguments,
     outputs: Arguments,
     variables: BTreeMap<Text, Variable>,
@@ -108,6 +114,8 @@ struct Variable {
     constraint: Option<Expr>,
     /// `nullable = false`: a null argument takes the default.
     rejects_null: bool,
+    is_sensitive: bool,
+    is_const: bool,
 }
 
 impl Configuration {

@@ -60,7 +60,7 @@ impl Survey {
             } else if self.callers(&folder.real).next().is_some() {
                 continue;
             } else {
-                folder.module.as_ref().is_none_or(|own| own.has_backend) || !is_library && folder.can_run_alone()
+                folder.module.as_ref().is_none_or(|own| own.backend.is_some()) || !is_library && folder.can_run_alone()
             };
             if is_root { &mut roots } else { &mut doubtful }.push(&*folder.path);
         }

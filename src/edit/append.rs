@@ -30,7 +30,15 @@ impl FromStr for FileName {
     }
 }
 
+impl Default for FileName {
+    fn default() -> Self {
+        Self(Self::DEFAULT.to_owned())
+    }
+}
+
 impl FileName {
+    pub(crate) const DEFAULT: &str = "moved.tf";
+
     /// The name, with the prefix put before it for as long as it is taken.
     pub(crate) fn avoiding(&self, prefix: &str, is_taken: impl Fn(&Self) -> bool) -> Self {
         let mut name = self.clone();

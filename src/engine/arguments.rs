@@ -1,6 +1,7 @@
 //! The user's arguments for `plan`: those after `--`, and those in `TF_CLI_ARGS`.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use super::process::path_flag;
 use super::{EngineError, Selection};
@@ -8,7 +9,7 @@ use crate::plan::PlanKind;
 use crate::value::{Secrets, Value};
 
 /// The flags whose value may come as the next argument.
-const TAKE_A_VALUE: [&str; 6] = ["var", "var-file", "target", "exclude", "replace", "out"];
+const TAKE_A_VALUE: [&str; 8] = ["var", "var-file", "target", "exclude", "replace", "out", "state", "lock-timeout"];
 /// Set for everyday use, these would upgrade providers, move the state or hide the errors.
 const DROPPED_FROM_ENVIRONMENT: [(&str, &[&str]); 2] =
     [("TF_CLI_ARGS_init", &["upgrade", "migrate-state", "force-copy", "reconfigure"]), ("TF_CLI_ARGS_plan", &["json"])];
@@ -37,7 +38,7 @@ impl PlanArguments {
     }
 
     /// An environment's variable files come first, so that the command line overrules them.
-    pub(super) fn with(&self, selection: &Selection) -> Self {
+    pub(crate) fn with(&self, selection: &Selection) -> Self {
         let files = selection.var_files.iter().map(|file| path_flag("var-file", file));
         Self {
             given: files.chain(self.given.iter().cloned()).collect(),
@@ -54,6 +55,28 @@ impl PlanArguments {
     pub(super) fn variables(&self) -> Vec<String> {
         let variables = self.flags().filter(|flag| flag.name == "var" || flag.name == "var-file");
         variables.filter_map(|flag| Some(format!("-{}={}", flag.name, flag.value?))).collect()
+    }
+
+    fn values(&self, name: &str) -> impl Iterator<Item = String> {
+        self.flags().filter(move |flag| flag.name == name).filter_map(|flag| flag.value)
+    }
+
+    pub(super) fn var_files(&self) -> Vec<PathBuf> {
+        self.values("var-file").map(PathBuf::from).collect()
+    }
+
+    /// Each `-var`, as its name and its value.
+    pub(super) fn assignments(&self) -> impl Iterator<Item = (String, String)> {
+        self.values("var").filter_map(|text| text.split_once('=').map(|(name, value)| (name.into(), value.into())))
+    }
+
+    /// `-state`, which only the local backend heeds.
+    pub(super) fn state_path(&self) -> Option<PathBuf> {
+        self.values("state").last().map(PathBuf::from)
+    }
+
+    pub(super) fn lock_timeout(&self) -> Option<String> {
+        self.values("lock-timeout").last().map(|value| format!("-lock-timeout={value}"))
     }
 
     /// What the flags make of the plan, which its JSON does not always show.

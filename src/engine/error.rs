@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
-use crate::plan::PlanError;
+use crate::plan::{EngineVersion, PlanError};
+use crate::state::StateError;
 use crate::value::Secrets;
 
 /// Most errors that `init` cures name the command. Those about missing providers do not always.
@@ -37,7 +38,9 @@ pub(crate) enum EngineError {
         "the trial did not switch to its private copy of the state, so it was abandoned.\nCheck that no wrapper around the engine drops -chdir or TF_DATA_DIR."
     )]
     NotIsolated,
-    #[error("--verify runs Terragrunt only on Unix systems.\nUse WSL, or write the blocks and plan again.")]
+    #[error(
+        "--verify, and a unit whose mock outputs serve only `plan`, need a Unix system.\nUse WSL, or write the blocks and plan again."
+    )]
     NoRelay,
     #[error(
         "Terragrunt sets a unit's backend itself.\nTake backend_config out of the environment, and pass the units' folders or --recursive."
@@ -49,6 +52,12 @@ pub(crate) enum EngineError {
         "{0}\n\nIf a module that holds its own provider block was renamed, destroy nothing: a moved block gets past this. Write it with\n  tfmoved blocks --write --pair {1} module.NEW_NAME"
     )]
     ProviderGone(Box<EngineError>, String),
+    #[error(
+        "{name} {found} is too old: tfmoved runs {name} {oldest} or later.\nUpgrade it, or make the plan yourself and pass its JSON."
+    )]
+    TooOld { name: &'static str, found: EngineVersion, oldest: EngineVersion },
+    #[error(transparent)]
+    State(#[from] StateError),
     #[error("interrupted")]
     Interrupted,
 }

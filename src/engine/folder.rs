@@ -7,7 +7,6 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::{EngineKind, terragrunt};
 
-const DEFAULT_DATA_FOLDER: &str = ".terraform";
 const CONFIGURATION_SUFFIXES: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
 /// Deep enough for any tree of units, and shallow enough for a home folder given by mistake.
 const DEEPEST_SEARCH: usize = 10;
@@ -41,9 +40,11 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    pub(super) const DEFAULT_DATA_FOLDER: &str = ".terraform";
+
     pub(crate) fn at(code_folder: PathBuf) -> Self {
         let data_folder = std::env::var_os("TF_DATA_DIR").filter(|value| !value.is_empty());
-        Self { code_folder, data_folder: data_folder.map_or_else(|| DEFAULT_DATA_FOLDER.into(), PathBuf::from) }
+        Self { code_folder, data_folder: data_folder.map_or_else(|| Self::DEFAULT_DATA_FOLDER.into(), PathBuf::from) }
     }
 
     /// As the engine's last run left it.

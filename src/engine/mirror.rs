@@ -91,12 +91,12 @@ fn unlink(path: &Path) -> io::Result<()> {
 }
 
 #[cfg(unix)]
-fn link(_original: &Path, target: &Path, place: &Path) -> io::Result<()> {
+pub(super) fn link(_original: &Path, target: &Path, place: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, place)
 }
 
 #[cfg(windows)]
-fn link(original: &Path, target: &Path, place: &Path) -> io::Result<()> {
+pub(super) fn link(original: &Path, target: &Path, place: &Path) -> io::Result<()> {
     use std::os::windows::fs::{symlink_dir, symlink_file};
     if original.is_dir() { symlink_dir(target, place) } else { symlink_file(target, place) }
 }

@@ -1,5 +1,6 @@
 //! Running Terraform, OpenTofu and Terragrunt: plans of the user's folders, and trial plans beside them.
 
+mod access;
 mod arguments;
 mod detect;
 mod error;
@@ -11,6 +12,7 @@ mod init;
 mod interrupt;
 mod mirror;
 mod process;
+mod relay;
 mod root;
 mod schemas;
 mod scratch;
@@ -18,6 +20,7 @@ mod selection;
 mod state;
 mod terragrunt;
 mod trial;
+mod version;
 mod workspaces;
 
 use std::ffi::OsStr;
@@ -25,6 +28,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::plan::Dialect;
+pub(crate) use access::Access;
 pub(crate) use arguments::PlanArguments;
 pub(crate) use error::EngineError;
 pub(crate) use folder::{FolderKind, Layout, files_beneath, folders_with_code, shared_data_folder};
@@ -32,7 +36,6 @@ pub(crate) use hosted::Hosted;
 pub(crate) use interrupt::check_interrupt;
 pub(crate) use root::{Observer, RootModule, Step};
 pub(crate) use selection::{Backend, Selection};
-pub(crate) use state::StateCopy;
 pub(crate) use trial::{Trial, TrialFile, TrialPlan};
 pub(crate) use workspaces::{DEFAULT_WORKSPACE, local_workspaces};
 
@@ -69,6 +72,10 @@ impl Engine {
 
     pub(crate) fn kind(&self) -> EngineKind {
         self.kind
+    }
+
+    fn dialect(&self) -> Dialect {
+        if let EngineKind::Direct(dialect) = self.kind { dialect } else { Dialect::Terraform }
     }
 
     /// The words that start it in a shell, up to the subcommand.

@@ -24,6 +24,10 @@ pub(super) struct Invocation {
     name: String,
     kind: EngineKind,
     allows_detailed_exit_code: bool,
+    has_errors_on_stdout: bool,
+    /// Set where the engine's words reach it through a relay, in place of those of a `plan`.
+    pub(super) instead: Option<Vec<OsString>>,
+    pub(super) has_relay: bool,
 }
 
 /// What a successful run printed on stdout.
@@ -37,12 +41,38 @@ impl Invocation {
         let mut command = Command::new(program);
         command.current_dir(folder).env("TF_INPUT", "0").env("GIT_TERMINAL_PROMPT", "0");
         command.envs(arguments::environment_overrides());
-        Self { command, name, kind, allows_detailed_exit_code: false }
+        Self {
+            command,
+            name,
+            kind,
+            allows_detailed_exit_code: false,
+            has_errors_on_stdout: false,
+            instead: None,
+            has_relay: false,
+        }
     }
 
     pub(super) fn args(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        self.command.args(arguments);
+        match &mut self.instead {
+            Some(words) => words.extend(arguments.into_iter().map(|word| word.as_ref().to_owned())),
+            None => drop(self.command.args(arguments)),
+        }
         self
+    }
+
+    pub(super) fn in_folder(mut self, folder: &Path) -> Self {
+        self.command.current_dir(folder);
+        self
+    }
+
+    /// `TF_CLI_ARGS` reaches every command, and most refuse what `plan` takes.
+    pub(super) fn without_common_arguments(mut self) -> Self {
+        self.command.env_remove("TF_CLI_ARGS");
+        self
+    }
+
+    pub(super) fn with_errors_on_stdout(self, has_errors_on_stdout: bool) -> Self {
+        Self { has_errors_on_stdout, ..self }
     }
 
     pub(super) fn envs(mut self, variables: impl IntoIterator<Item = (&'static str, impl AsRef<OsStr>)>) -> Self {
@@ -73,8 +103,12 @@ impl Invocation {
         {
             Ok(Output { file: stdout, name: self.name })
         } else {
-            // Never stdout: it holds the plan's values.
-            let words = last_words(stderr).unwrap_or_default();
+            let mut words = last_words(stderr).unwrap_or_default();
+            // What comes before the error on stdout holds the plan's values.
+            if self.has_errors_on_stdout && !words.contains("Error:") {
+                let printed = last_words(stdout).unwrap_or_default();
+                words.push_str(printed.find("Error: ").map_or("", |start| &printed[start..]));
+            }
             let words = if words.is_empty() { "It gave no reason. Run it yourself to see more.".into() } else { words };
             Err(EngineError::Failed { command: self.name, status, words })
         }
@@ -89,13 +123,21 @@ impl Output {
         Ok(text::decode(bytes))
     }
 
-    /// The first JSON object that starts a line, since hooks and wrappers print around it.
-    pub(super) fn json<T: serde::de::DeserializeOwned>(self) -> Result<Option<T>, EngineError> {
-        let command = self.name.clone();
+    /// Its lines, without those that CI wrappers add.
+    pub(super) fn lines(self) -> Result<Vec<String>, EngineError> {
+        let is_own = |line: &&str| !line.trim().is_empty() && !line.starts_with("::") && !line.starts_with("[command]");
+        Ok(self.text()?.lines().filter(is_own).map(Into::into).collect())
+    }
+
+    /// The first JSON object that starts a line and is a `T`, with its text. Hooks and wrappers print around it.
+    pub(super) fn json<T: serde::de::DeserializeOwned>(self) -> Result<Option<(T, String)>, EngineError> {
         let text = self.text()?;
-        let start = if text.starts_with('{') { Some(0) } else { text.find("\n{") };
-        let first = start.and_then(|start| serde_json::Deserializer::from_str(&text[start..]).into_iter().next());
-        first.transpose().map_err(|_| EngineError::BadOutput { command })
+        let mut starts =
+            text.starts_with('{').then_some(0).into_iter().chain(text.match_indices("\n{").map(|(end, _)| end + 1));
+        Ok(starts.find_map(|start| {
+            let mut stream = serde_json::Deserializer::from_str(&text[start..]).into_iter();
+            Some((stream.next()?.ok()?, text[start..start + stream.byte_offset()].to_owned()))
+        }))
     }
 
     /// Reads the output of `show -json`.

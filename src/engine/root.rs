@@ -2,12 +2,16 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::process::{Invocation, Output, path_flag};
 use super::scratch::Scratch;
-use super::terragrunt::{self, UnitInfo};
-use super::{Engine, EngineError, EngineKind, Hosted, Layout, PlanArguments, Selection};
-use crate::plan::{Dialect, Plan};
+use super::terragrunt::{self, Unit};
+use super::version::blame_age;
+use super::{Engine, EngineError, EngineKind, Hosted, Layout, PlanArguments, Selection, relay};
+use crate::config::RootFiles;
+use crate::plan::{EngineVersion, Plan};
+use crate::value::{Secrets, Value};
 
 const SAVED_PLAN: &str = "saved.tfplan";
 
@@ -19,17 +23,21 @@ pub(crate) enum Step {
     ReadingPlan,
     ReadingSchemas,
     CopyingState,
-    MovingInCopy,
     TryingMoves,
 }
 
 pub(crate) type Observer<'a> = &'a dyn Fn(Step);
 
+#[derive(Clone)]
 pub(crate) struct RootModule {
     engine: Engine,
     program: PathBuf,
     /// What reads the code: `engine` itself, unless that is Terragrunt.
     pub(super) inner_engine: Engine,
+    pub(super) version: OnceLock<Option<EngineVersion>>,
+    unit: Option<Unit>,
+    /// Terragrunt runs nothing but `plan` here, so other commands go through a relay.
+    only_plans: bool,
     pub(super) folder: PathBuf,
     pub(super) layout: Layout,
     pub(super) arguments: PlanArguments,
@@ -54,33 +62,56 @@ impl RootModule {
         arguments: &PlanArguments,
         selection: &Selection,
     ) -> Result<Self, EngineError> {
-        let arguments = arguments.with(selection);
-        let program = engine.locate()?;
-        let (inner_engine, code_folder) = match engine.kind() {
-            EngineKind::Direct(_) => (engine.clone(), folder.to_owned()),
+        let (program, arguments) = (engine.locate()?, arguments.with(selection));
+        let unit = match engine.kind() {
+            EngineKind::Direct(_) => None,
             EngineKind::Terragrunt if selection.backend.is_some() => return Err(EngineError::UnitBackend),
             EngineKind::Terragrunt => {
-                let info = UnitInfo::ask(&program, folder).map_err(|error| error.hiding(&arguments.secrets()))?;
-                (info.engine(), folder.join(&info.working_dir))
+                Some(Unit::ask(&program, folder).map_err(|error| error.hiding(&arguments.secrets()))?)
             }
         };
-        let mut layout = Layout::at(code_folder);
+        let mut layout = Layout::at(unit.as_ref().map_or(folder, |unit| &unit.working_folder).to_owned());
         layout.data_folder = selection.data_folder().unwrap_or(layout.data_folder);
-        Ok(Self {
+        let mut root = Self {
+            inner_engine: unit.as_ref().map_or(&engine, |unit| &unit.engine).clone(),
             engine,
             program,
-            inner_engine,
+            version: OnceLock::new(),
+            unit,
+            only_plans: false,
             folder: folder.to_owned(),
             layout,
             arguments,
             selection: selection.clone(),
-        })
+        };
+        if root.unit.as_ref().is_some_and(|unit| unit.restricts_mocks)
+            && root.run(root.command(&Place::Real, &["workspace", "show"])).is_err()
+        {
+            // `info print` has failed in the same way, and has named the unit's own folder.
+            root.only_plans = true;
+            let printed = root.run(root.command(&Place::Real, &[relay::PRINT_FOLDER]))?.lines()?;
+            let working_folder = printed.into_iter().map(PathBuf::from).rfind(|own| own.is_absolute() && own.is_dir());
+            root.layout.code_folder = working_folder.unwrap_or(root.layout.code_folder);
+        }
+        Ok(root)
+    }
+
+    /// The same, for every later command in this workspace whatever the user then selects.
+    pub(crate) fn pinned_to(&self, workspace: Option<&str>) -> Self {
+        // Terragrunt would look for each dependency's outputs there too.
+        let workspace = workspace.filter(|name| self.unit.is_none() || *name != super::DEFAULT_WORKSPACE);
+        let workspace = workspace.map(str::to_owned).or(self.selection.workspace.clone());
+        Self { selection: Selection { workspace, ..self.selection.clone() }, ..self.clone() }
     }
 
     /// Where the user edits a Terragrunt unit's root module, unless that is fetched from elsewhere.
-    pub(crate) fn unit_source(&self) -> Result<Option<PathBuf>, EngineError> {
-        let rendered = self.run(self.bare_command(&["render"]).args(["render", "--json", "--no-color"]))?.json()?;
-        Ok(terragrunt::local_source(&self.folder, &rendered.unwrap_or_default()))
+    pub(crate) fn unit_source(&self) -> Option<&Path> {
+        self.unit.as_ref()?.source.as_deref()
+    }
+
+    /// The engine, if Terragrunt lets it be reached only through `plan`.
+    pub(crate) fn behind_plan(&self) -> Option<PathBuf> {
+        self.only_plans.then(|| self.inner_engine.program.clone())
     }
 
     pub(crate) fn engine(&self) -> &Engine {
@@ -97,29 +128,49 @@ impl RootModule {
 
     pub(crate) fn plan(&self, observer: Observer<'_>) -> Result<Plan, EngineError> {
         let scratch = Scratch::new()?;
-        self.with_init(observer, || self.plan_in(&Place::Real, &scratch, observer))
+        let plan = self.with_init(observer, || self.plan_in(&Place::Real, None, &scratch, observer));
+        let mut plan = plan.map_err(|failure| self.blame_age(failure))?;
+        self.note_version(plan.version);
+        if plan.may_hide_moves() {
+            let state = self.pull(observer)?;
+            plan.learn_hidden_moves(|address| state.holds(address));
+        }
+        Ok(plan)
     }
 
     /// Reads a saved plan that was made here.
     pub(crate) fn read_saved(&self, archive: &[u8], observer: Observer<'_>) -> Result<Plan, EngineError> {
         let scratch = Scratch::new()?;
         let saved = scratch.write(SAVED_PLAN, archive)?;
-        let mut plan = self.with_init(observer, || self.show(&Place::Real, &saved, observer)?.plan())?;
+        let plan = self.with_init(observer, || self.show(&Place::Real, &saved, observer)?.plan());
+        let mut plan = plan.map_err(|failure| self.blame_age(failure))?;
+        self.note_version(plan.version);
         plan.learn_from_saved(archive);
         Ok(plan)
     }
 
+    pub(super) fn blame_age(&self, failure: EngineError) -> EngineError {
+        match self.inner_engine.locate() {
+            Ok(program) => blame_age(failure, &program, self.inner_engine.kind(), &self.folder),
+            Err(_) => failure,
+        }
+    }
+
+    /// `state` takes the place of the file that the user's own `-state` names.
     pub(super) fn plan_in(
         &self,
         place: &Place<'_>,
+        state: Option<&Path>,
         scratch: &Scratch,
         observer: Observer<'_>,
     ) -> Result<Plan, EngineError> {
         observer(Step::Planning);
         let saved = scratch.join(SAVED_PLAN);
-        let command = self.command(place, &["plan"]).allowing_detailed_exit_code();
+        let is_remote = state.is_none() && self.hosted().is_some();
+        let command = self.command(place, &["plan"]).allowing_detailed_exit_code().with_errors_on_stdout(is_remote);
         let command = command.args(self.arguments.given()).args(["-input=false", "-no-color"]);
-        self.run(command.args([path_flag("out", &saved)]))?;
+        let state = state.filter(|_| self.arguments.state_path().is_some()).map(|file| path_flag("state", file));
+        self.run(command.args(state).args([path_flag("out", &saved)]))?;
         let mut plan = self.show(place, &saved, observer)?.plan()?;
         plan.learn_from_saved(&std::fs::read(&saved).map_err(EngineError::file(&saved))?);
         plan.kind = self.arguments.plan_kind().unwrap_or(plan.kind);
@@ -132,36 +183,77 @@ impl RootModule {
         self.run(command.args(self.variables_for_reading()).args([saved]))
     }
 
-    /// OpenTofu may need variables to decrypt a plan or a state. Terraform rejects them there.
-    pub(super) fn variables_for_reading(&self) -> Vec<String> {
-        let is_tofu = self.inner_engine.kind() == EngineKind::Direct(Dialect::OpenTofu);
-        if is_tofu { self.arguments.variables() } else { Vec::new() }
+    pub(super) fn command(&self, place: &Place<'_>, subcommand: &[&str]) -> Invocation {
+        self.command_in(place, subcommand, self.only_plans && subcommand != ["plan"] && subcommand != ["init"])
     }
 
-    pub(super) fn command(&self, place: &Place<'_>, subcommand: &[&str]) -> Invocation {
+    /// Under Terragrunt it runs in place of a `plan`, and so gets none of the arguments that Terragrunt adds.
+    pub(super) fn relayed(&self, place: &Place<'_>, subcommand: &[&str]) -> Invocation {
+        self.command_in(place, subcommand, true)
+    }
+
+    fn command_in(&self, place: &Place<'_>, subcommand: &[&str], is_relayed: bool) -> Invocation {
         let mut command = self.bare_command(subcommand);
-        if self.engine.kind() == EngineKind::Terragrunt {
+        if self.unit.is_some() {
             // Not --non-interactive, which would answer yes to whatever it asks.
             command = command.args(["run", "--no-color", "--tf-forward-stdout"]);
             if let Place::Relay(relay) = place {
                 command = command.args(["--tf-path"]).args([relay]);
             }
-            command = command.args(["--"]);
+            match is_relayed {
+                true => command.instead = Some(Vec::new()),
+                false => command = command.args(["--"]),
+            }
+            command.has_relay = matches!(place, Place::Relay(_));
         }
         if let Place::Mirror { folder, environment } = place {
-            command = command.args([path_flag("chdir", folder)]).envs(environment.iter().cloned());
+            command = self.moved_to(command, folder).envs(environment.iter().cloned());
         }
         command.args(subcommand)
     }
 
-    /// The program in the user's folder, so that version managers pick the same version for every command.
-    pub(super) fn bare_command(&self, subcommand: &[&str]) -> Invocation {
-        let name = format!("{} {}", self.engine, subcommand.join(" "));
-        Invocation::new(name, self.engine.kind(), &self.program, &self.folder).envs(self.selection.variables())
+    /// By `-chdir` where there is one, so that version managers pick the same version for every command.
+    pub(super) fn moved_to(&self, command: Invocation, folder: &Path) -> Invocation {
+        if self.has_chdir() { command.args([path_flag("chdir", folder)]) } else { command.in_folder(folder) }
     }
 
-    pub(super) fn run(&self, command: Invocation) -> Result<Output, EngineError> {
-        let _turn = (self.engine.kind() == EngineKind::Terragrunt).then(|| terragrunt::take_turn(&self.folder));
-        command.run().map_err(|error| error.hiding(&self.arguments.secrets()))
+    pub(super) fn only_plans(&self) -> bool {
+        self.only_plans
+    }
+
+    /// The program in the user's folder.
+    pub(super) fn bare_command(&self, subcommand: &[&str]) -> Invocation {
+        let name = format!("{} {}", self.engine, subcommand.join(" "));
+        let command =
+            Invocation::new(name, self.engine.kind(), &self.program, &self.folder).envs(self.selection.variables());
+        if subcommand == ["plan"] { command } else { command.without_common_arguments() }
+    }
+
+    pub(super) fn run(&self, mut command: Invocation) -> Result<Output, EngineError> {
+        let _turn = self.unit.as_ref().map(|_| terragrunt::take_turn(&self.folder));
+        let scratch;
+        if let Some(words) = command.instead.take() {
+            if !command.has_relay {
+                scratch = Scratch::new()?;
+                command =
+                    command.args(["--tf-path"]).args([relay::write(&scratch, &self.inner_engine.locate()?, None)?]);
+            }
+            command = command.args(["--", "plan"]).envs([(relay::INSTEAD, words.join("\n".as_ref()))]);
+        }
+        command.run().map_err(|error| error.hiding(&self.secrets()))
+    }
+
+    /// What an error must not repeat, where no plan has said so yet.
+    fn secrets(&self) -> Secrets {
+        let from_environment = std::env::vars_os().filter_map(|(name, value)| {
+            Some((name.to_str()?.strip_prefix("TF_VAR_")?.to_owned(), value.to_string_lossy().into_owned()))
+        });
+        let texts =
+            from_environment.chain(self.arguments.assignments()).map(|(name, value)| (name, Value::text(&value)));
+        let inputs = self.unit.iter().flat_map(|unit| unit.inputs.entries());
+        let given: Vec<_> = texts.chain(inputs.map(|(name, value)| (name.to_string(), value.clone()))).collect();
+        let mut secrets = RootFiles::read(&self.layout.code_folder).secrets(&self.arguments.var_files(), &given);
+        secrets.extend(&self.arguments.secrets());
+        secrets
     }
 }

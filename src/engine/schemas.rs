@@ -12,9 +12,11 @@ use crate::catalog::FactsByType;
 use crate::catalog::schema::{self, ProviderSchema};
 use crate::config::{Lock, LockedProvider};
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
+#[derive(Deserialize)]
 struct Document {
+    #[serde(rename = "format_version")]
+    _format_version: String,
+    #[serde(default)]
     provider_schemas: BTreeMap<String, ProviderSchema>,
 }
 
@@ -26,7 +28,8 @@ impl RootModule {
         }
         observer(Step::ReadingSchemas);
         let command = self.command(&Place::Real, &["providers", "schema"]).args(["-json"]);
-        let document: Document = self.run(command.args(self.variables_for_reading()))?.json()?.unwrap_or_default();
+        let document = self.run(command.args(self.variables_for_reading()))?.json::<Document>()?;
+        let (document, _) = document.ok_or(EngineError::BadOutput { command: "providers schema".to_owned() })?;
         let facts = |address: &str| document.provider_schemas.get(address).map(schema::facts).unwrap_or_default();
         for provider in lock.providers() {
             // Without a cache the next run is only slower.

@@ -1,68 +1,54 @@
-//! A private copy of a state, on which the engine's own `state mv` is tried.
+//! Pulls and pushes a root module's state, through its engine.
 
-use std::path::{Path, PathBuf};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use serde_json::value::RawValue;
-
-use super::process::{Invocation, path_flag};
+use super::access::state_path;
+use super::process::{Invocation, Output};
 use super::root::Place;
 use super::scratch::Scratch;
-use super::{DEFAULT_WORKSPACE, EngineError, Observer, RootModule, Step};
-use crate::address::InstanceAddress;
-use crate::text;
+use super::{DEFAULT_WORKSPACE, EngineError, Layout, Observer, RootModule, Step, mirror};
+use crate::state::State;
 
-const STATE_FILE: &str = "copy.tfstate";
+pub(super) const LOCAL_STATE: &str = "terraform.tfstate";
 
-pub(crate) struct StateCopy<'a> {
-    root: &'a RootModule,
-    scratch: Scratch,
-    pub(super) workspace: String,
+/// What tells a state from other JSON in the same output.
+#[derive(Deserialize)]
+struct Heading {
+    #[serde(rename = "version")]
+    _version: u64,
+    #[serde(rename = "serial")]
+    _serial: IgnoredAny,
 }
 
-impl<'a> StateCopy<'a> {
-    pub(crate) fn pull(root: &'a RootModule, observer: Observer<'_>) -> Result<Self, EngineError> {
-        let scratch = Scratch::new()?;
-        let state: Option<Box<RawValue>> = root.with_init(observer, || {
+impl RootModule {
+    pub(crate) fn pull(&self, observer: Observer<'_>) -> Result<State, EngineError> {
+        let pulled = self.with_init(observer, || {
             observer(Step::CopyingState);
-            root.run(root.command(&Place::Real, &["state", "pull"]).args(root.variables_for_reading()))?.json()
+            self.run_on_state("pull", |command| command)?.json::<Heading>()
         })?;
         // A local backend without a state prints nothing.
-        if let Some(state) = state {
-            scratch.write(STATE_FILE, state.get().as_bytes())?;
-        }
-        Ok(Self { root, scratch, workspace: root.workspace()? })
+        Ok(pulled.map(|(_, text)| State::parse(&text)).transpose()?.unwrap_or_else(State::empty))
     }
 
-    /// A copy of a state file, which the engine of `root` can edit.
-    pub(crate) fn of_file(root: &'a RootModule, file: &Path) -> Result<Self, EngineError> {
+    /// The engine refuses it if anyone has written since the state was pulled, or holds its lock.
+    pub(crate) fn push(&self, state: &State) -> Result<(), EngineError> {
         let scratch = Scratch::new()?;
-        scratch.write(STATE_FILE, text::decode(std::fs::read(file).map_err(EngineError::file(file))?).as_bytes())?;
-        Ok(Self { root, scratch, workspace: DEFAULT_WORKSPACE.to_owned() })
+        let file = scratch.write(LOCAL_STATE, state.successor().as_bytes())?;
+        self.run_on_state("push", |command| command.args(self.arguments.lock_timeout()).args([&file])).map(drop)
     }
 
-    pub(super) fn file(&self) -> PathBuf {
-        self.scratch.join(STATE_FILE)
-    }
-
-    /// Moves an instance or a whole resource to `destination`, which may be this same copy.
-    pub(crate) fn move_to(
-        &self,
-        from: &InstanceAddress,
-        destination: &Self,
-        to: &InstanceAddress,
-    ) -> Result<(), EngineError> {
-        // In a folder without code there is no backend, so the real state is out of reach.
-        let nowhere = self.scratch.create_folder("nowhere")?;
-        let engine = &self.root.inner_engine;
-        let mut command =
-            Invocation::new(format!("{engine} state mv"), engine.kind(), &engine.locate()?, &self.root.folder)
-                .envs([("TF_WORKSPACE", DEFAULT_WORKSPACE), ("TF_DATA_DIR", ".terraform"), ("TF_ENCRYPTION", "")])
-                .args([path_flag("chdir", &nowhere)])
-                .args(["state", "mv", "-no-color", "-backup=-", "-backup-out=-"])
-                .args([path_flag("state", &self.file())]);
-        if destination.file() != self.file() {
-            command = command.args([path_flag("state-out", &destination.file())]);
-        }
-        self.root.run(command.args([from.to_string(), to.to_string()])).map(drop)
+    fn run_on_state(&self, verb: &str, complete: impl Fn(Invocation) -> Invocation) -> Result<Output, EngineError> {
+        let Some(file) = state_path(&self.layout, &self.arguments) else {
+            return self.run(complete(self.command(&Place::Real, &["state", verb]).args(self.variables_for_reading())));
+        };
+        // Neither command takes `-state`. In an empty folder, the engine reads, locks and writes the file through a link.
+        let (scratch, engine) = (Scratch::new()?, &self.inner_engine);
+        let folder = scratch.create_folder("root")?;
+        mirror::link(&file, &file, &folder.join(LOCAL_STATE)).map_err(EngineError::file(&folder))?;
+        let command = Invocation::new(format!("{engine} state {verb}"), engine.kind(), &engine.locate()?, &self.folder)
+            .without_common_arguments()
+            .envs([("TF_WORKSPACE", DEFAULT_WORKSPACE), ("TF_DATA_DIR", Layout::DEFAULT_DATA_FOLDER)]);
+        self.run(complete(self.moved_to(command, &folder).args(["state", verb])))
     }
 }

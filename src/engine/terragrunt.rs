@@ -1,14 +1,14 @@
 //! Terragrunt copies a unit's source into a cache, adds the unit's own files, and runs the engine there.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use serde::Deserialize;
 
 use super::process::Invocation;
-use super::scratch::Scratch;
+use super::version::blame_age;
 use super::{Engine, EngineError, EngineKind, files_beneath};
+use crate::value::Value;
 
 pub(super) const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
 const CACHE_FOLDER: &str = ".terragrunt-cache";
@@ -16,31 +16,76 @@ const CACHE_FOLDER: &str = ".terragrunt-cache";
 const MANIFEST: &str = ".terragrunt-module-manifest";
 pub(super) const STACK_FOLDER: &str = ".terragrunt-stack";
 
+/// They overrule a unit's `terraform_binary`.
+const BINARY_VARIABLES: [&str; 2] = ["TG_TF_PATH", "TERRAGRUNT_TFPATH"];
+
+/// What Terragrunt says of a unit.
+#[derive(Clone)]
+pub(super) struct Unit {
+    pub(super) working_folder: PathBuf,
+    /// The engine that Terragrunt runs.
+    pub(super) engine: Engine,
+    /// Where the user edits its root module, unless that is fetched from elsewhere.
+    pub(super) source: Option<PathBuf>,
+    pub(super) inputs: Value,
+    /// Some dependency's mock outputs serve only the commands that it lists.
+    pub(super) restricts_mocks: bool,
+}
+
 #[derive(Deserialize)]
-pub(super) struct UnitInfo {
-    pub(super) working_dir: PathBuf,
+struct Info {
+    working_dir: PathBuf,
     terraform_binary: PathBuf,
 }
 
-impl UnitInfo {
-    pub(super) fn ask(program: &Path, unit: &Path) -> Result<Self, EngineError> {
-        let command = "terragrunt info print".to_owned();
-        let output = Invocation::new(command.clone(), EngineKind::Terragrunt, program, unit)
-            .args(["info", "print", "--no-color"])
-            .run()?;
-        output.json()?.ok_or(EngineError::BadOutput { command })
-    }
-
-    /// The engine that Terragrunt runs.
-    pub(super) fn engine(&self) -> Engine {
-        Engine::named(self.terraform_binary.as_os_str())
-    }
+/// The unit's configuration, worked out.
+#[derive(Deserialize)]
+struct Rendered {
+    terraform_binary: String,
+    #[serde(default)]
+    terraform: Value,
+    #[serde(default)]
+    inputs: Value,
+    #[serde(default)]
+    dependency: Value,
 }
 
-/// `rendered` is the unit's configuration as Terragrunt has worked it out.
-pub(super) fn local_source(unit: &Path, rendered: &serde_json::Value) -> Option<PathBuf> {
-    let source = rendered["terraform"]["source"].as_str().unwrap_or_default();
-    Some(unit.join(source.strip_prefix("file://").unwrap_or(source))).filter(|folder| folder.is_dir())
+impl Unit {
+    /// `info print` ignores the unit's `terraform_binary`, and `render` knows neither the default nor the cache.
+    pub(super) fn ask(program: &Path, folder: &Path) -> Result<Self, EngineError> {
+        let ask = |words: &[&str]| {
+            let command =
+                Invocation::new(format!("terragrunt {}", words.join(" ")), EngineKind::Terragrunt, program, folder);
+            let _turn = take_turn(folder);
+            command.without_common_arguments().args(words).args(["--no-color"]).run()
+        };
+        let unreadable = || EngineError::BadOutput { command: "terragrunt info print".to_owned() };
+        let info = ask(&["info", "print"]).and_then(|output| output.json::<Info>()?.ok_or_else(unreadable));
+        let (info, _) = info.map_err(|failure| blame_age(failure, program, EngineKind::Terragrunt, folder))?;
+        // A unit that cannot be rendered cannot be planned either, and that gives the better error.
+        let rendered = ask(&["render", "--json"]).and_then(|output| output.json::<Rendered>()).ok().flatten();
+        let mut unit = Self {
+            working_folder: folder.join(&info.working_dir),
+            engine: Engine::named(info.terraform_binary.as_os_str()),
+            source: None,
+            inputs: Value::Null,
+            restricts_mocks: false,
+        };
+        if let Some((Rendered { terraform_binary, terraform, inputs, dependency }, _)) = rendered {
+            if !terraform_binary.is_empty() && BINARY_VARIABLES.iter().all(|name| std::env::var_os(name).is_none()) {
+                unit.engine = Engine::named(terraform_binary.as_ref());
+            }
+            let source = terraform.get("source").as_str().unwrap_or_default();
+            unit.source =
+                Some(folder.join(source.strip_prefix("file://").unwrap_or(source))).filter(|own| own.is_dir());
+            unit.restricts_mocks = dependency
+                .entries()
+                .iter()
+                .any(|(_, own)| !own.get("mock_outputs_allowed_terraform_commands").is_empty());
+            unit.inputs = inputs;
+        }
+        Ok(unit)
+    }
 }
 
 static BUSY_UNITS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -74,42 +119,4 @@ pub(super) fn cached_copy(unit: &Path) -> Option<PathBuf> {
         Some((manifest.metadata().ok()?.modified().ok()?, manifest.parent().filter(|folder| is_unit(folder))?))
     });
     copies.max().map(|(_, folder)| folder.to_owned())
-}
-
-/// Writes a stand-in for the engine, which sends the commands of a trial to `mirror`.
-///
-/// Only Terragrunt can supply a unit's inputs, extra arguments and credentials, and it accepts no `-chdir`.
-/// Putting trial files into its cache would leave them there, for a later apply, if tfmoved were killed.
-/// What it runs for dependencies, and its own `init`, go to the real folders.
-pub(super) fn write_relay(
-    scratch: &Scratch,
-    engine: &Path,
-    working_folder: &Path,
-    mirror: &Path,
-    environment: &[(&str, OsString)],
-) -> Result<PathBuf, EngineError> {
-    if cfg!(not(unix)) {
-        return Err(EngineError::NoRelay);
-    }
-    let quoted = |word: &std::ffi::OsStr| shlex::bytes::try_quote(word.as_encoded_bytes()).unwrap_or_default().to_vec();
-    let mut script = Vec::new();
-    let mut line = |parts: &[&[u8]]| script.extend(parts.concat().into_iter().chain([b'\n']));
-    line(&[b"#!/bin/sh"]);
-    line(&[b"case $1 in plan | show | state)"]);
-    line(&[b"  if [ \"$(pwd -P)\" = ", &quoted(working_folder.as_os_str()), b" ]; then"]);
-    for (name, value) in environment {
-        line(&[b"    export ", name.as_bytes(), b"=", &quoted(value)]);
-    }
-    line(&[b"    set -- -chdir=", &quoted(mirror.as_os_str()), b" \"$@\""]);
-    line(&[b"  fi"]);
-    line(&[b"esac"]);
-    line(&[b"exec ", &quoted(engine.as_os_str()), b" \"$@\""]);
-
-    let folder = scratch.create_folder("relay")?;
-    let relay = folder.join(engine.file_name().unwrap_or_default());
-    std::fs::write(&relay, script).map_err(EngineError::file(&relay))?;
-    #[cfg(unix)]
-    std::fs::set_permissions(&relay, std::os::unix::fs::PermissionsExt::from_mode(0o700))
-        .map_err(EngineError::file(&relay))?;
-    Ok(relay)
 }

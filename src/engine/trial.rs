@@ -7,17 +7,22 @@ use serde_json::{Value, json};
 
 use super::folder::configuration_files;
 use super::mirror::Mirror;
-use super::process::path_flag;
+use super::process::{Invocation, path_flag};
+use super::relay::{self, Diversion};
 use super::root::Place;
 use super::scratch::Scratch;
-use super::{EngineError, EngineKind, Observer, RootModule, StateCopy, terragrunt};
-use crate::plan::Plan;
+use super::{DEFAULT_WORKSPACE, EngineError, EngineKind, Observer, RootModule, state};
+use crate::config::RootFiles;
+use crate::plan::{Dialect, Plan};
+use crate::state::State;
 
 const DATA_FOLDER: &str = "data";
 const LOCAL_STATE: &str = "trial.tfstate";
 const WORKSPACES: &str = "workspaces";
 /// In the data folder, `init`'s record of the backend.
 const BACKEND_RECORD: &str = "terraform.tfstate";
+/// In the data folder. The second is that of Terraform 0.13.
+const PROVIDER_FOLDERS: [&str; 2] = ["providers", "plugins"];
 const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// A file of the user's configuration, as it would be.
@@ -31,7 +36,7 @@ pub(crate) struct Trial<'a> {
     pub(crate) root: &'a RootModule,
     pub(crate) files: &'a [TrialFile],
     /// Planned against in place of the real state.
-    pub(crate) state: Option<&'a StateCopy<'a>>,
+    pub(crate) state: Option<&'a State>,
 }
 
 pub(crate) struct TrialPlan {
@@ -44,7 +49,7 @@ type Environment = Vec<(&'static str, OsString)>;
 
 impl Trial<'_> {
     pub(crate) fn plan(&self, observer: Observer<'_>) -> Result<TrialPlan, EngineError> {
-        self.root.with_init(observer, || self.plan_in_mirror(observer))
+        self.root.with_init(observer, || self.plan_in_mirror(observer)).map_err(|failure| self.root.blame_age(failure))
     }
 
     fn plan_in_mirror(&self, observer: Observer<'_>) -> Result<TrialPlan, EngineError> {
@@ -55,20 +60,27 @@ impl Trial<'_> {
         for file in self.files {
             mirror.put(&self.as_the_engine_finds(&file.path), &file.content)?;
         }
-        let environment = match self.state {
-            Some(state) => self.switch_to_local_backend(state, &scratch, &mirror, &image)?,
-            None => Environment::new(),
-        };
+        let workspace = self.state.map(|_| root.workspace()).transpose()?;
+        let environment =
+            workspace.as_ref().map(|name| self.local_backend(name, &scratch, &mirror)).transpose()?.unwrap_or_default();
         let relay;
         let place = if root.engine().kind() == EngineKind::Terragrunt {
-            let working_folder = code_folder.canonicalize().map_err(EngineError::file(code_folder))?;
-            let engine = root.inner_engine.locate()?;
-            relay = terragrunt::write_relay(&scratch, &engine, &working_folder, &image, &environment)?;
+            let working_folder = &code_folder.canonicalize().map_err(EngineError::file(code_folder))?;
+            let diversion =
+                Diversion { working_folder, mirror: &image, environment: &environment, has_chdir: root.has_chdir() };
+            relay = relay::write(&scratch, &root.inner_engine.locate()?, Some(&diversion))?;
             Place::Relay(&relay)
         } else {
             Place::Mirror { folder: &image, environment: &environment }
         };
-        let plan = root.plan_in(&place, &scratch, observer)?;
+        let state_file = workspace.map(|name| match &*name {
+            DEFAULT_WORKSPACE => scratch.join(LOCAL_STATE),
+            _ => scratch.join(WORKSPACES).join(name).join(state::LOCAL_STATE),
+        });
+        if let Some((state, file)) = self.state.zip(state_file.as_ref()) {
+            self.install(state, file, &scratch, |subcommand| self.in_mirror(&place, &image, &environment, subcommand))?;
+        }
+        let plan = root.plan_in(&place, state_file.as_deref(), &scratch, observer)?;
         Ok(TrialPlan { plan, path_prefix: mirror.root().to_string_lossy().into_owned() })
     }
 
@@ -83,19 +95,13 @@ impl Trial<'_> {
     }
 
     /// Gives the mirror a backend and a data folder of its own, and returns the variables that select them.
-    fn switch_to_local_backend(
-        &self,
-        state: &StateCopy<'_>,
-        scratch: &Scratch,
-        mirror: &Mirror,
-        image: &Path,
-    ) -> Result<Environment, EngineError> {
-        let (root, layout) = (self.root, &self.root.layout);
+    fn local_backend(&self, workspace: &str, scratch: &Scratch, mirror: &Mirror) -> Result<Environment, EngineError> {
+        let layout = &self.root.layout;
         let state_path = scratch.join(LOCAL_STATE).to_string_lossy().into_owned();
         let backend = json!({ "path": state_path, "workspace_dir": scratch.join(WORKSPACES).to_string_lossy() });
         let settings = json!({ "terraform": { "backend": { "local": backend } } });
         mirror.put(&last_override_file(&layout.code_folder), settings.to_string().as_bytes())?;
-        scratch.create_folder(Path::new(WORKSPACES).join(&state.workspace))?;
+        scratch.create_folder(Path::new(WORKSPACES).join(workspace))?;
         // `init` would offer to migrate these.
         for name in ["terraform.tfstate", "terraform.tfstate.d"] {
             mirror.remove(&layout.code_folder.join(name))?;
@@ -108,40 +114,61 @@ impl Trial<'_> {
             scratch.create_folder(format!("{DATA_FOLDER}/modules"))?;
             scratch.write(&format!("{DATA_FOLDER}/modules/modules.json"), &manifest)?;
         }
-        let providers = match layout.data("providers").canonicalize() {
-            Ok(providers) => providers,
-            Err(_) => scratch.create_folder("no-providers")?,
-        };
-        let environment: Environment = vec![
+        Ok(vec![
             ("TF_DATA_DIR", scratch.join(DATA_FOLDER).into()),
-            ("TF_WORKSPACE", state.workspace.clone().into()),
+            ("TF_WORKSPACE", workspace.into()),
             ("TF_CLI_ARGS_init", OsString::new()),
             ("TF_PLUGIN_CACHE_DIR", OsString::new()),
-        ];
-        let in_mirror = |subcommand: &[&str]| {
-            let mut command = root.bare_command(subcommand);
-            if root.engine().kind() == EngineKind::Terragrunt {
-                // `run` would add the real backend's settings. `exec` adds only the inputs.
-                let words = ["exec", "--no-color", "--in-download-dir", "--", "env"];
-                let assignments = environment.iter().map(|(name, value)| [name.as_ref(), &**value].join("=".as_ref()));
-                command = command.args(words).args(assignments).args([root.inner_engine.locate()?]);
-            } else {
-                command = command.envs(environment.iter().cloned());
-            }
-            Ok::<_, EngineError>(command.args([path_flag("chdir", image)]).args(subcommand))
-        };
+        ])
+    }
 
+    fn in_mirror(
+        &self,
+        place: &Place<'_>,
+        image: &Path,
+        environment: &Environment,
+        subcommand: &[&str],
+    ) -> Result<Invocation, EngineError> {
+        let root = self.root;
+        if root.engine().kind() != EngineKind::Terragrunt || root.only_plans() || !root.has_chdir() {
+            return Ok(root.relayed(place, subcommand));
+        }
+        // `run` would add the real backend's settings. `exec` adds only the inputs.
+        let words = ["exec", "--no-color", "--in-download-dir", "--", "env"];
+        let assignments = environment.iter().map(|(name, value)| [name.as_ref(), &**value].join("=".as_ref()));
+        let command = root.bare_command(subcommand).args(words).args(assignments).args([root.inner_engine.locate()?]);
+        Ok(command.args([path_flag("chdir", image)]).args(subcommand))
+    }
+
+    /// Starts the mirror's backend, and puts the state into its `file`.
+    fn install(
+        &self,
+        state: &State,
+        file: &Path,
+        scratch: &Scratch,
+        in_mirror: impl Fn(&[&str]) -> Result<Invocation, EngineError>,
+    ) -> Result<(), EngineError> {
+        let (root, layout) = (self.root, &self.root.layout);
+        let installed = PROVIDER_FOLDERS.iter().find_map(|name| layout.data(name).canonicalize().ok());
+        let providers = installed.map_or_else(|| scratch.create_folder("no-providers"), Ok)?;
         let init = in_mirror(&["init"])?.args(["-input=false", "-no-color", "-get=false"]);
         root.run(init.args([path_flag("plugin-dir", &providers)]).args(root.arguments.variables()))?;
-        // Unless the override is in force, the push below would reach the real state.
-        if recorded_state_path(&scratch.join(DATA_FOLDER)).as_ref() != Some(&state_path) {
+        // Unless the override is in force, what follows would reach the real state.
+        if recorded_state_path(&scratch.join(DATA_FOLDER)) != Some(scratch.join(LOCAL_STATE)) {
             return Err(EngineError::NotIsolated);
         }
-        // Pushed rather than copied, so that OpenTofu encrypts it if the code says to.
-        if state.file().exists() {
-            root.run(in_mirror(&["state", "push"])?.args(root.variables_for_reading()).args([state.file()]))?;
+        if state.is_empty() {
+            return Ok(());
         }
-        Ok(environment)
+        let may_encrypt = root.inner_engine.dialect() == Dialect::OpenTofu
+            && (root.engine().kind() == EngineKind::Terragrunt
+                || std::env::var_os("TF_ENCRYPTION").is_some()
+                || RootFiles::read(&layout.code_folder).has_encryption());
+        if !may_encrypt {
+            return std::fs::write(file, state.successor()).map_err(EngineError::file(file));
+        }
+        let plain = scratch.write("plain.tfstate", state.successor().as_bytes())?;
+        root.run(in_mirror(&["state", "push"])?.args(root.variables_for_reading()).args([plain])).map(drop)
     }
 }
 
@@ -153,7 +180,7 @@ fn last_override_file(folder: &Path) -> PathBuf {
     folder.join(name)
 }
 
-fn recorded_state_path(data_folder: &Path) -> Option<String> {
+fn recorded_state_path(data_folder: &Path) -> Option<PathBuf> {
     let record: Value = serde_json::from_slice(&std::fs::read(data_folder.join(BACKEND_RECORD)).ok()?).ok()?;
     let backend = record.get("backend").filter(|backend| backend["type"] == "local")?;
     backend.pointer("/config/path")?.as_str().map(Into::into)

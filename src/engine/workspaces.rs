@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::root::Place;
-use super::{EngineError, Observer, RootModule, StateCopy};
+use super::state::LOCAL_STATE;
+use super::{EngineError, Observer, RootModule};
 
 pub(crate) const DEFAULT_WORKSPACE: &str = "default";
-const LOCAL_STATE: &str = "terraform.tfstate";
 const LOCAL_WORKSPACES: &str = "terraform.tfstate.d";
 
 impl RootModule {
@@ -14,8 +14,8 @@ impl RootModule {
         if let Some(name) = &self.selection.workspace {
             return Ok(name.clone());
         }
-        let text = self.run(self.command(&Place::Real, &["workspace", "show"]))?.text()?;
-        Ok(text.lines().map(str::trim).rfind(|line| !line.is_empty()).unwrap_or(DEFAULT_WORKSPACE).to_owned())
+        let lines = self.run(self.command(&Place::Real, &["workspace", "show"]))?.lines()?;
+        Ok(lines.last().map_or(DEFAULT_WORKSPACE, |line| line.trim()).to_owned())
     }
 
     pub(crate) fn workspaces(&self, observer: Observer<'_>) -> Result<Vec<String>, EngineError> {
@@ -28,7 +28,7 @@ impl RootModule {
     }
 
     pub(crate) fn has_empty_state(&self, observer: Observer<'_>) -> Result<bool, EngineError> {
-        Ok(!holds_objects(&StateCopy::pull(self, observer)?.file()))
+        Ok(self.pull(observer)?.is_empty())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod change;
 mod error;
+mod hidden_moves;
 mod input;
 mod locate;
 mod read;
@@ -75,6 +76,11 @@ impl Plan {
             Err(PlanError::StateFile) => state_file::plan(text),
             outcome => outcome,
         }
+    }
+
+    /// The revision of its state, if that is known and holds anything. An empty one may get a new lineage at any time.
+    pub(crate) fn written_revision(&self) -> Option<&Revision> {
+        self.revision.as_ref().filter(|own| !own.lineage.is_empty() && self.changes.iter().any(Change::is_stored))
     }
 
     /// Adds what only the saved plan behind this JSON knows.

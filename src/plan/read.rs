@@ -11,7 +11,6 @@ use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstanc
 use crate::parallel;
 use crate::value::{AttributePath, Decoder, Secrets, Step, Text, Value};
 
-const FIRST_WITH_HCL_QUOTING: EngineVersion = EngineVersion::new(1, 3);
 const FIRST_WITH_DELETE_REASONS: EngineVersion = EngineVersion::new(1, 1);
 const FIRST_WITH_COMPLETE: EngineVersion = EngineVersion::new(1, 8);
 
@@ -29,8 +28,7 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         && entries.iter().any(|entry| entry.deposed.is_none());
     let no_entries = entries.is_empty();
 
-    let quoting =
-        if version.is_some_and(|version| version < FIRST_WITH_HCL_QUOTING) { Quoting::Go } else { Quoting::Hcl };
+    let quoting = Quoting::of(version);
     let read_part = |entries: &[ResourceChange<'_>]| {
         let mut reader = Reader::new(quoting, entries.len());
         entries.iter().try_for_each(|entry| reader.add_change(entry)).map(|()| reader)
@@ -83,7 +81,7 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
     }
     let mut data_sources: Vec<_> = reader.data_sources.into_iter().collect();
     data_sources.sort_by(|a, b| a.0.cmp(&b.0));
-    Ok(Plan {
+    let mut plan = Plan {
         dialect,
         version,
         kind,
@@ -99,7 +97,9 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         vanished_modules: reader.vanished_modules,
         stale_entries,
         secrets: reader.secrets,
-    })
+    };
+    plan.infer_hidden_moves();
+    Ok(plan)
 }
 
 fn output((name, change): &(Text, Value)) -> Output {

@@ -51,7 +51,13 @@ struct PlanBackend {
 
 fn workspace(archive: &[u8]) -> Option<String> {
     let mut bytes = Vec::new();
-    ZipArchive::new(Cursor::new(archive)).ok()?.by_name("tfplan").ok()?.take(MAX_INPUT_BYTES).read_to_end(&mut bytes).ok()?;
+    ZipArchive::new(Cursor::new(archive))
+        .ok()?
+        .by_name("tfplan")
+        .ok()?
+        .take(MAX_INPUT_BYTES)
+        .read_to_end(&mut bytes)
+        .ok()?;
     Some(PlanFile::decode(&*bytes).ok()?.backend?.workspace).filter(|name| !name.is_empty())
 }
 

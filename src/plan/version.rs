@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::address::Quoting;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Dialect {
@@ -45,6 +47,14 @@ impl EngineVersion {
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let mut parts = text.trim_start_matches('v').split(['.', '-', '+']).map(|part| part.parse().ok());
         Some(Self { major: parts.next()??, minor: parts.next()??, patch: parts.next().flatten().unwrap_or(0) })
+    }
+}
+
+impl Quoting {
+    /// How that engine spells the keys in an address.
+    pub(crate) fn of(version: Option<EngineVersion>) -> Self {
+        const FIRST_WITH_HCL_QUOTING: EngineVersion = EngineVersion::new(1, 3);
+        if version.is_some_and(|version| version < FIRST_WITH_HCL_QUOTING) { Self::Go } else { Self::Hcl }
     }
 }
 

@@ -31,11 +31,12 @@ pub(crate) fn tfmigrate(plan: &StatePlan, stacks: &[Stack], targets: &[Target<'_
     };
     let mut settings = Vec::new();
     for (prefix, target) in sides {
-        if target.data_folder.is_some() || target.stack.state_file.is_some() {
+        if !target.access.is_ordinary() || target.stack.state_file.is_some() {
             return Err(MigrationError::Unreachable(target.stack.label.clone()));
         }
         settings.extend(target.folders.first().map(|folder| (format!("{prefix}dir"), folder.to_string_lossy())));
-        settings.extend(target.workspace.map(|workspace| (format!("{prefix}workspace"), workspace.into())));
+        settings
+            .extend(target.access.workspace.as_ref().map(|workspace| (format!("{prefix}workspace"), workspace.into())));
     }
     let width = settings.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
 

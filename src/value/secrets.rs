@@ -178,7 +178,9 @@ impl Secrets {
         for spelling in self.spellings() {
             for piece in spelling.lines().chain([spelling.as_str()]) {
                 let pattern: Vec<u8> = piece.bytes().filter(is_ink).collect();
-                for start in memchr::memmem::find_iter(&ink, &pattern).take_while(|_| pattern.len() >= SHORTEST_EMBEDDED) {
+                for start in
+                    memchr::memmem::find_iter(&ink, &pattern).take_while(|_| pattern.len() >= SHORTEST_EMBEDDED)
+                {
                     is_secret[offsets[start]..=offsets[start + pattern.len() - 1]].fill(true);
                 }
             }

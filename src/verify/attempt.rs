@@ -71,7 +71,13 @@ impl Attempt {
         let moves = analysis.pairs();
         let plan = StatePlan::new(stacks, &moves);
         let (pairs, untried) = split(moves, &plan.unexpressed);
-        Self { means: Means::StateMoves, pairs, untried, operations: plan.commands(stacks), files: BTreeMap::new() }
+        Self {
+            means: Means::StateMoves,
+            pairs,
+            untried,
+            operations: plan.net_moves().into_iter().cloned().collect(),
+            files: BTreeMap::new(),
+        }
     }
 
     /// Whether the stack's plan could come out differently.

@@ -5,6 +5,7 @@ use super::comparison::Means;
 use crate::engine::EngineError;
 use crate::plan::Totals;
 use crate::stack::{Pair, StackId};
+use crate::state::States;
 
 /// What a successful `--verify` showed.
 pub(crate) struct Verification {
@@ -21,6 +22,8 @@ pub(crate) struct Verification {
     pub(crate) replaced: Vec<Pair>,
     /// Creates, updates and deletes in the last trial plans.
     pub(crate) totals: Totals,
+    /// Those that the moves were tried on, as they were pulled.
+    pub(crate) states: States,
 }
 
 pub(crate) enum Failure {

@@ -67,6 +67,7 @@ pub(crate) fn verify(
             revealed: known.len().saturating_sub(found_at_first),
             untried: attempt.untried,
             totals: comparison.totals(),
+            states: trials.pulled,
         }));
     }
 }

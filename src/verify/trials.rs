@@ -7,22 +7,22 @@ use super::comparison::Means;
 use super::host::{Host, Warning};
 use super::outcome::Failure;
 use super::paths::restore_paths;
-use crate::engine::{EngineError, FolderKind, Observer, RootModule, StateCopy, Step, Trial, TrialPlan};
-use crate::moves::Operation;
+use crate::engine::{EngineError, FolderKind, Observer, RootModule, Step, Trial, TrialPlan};
 use crate::stack::{Stack, StackId};
+use crate::state::{self, State, States};
+use crate::text;
 
 pub(super) struct Trials<'a, H> {
     stacks: &'a [Stack],
     host: &'a H,
-    /// The root modules that earlier rounds opened.
+    /// The root modules that earlier rounds opened, and the states that they pulled.
     roots: BTreeMap<StackId, RootModule>,
+    pub(super) pulled: States,
 }
-
-type Copies<'a> = BTreeMap<StackId, StateCopy<'a>>;
 
 impl<'a, H: Host> Trials<'a, H> {
     pub(super) fn new(stacks: &'a [Stack], host: &'a H) -> Self {
-        Self { stacks, host, roots: BTreeMap::new() }
+        Self { stacks, host, roots: BTreeMap::new(), pulled: States::new() }
     }
 
     /// The stacks with the plans that they have once the attempt is carried out.
@@ -34,15 +34,15 @@ impl<'a, H: Host> Trials<'a, H> {
         for &stack in &touched {
             self.open(stack)?;
         }
+        let needs_copy = |stack: &StackId| attempt.means == Means::StateMoves || self.roots[stack].hosted().is_some();
+        let copied: Vec<StackId> =
+            touched.iter().chain(&files).copied().filter(|own| files.contains(own) || needs_copy(own)).collect();
+        let unread: Vec<StackId> = copied.into_iter().filter(|stack| !self.pulled.contains_key(stack)).collect();
         let roots = &self.roots;
-        let needs_copy = |stack: &StackId| attempt.means == Means::StateMoves || roots[stack].hosted().is_some();
-        let copied: Vec<StackId> = touched.iter().copied().filter(needs_copy).collect();
-        let mut copies: Copies<'_> = self.for_each(&copied, |stack, show| StateCopy::pull(&roots[&stack], show))?;
-        for (stack, root) in files.into_iter().zip(roots.values().cycle()) {
-            let copy = StateCopy::of_file(root, &stacks[stack].folder);
-            copies.insert(stack, copy.map_err(|cause| Failure::Engine(stack, cause))?);
-        }
-        self.carry_out(&attempt.operations, &copies)?;
+        let pulled = self.for_each(&unread, |stack, show| read_state(&stacks[stack], roots.get(&stack), show))?;
+        self.pulled.extend(pulled);
+        let moved = state::carry_out(&self.pulled, &attempt.operations.iter().collect::<Vec<_>>());
+        let (roots, copies) = (&self.roots, moved.map_err(|(stack, cause)| Failure::Engine(stack, cause.into()))?);
 
         let mut plans: BTreeMap<StackId, TrialPlan> = self.for_each(&touched, |stack, show| {
             let trial = Trial { root: &roots[&stack], files: attempt.files_for(stack), state: copies.get(&stack) };
@@ -73,19 +73,6 @@ impl<'a, H: Host> Trials<'a, H> {
         Ok(())
     }
 
-    /// In order, as one job, since a move may wait for one in another state.
-    fn carry_out(&self, operations: &[Operation], copies: &Copies<'_>) -> Result<(), Failure> {
-        let Some(first) = operations.first() else { return Ok(()) };
-        self.host.for_each(&[first.from_stack], |_, show| {
-            show(Step::MovingInCopy);
-            operations.iter().try_for_each(|Operation { from_stack, from, to_stack, to }| {
-                let moved = copies[from_stack].move_to(from, &copies[to_stack], to);
-                moved.map_err(|cause| Failure::Engine(*from_stack, cause))
-            })
-        })?;
-        Ok(())
-    }
-
     fn for_each<T: Send>(
         &self,
         stacks: &[StackId],
@@ -96,4 +83,16 @@ impl<'a, H: Host> Trials<'a, H> {
             .for_each(stacks, |stack, show| work(stack, show).map_err(|cause| Failure::Engine(stack, cause)))?;
         Ok(stacks.iter().copied().zip(results).collect())
     }
+}
+
+/// A state file has no root module.
+fn read_state(stack: &Stack, root: Option<&RootModule>, show: Observer<'_>) -> Result<State, EngineError> {
+    let Some(root) = root else {
+        let bytes =
+            std::fs::read(&stack.folder).map_err(|cause| EngineError::File { path: stack.folder.clone(), cause })?;
+        return Ok(State::parse(&text::decode(bytes))?);
+    };
+    let mut state = root.pull(show)?;
+    state.begin(stack.plan.version);
+    Ok(state)
 }

@@ -22,6 +22,13 @@ use crate::verify::restore_paths;
 
 const GIVEN_BLOCKS_FILE: &str = "tfmoved-given.tf";
 
+/// How a stack's engine is run.
+pub(super) struct Run {
+    pub(super) engine: Engine,
+    /// Where tfmoved has run it already.
+    pub(super) root: Option<RootModule>,
+}
+
 pub(super) struct Loader<'a> {
     pub(super) chosen: Option<Engine>,
     pub(super) plan_arguments: PlanArguments,
@@ -33,7 +40,7 @@ pub(super) struct Loader<'a> {
 
 impl Loader<'_> {
     /// One stack for each source, with the engine that runs it.
-    pub(super) fn load(&self, sources: &[Source]) -> Result<Vec<(Stack, Engine)>, SourceError> {
+    pub(super) fn load(&self, sources: &[Source]) -> Result<Vec<(Stack, Run)>, SourceError> {
         // Files first, one at a time: a bad one fails before any engine starts, and only one text is held.
         let (mut loaded, mut tasks) = (Vec::new(), Vec::new());
         for (position, source) in sources.iter().enumerate() {
@@ -101,7 +108,7 @@ impl Loader<'_> {
         Hosted::declared_in(&Layout::at(folder.to_owned())).is_some()
     }
 
-    fn parse(&self, source: &Source, text: Vec<u8>) -> Result<(Stack, Engine), SourceError> {
+    fn parse(&self, source: &Source, text: Vec<u8>) -> Result<(Stack, Run), SourceError> {
         let bad = |cause| SourceError::Plan { label: source.label.clone(), cause };
         let plan = Plan::from_encoded_or_state(text).map_err(bad)?;
         let engine = self.chosen.clone().unwrap_or_else(|| Engine::for_plan(&source.folder, plan.dialect));
@@ -113,33 +120,30 @@ impl Loader<'_> {
             _ if plan.kind == PlanKind::State => return Err(bad(PlanError::StateFile)),
             _ => stack(source, plan, &Layout::on_disk(engine.kind(), &source.folder)),
         };
-        Ok((stack, engine))
+        Ok((stack, Run { engine, root: None }))
     }
 
-    fn run(
-        &self,
-        source: &Source,
-        saved: Option<&[u8]>,
-        progress: &Progress<'_>,
-    ) -> Result<(Stack, Engine), EngineError> {
+    fn run(&self, source: &Source, saved: Option<&[u8]>, progress: &Progress<'_>) -> Result<(Stack, Run), EngineError> {
         let root = self.open(source)?;
         let observer = |step| progress.show(step);
-        let ((plan, given_blocks), workspace) = match saved {
-            Some(archive) => ((root.read_saved(archive, &observer)?, Vec::new()), None),
+        let (plan, given_blocks) = match saved {
+            Some(archive) => (root.read_saved(archive, &observer)?, Vec::new()),
             None => {
                 if let Some(hosted) = root.hosted() {
                     progress.warn(&what_differs(hosted));
                 }
-                (self.plan(&root, &source.folder, &observer)?, Some(root.workspace()?))
+                self.plan(&root, &source.folder, &observer)?
             }
         };
-        let name = describe(root.engine(), &plan);
-        match &workspace {
-            None => progress.note(&format_args!("read with {name}")),
-            Some(workspace) if workspace == engine::DEFAULT_WORKSPACE => {
-                progress.note(&format_args!("planned with {name}"));
-            }
-            Some(workspace) => progress.note(&format_args!("planned with {name}, in workspace {workspace}")),
+        // An encrypted plan does not say.
+        let workspace = match &plan.workspace {
+            None if saved.is_none() => Some(root.workspace()?),
+            known => known.clone(),
+        };
+        let (name, verb) = (describe(root.engine(), &plan), if saved.is_some() { "read" } else { "planned" });
+        match workspace.as_ref().filter(|name| *name != engine::DEFAULT_WORKSPACE) {
+            None => progress.note(&format_args!("{verb} with {name}")),
+            Some(workspace) => progress.note(&format_args!("{verb} with {name}, in workspace {workspace}")),
         }
         let mut stack = Stack { engine: Some(name), workspace, given_blocks, ..stack(source, plan, root.layout()) };
         if catalog::lacks_facts_for(&stack.plan) {
@@ -151,7 +155,7 @@ impl Loader<'_> {
                 )),
             }
         }
-        Ok((stack, root.engine().clone()))
+        Ok((stack, Run { engine: root.engine().clone(), root: Some(root) }))
     }
 
     /// A renamed module that holds a provider block cannot be planned without its move. Gives the blocks that it took.
@@ -217,6 +221,7 @@ fn what_differs(hosted: Hosted) -> String {
             "the `cloud` block sends this plan to HCP Terraform. With remote execution:\n\
              - it uploads the folder and creates a real run, which can be applied; discard that run afterwards\n\
              - it needs Terraform 1.6 or later, and admin rights on the workspace to read the plan\n\
+             - a workspace that is connected to version control refuses to save a plan\n\
              - Ctrl-C does not stop the run"
         }
         Hosted::RemoteBackend => {

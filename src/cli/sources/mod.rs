@@ -15,11 +15,11 @@ use clap::Args;
 use super::output;
 use super::progress::in_parallel;
 use crate::config::MovedBlock;
-use crate::engine::{Engine, EngineError, EngineKind, PlanArguments, RootModule};
+use crate::engine::{Access, Engine, EngineError, EngineKind, PlanArguments, RootModule};
 use crate::stack::{Stack, StackId};
 pub(super) use error::SourceError;
-use list::Source;
-use loader::Loader;
+use list::{Origin, Source};
+use loader::{Loader, Run};
 use select::SelectArgs;
 
 #[derive(Args)]
@@ -82,9 +82,9 @@ impl SourceArgs {
 pub(super) struct Sources {
     pub(super) stacks: Vec<Stack>,
     pub(super) jobs: NonZeroUsize,
-    /// One for each stack, as are the engines.
+    /// One for each stack, as are the runs.
     sources: Vec<Source>,
-    engines: Vec<Engine>,
+    runs: Vec<Run>,
     plan_arguments: PlanArguments,
     settings_file: Option<PathBuf>,
 }
@@ -107,26 +107,26 @@ impl Sources {
             pairs,
         };
         let sources = arguments.select.expand(sources, &loader, arguments.recursive)?;
-        let (stacks, engines) = loader.load(&sources)?.into_iter().unzip();
+        let (stacks, runs) = loader.load(&sources)?.into_iter().unzip();
         let settings_file = settings_file.map(Path::to_owned);
-        Ok(Self {
-            stacks,
-            jobs: arguments.jobs,
-            sources,
-            engines,
-            plan_arguments: loader.plan_arguments,
-            settings_file,
-        })
+        Ok(Self { stacks, jobs: arguments.jobs, sources, runs, plan_arguments: loader.plan_arguments, settings_file })
     }
 
     /// The words that start a stack's engine in a shell, as in `terraform` or `terragrunt run --`.
     pub(super) fn engine_command(&self, stack: StackId) -> Vec<String> {
-        self.engines[stack].shell_words()
+        self.runs[stack].engine.shell_words()
     }
 
-    /// Set where the stack has a backend of its own.
-    pub(super) fn data_folder(&self, stack: StackId) -> Option<PathBuf> {
-        self.sources[stack].selection.data_folder()
+    pub(super) fn access(&self, stack: StackId) -> Access {
+        let selection = &self.sources[stack].selection;
+        let access = Access::new(&self.stacks[stack], &self.plan_arguments.with(selection), selection.data_folder());
+        Access { behind_plan: self.runs[stack].root.as_ref().and_then(RootModule::behind_plan), ..access }
+    }
+
+    /// Whether loading them again shows the states as they are then.
+    pub(super) fn can_be_read_again(&self) -> bool {
+        let mut all = self.sources.iter().zip(&self.stacks);
+        all.all(|(source, stack)| matches!(source.origin, Origin::Folder) || stack.state_file.is_some())
     }
 
     /// The arguments that give this stack alone.
@@ -134,22 +134,25 @@ impl Sources {
         self.sources[stack].words()
     }
 
-    /// A stack's folder, ready to be planned again.
+    /// A stack's folder, ready to be planned again as it was at first.
     pub(super) fn root_module(&self, stack: StackId) -> Result<RootModule, EngineError> {
-        let Source { folder, selection, .. } = &self.sources[stack];
-        RootModule::open(self.engines[stack].clone(), folder, &self.plan_arguments, selection)
+        let (Source { folder, selection, .. }, Run { engine, root }) = (&self.sources[stack], &self.runs[stack]);
+        match root {
+            Some(root) => Ok(root.pinned_to(self.stacks[stack].workspace.as_deref())),
+            None => RootModule::open(engine.clone(), folder, &self.plan_arguments, selection),
+        }
     }
 
     /// Asks Terragrunt where each unit's code is edited, which takes a run and so is done only on demand.
     pub(super) fn find_unit_sources(&mut self) {
         let is_unit = |id: &StackId| {
             let root = &self.stacks[*id].configuration.root;
-            self.engines[*id].kind() == EngineKind::Terragrunt && root.folder.is_some() && root.home.is_none()
+            self.runs[*id].engine.kind() == EngineKind::Terragrunt && root.folder.is_some() && root.home.is_none()
         };
         let units: Vec<_> =
             StackId::all(&self.stacks).filter(is_unit).map(|id| (&*self.stacks[id].label, id)).collect();
         let found = in_parallel(&units, self.jobs, |&id, _| {
-            Ok::<_, ()>((id, self.root_module(id).and_then(|root| root.unit_source())))
+            Ok::<_, ()>((id, self.root_module(id).map(|root| root.unit_source().map(Path::to_owned))))
         });
         for (id, source) in found.into_iter().flatten() {
             let stack = &mut self.stacks[id];

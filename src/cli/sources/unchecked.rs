@@ -28,7 +28,8 @@ impl Sources {
     /// The other workspaces and environments of these stacks' folders.
     pub(in crate::cli) fn unchecked_states(&self, is_wanted: impl Fn(StackId) -> bool) -> Vec<Unchecked> {
         let groups = by_root_module(&self.stacks).into_iter().filter(|group| group.iter().any(|own| is_wanted(*own)));
-        let needs_engine = |group: &Vec<StackId>| group.iter().any(|own| self.stacks[*own].workspace.is_some());
+        let needs_engine =
+            |group: &Vec<StackId>| group.iter().any(|own| matches!(self.sources[*own].origin, Origin::Folder));
         let (planned, files): (Vec<_>, Vec<_>) = groups.partition(needs_engine);
         let items: Vec<_> = planned.into_iter().map(|group| (&*self.stacks[group[0]].label, group)).collect();
         let found = in_parallel(&items, self.jobs, |group, progress| {
@@ -99,7 +100,7 @@ impl Sources {
         if let Some(position) = names.iter().position(|name| name == DEFAULT_WORKSPACE) {
             let Source { folder, selection, .. } = &self.sources[stack];
             let default = Selection { workspace: Some(DEFAULT_WORKSPACE.to_owned()), ..selection.clone() };
-            let root = RootModule::open(self.engines[stack].clone(), folder, &self.plan_arguments, &default)?;
+            let root = RootModule::open(self.runs[stack].engine.clone(), folder, &self.plan_arguments, &default)?;
             if root.has_empty_state(observer)? {
                 names.remove(position);
             }

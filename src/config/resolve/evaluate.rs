@@ -313,8 +313,6 @@ fn binary(operator: Operator, left: &Symbol, right: &Symbol) -> Option<Symbol> {
         Operator::Minus => integers.and_then(|(a, b)| a.checked_sub(b)).map(Symbol::integer),
         Operator::Mul => integers.and_then(|(a, b)| a.checked_mul(b)).map(Symbol::integer),
         Operator::Mod => integers.and_then(|(a, b)| a.checked_rem(b)).map(Symbol::integer),
-        Operator::Div => {
-            integers.filter(|(a, b)| a.checked_rem(*b) == Some(0)).map(|(a, b)| Symbol::integer(a / b))
-        }
+        Operator::Div => integers.filter(|(a, b)| a.checked_rem(*b) == Some(0)).map(|(a, b)| Symbol::integer(a / b)),
     }
 }

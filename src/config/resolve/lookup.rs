@@ -249,9 +249,13 @@ impl<'a> Resolver<'a> {
         if !self.spend(range.len()) {
             return Symbol::Derived([Source::Family(range)].into());
         }
-        let desired =
-            range.clone().map(|position| (position, &self.plan.changes[position])).filter(|(_, change)| change.is_desired());
-        let members = Symbol::repeated(desired.map(|(position, change)| (&change.address.key, Symbol::Instance(position))).collect());
+        let desired = range
+            .clone()
+            .map(|position| (position, &self.plan.changes[position]))
+            .filter(|(_, change)| change.is_desired());
+        let members = Symbol::repeated(
+            desired.map(|(position, change)| (&change.address.key, Symbol::Instance(position))).collect(),
+        );
         self.unfolded.entry(range).or_insert(members).clone()
     }
 

@@ -17,6 +17,8 @@ fn label_count(parent: &str, name: &str) -> Option<usize> {
         ("", "resource" | "data") => Some(2),
         ("", "module" | "output" | "variable" | "provider") | ("resource" | "data" | "content", "dynamic") => Some(1),
         ("", "locals" | "moved" | "removed" | "import") | ("resource", "lifecycle") | ("dynamic", "content") => Some(0),
+        ("", "terraform") | ("terraform", "cloud" | "encryption") => Some(0),
+        ("terraform", "backend") => Some(1),
         _ => None,
     }
 }

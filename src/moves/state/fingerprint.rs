@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Relocation;
 use crate::address::InstanceAddress;
-use crate::moves::inventory::Inventory;
+use crate::catalog::CONVENTIONS;
+use crate::moves::inventory::{Inventory, Object};
 use crate::moves::secrecy::may_reveal;
 use crate::plan::{Action, Change, Role};
 use crate::stack::{ChangeId, Stack, StackId};
@@ -15,13 +16,15 @@ use crate::value::{Secrets, Text, Value};
 
 /// Small, so that a checksum over a secret gives away under ten bits. The script has the same number.
 const MODULUS: u32 = 997;
+/// Objects of different types, as some have the same id in every environment.
+const MAX_LANDMARKS: usize = 8;
 /// What providers store as the id of an object that has none.
 const PLACEHOLDER_IDS: [&str; 4] = ["", "-", "none", "static"];
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Fingerprint {
-    /// Never a sensitive one.
-    Id(Text),
+    /// One attribute, such as `id`, with its value. Never a sensitive one.
+    Attribute(Text, Text),
     /// Of the object's top-level strings.
     Checksum(u32),
     /// Its address is enough.
@@ -36,15 +39,16 @@ pub(super) fn fingerprints(stacks: &[Stack], relocations: &[Relocation], secrets
     let sources: FxHashSet<_> = relocations.iter().map(|own| (own.net.from_stack, &own.net.from)).collect();
     let destinations: FxHashSet<_> = relocations.iter().map(|own| (own.net.to_stack, &own.net.to)).collect();
     let fingerprint = |Relocation { change, net }: &Relocation| {
-        let change = change.of(stacks);
+        let (is_pinned, change) = (stacks[change.stack].plan.written_revision().is_some(), change.of(stacks));
         let id = change.before.get("id");
         let is_unique = holders.get(&(change.address.resource_type(), id)) == Some(&1);
         // A refresh can change other attributes without saving them, so they are used only where they must be.
-        let may_be_mistaken = net.crosses_states()
+        let may_be_mistaken = !is_pinned
+            || net.crosses_states()
             || destinations.contains(&(net.from_stack, &net.from))
             || sources.contains(&(net.to_stack, &net.to));
-        match public_id(change, secrets) {
-            Some(id) if is_unique => Fingerprint::Id(id.clone()),
+        match public_mark(change, is_pinned, secrets) {
+            Some(mark) if is_unique => mark,
             _ if change.role == Role::Deposed => Fingerprint::Any,
             _ if may_be_mistaken => Fingerprint::Checksum(checksum(&change.before)),
             _ => Fingerprint::Any,
@@ -53,23 +57,39 @@ pub(super) fn fingerprints(stacks: &[Stack], relocations: &[Relocation], secrets
     relocations.iter().map(fingerprint).collect()
 }
 
-/// An object that the moves and the plan leave alone. It tells a receiving state from another workspace's.
-pub(super) fn landmark(
+/// Objects that the moves leave alone. They tell a state from another workspace's.
+pub(super) fn landmarks(
+    stacks: &[Stack],
     stack: StackId,
     inventory: &Inventory<'_>,
     relocations: &[Relocation],
     secrets: &Secrets,
-) -> Option<(InstanceAddress, Text)> {
+) -> Vec<(InstanceAddress, Fingerprint)> {
+    let is_pinned = stacks[stack].plan.written_revision().is_some();
     let moving: FxHashSet<ChangeId> = relocations.iter().map(|own| own.change).collect();
     let staying = inventory.objects.iter().filter(|own| !moving.contains(&ChangeId { stack, position: own.position }));
-    let mut settled = staying.filter(|own| own.change.action == Action::NoOp && own.change.previous_address.is_none());
-    settled.find_map(|own| Some((own.stored().clone(), public_id(own.change, secrets)?.clone())))
+    let settled = staying.filter(|own| {
+        matches!(own.change.action, Action::NoOp | Action::Update) && own.change.previous_address.is_none()
+    });
+    let mut types = FxHashSet::default();
+    let landmark = |own: &Object<'_>| {
+        let of_secret = || {
+            (!is_pinned && !own.change.sensitive.is_empty())
+                .then(|| Fingerprint::Checksum(checksum(&own.change.before)))
+        };
+        Some((own.stored().clone(), public_mark(own.change, is_pinned, secrets).or_else(of_secret)?))
+    };
+    settled.filter(|own| types.insert(own.stored().resource_type())).filter_map(landmark).take(MAX_LANDMARKS).collect()
 }
 
-fn public_id<'a>(change: &'a Change, secrets: &Secrets) -> Option<&'a Text> {
-    let Value::Text(id) = change.before.get("id") else { return None };
-    (change.role == Role::Current && !PLACEHOLDER_IDS.contains(&&**id) && !may_reveal(id, change, secrets))
-        .then_some(id)
+/// Its id. Where no lineage pins the state, what the server assigned comes first, since a name is the same in every account.
+fn public_mark(change: &Change, is_pinned: bool, secrets: &Secrets) -> Option<Fingerprint> {
+    let serials = CONVENTIONS.serials.iter().filter(|_| !is_pinned).map(|path| path.attribute());
+    serials.chain(["id"]).filter(|_| change.role == Role::Current).find_map(|name| {
+        let Value::Text(mark) = change.before.get(name) else { return None };
+        (!PLACEHOLDER_IDS.contains(&&**mark) && !may_reveal(mark, change, secrets))
+            .then(|| Fingerprint::Attribute(name.into(), mark.clone()))
+    })
 }
 
 /// Only letters and digits count, as JSON never escapes those.

@@ -9,6 +9,7 @@ mod sequence;
 use super::Unexpressed;
 use super::inventory::Inventory;
 use crate::address::InstanceAddress;
+use crate::plan::PlanKind;
 use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::Secrets;
 pub(crate) use fingerprint::Fingerprint;
@@ -65,6 +66,11 @@ impl StatePlan {
         Self { evictions, unexpressed, relocations }
     }
 
+    /// Each instance's own move, from where it is stored to where it ends.
+    pub(crate) fn net_moves(&self) -> Vec<&Operation> {
+        self.relocations.iter().map(|own| &own.net).collect()
+    }
+
     /// How many objects change address.
     pub(crate) fn objects(&self) -> usize {
         self.relocations.len()
@@ -89,9 +95,13 @@ impl StatePlan {
                 object.after.clone_from(&object.before);
             }
         }
-        let identifies = |own: &Whereabouts| own.before.is_some() && matches!(own.fingerprint, Fingerprint::Id(_));
-        for push in pushes.iter_mut().filter(|push| !push.objects.iter().any(identifies)) {
-            push.landmark = fingerprint::landmark(push.stack, &inventories[push.stack], &self.relocations, secrets);
+        for push in &mut pushes {
+            let (inventory, plan) = (&inventories[push.stack], &stacks[push.stack].plan);
+            push.landmarks = fingerprint::landmarks(stacks, push.stack, inventory, &self.relocations, secrets);
+            push.starts_empty = inventory.objects.is_empty()
+                && plan.stale_entries.is_empty()
+                && plan.kind == PlanKind::Full
+                && push.objects.iter().all(|own| own.before.is_none());
         }
         pushes
     }

@@ -12,7 +12,6 @@ use super::{Fingerprint, Operation, Relocation, merge};
 use crate::address::InstanceAddress;
 use crate::moves::inventory::Inventory;
 use crate::stack::StackId;
-use crate::value::Text;
 
 /// The work on a private copy of one state.
 pub(crate) struct Push {
@@ -21,8 +20,10 @@ pub(crate) struct Push {
     /// What the second push drops, once every other state has been pushed.
     pub(crate) kept: Vec<InstanceAddress>,
     pub(crate) objects: Vec<Whereabouts>,
-    /// An object that stays, with its id, for a state that the moving objects do not identify.
-    pub(crate) landmark: Option<(InstanceAddress, Text)>,
+    /// Objects that stay, and show that the state is the planned one.
+    pub(crate) landmarks: Vec<(InstanceAddress, Fingerprint)>,
+    /// It was planned without any object, so one that has any is another.
+    pub(crate) starts_empty: bool,
 }
 
 pub(crate) enum Step {
@@ -73,7 +74,14 @@ pub(super) fn pushes(
             || if is_in_the_way() { parking(&inventories[own.from_stack], &own.from) } else { own.from.clone() };
         (turns[own.from_stack] < turns[own.to_stack]).then(address)
     };
-    let new = |(stack, _)| Push { stack, steps: Vec::new(), kept: Vec::new(), objects: Vec::new(), landmark: None };
+    let new = |(stack, _)| Push {
+        stack,
+        steps: Vec::new(),
+        kept: Vec::new(),
+        objects: Vec::new(),
+        landmarks: Vec::new(),
+        starts_empty: false,
+    };
     let mut pushes: Vec<Push> = StackId::enumerate(inventories).map(new).collect();
 
     let crossings = || moves.iter().filter(|own| own.crosses_states());

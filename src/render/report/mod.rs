@@ -25,6 +25,7 @@ use crate::moves::{BlockOptions, BlockPlan, Repair, Written, write_each};
 use crate::settings::{Qualified, Scoped};
 use crate::stack::{ChangeId, Pair, Stack, StackId, in_stack};
 use crate::text::{printable, shell_word};
+pub(crate) use outline::NextStep;
 
 #[derive(Clone)]
 pub(crate) struct Report<'a> {
@@ -35,7 +36,8 @@ pub(crate) struct Report<'a> {
     pub(crate) verdict: Option<&'a Verdict>,
     pub(crate) detail: Detail,
     /// The arguments that a follow-up command needs to see the same plans, already quoted for the shell.
-    pub(crate) arguments: String,
+    /// Without them no next step is given.
+    pub(crate) arguments: Option<String>,
     pub(crate) block_options: BlockOptions,
     /// Set where only this stack's findings are worded, without its name.
     focus: Option<StackId>,
@@ -60,12 +62,16 @@ impl<'a> Report<'a> {
             verification: None,
             verdict: None,
             detail: Detail::Folded,
-            arguments: String::new(),
+            arguments: None,
             block_options: BlockOptions::default(),
             focus: None,
             blocks: Arc::default(),
             written_repairs: Arc::default(),
         }
+    }
+
+    pub(crate) fn without_next_step(self) -> Self {
+        Self { arguments: None, ..self }
     }
 
     fn blocks(&self) -> &BlockPlan {

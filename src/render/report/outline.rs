@@ -26,6 +26,13 @@ pub(super) enum Tone {
     Good,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NextStep {
+    Blocks,
+    StateMoves,
+    Questions,
+}
+
 /// Each string is one printable line.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Entry {
@@ -124,26 +131,32 @@ impl Report<'_> {
         totals
     }
 
-    pub(super) fn next_step(&self) -> Option<String> {
-        let command = |words: &str| Some(format!("tfmoved {words}{}", self.arguments));
-        if self.analysis.faulty_blocks.iter().any(|faulty| !matches!(faulty.fault, BlockFault::Skipped)) {
+    pub(crate) fn recommended(&self) -> Option<NextStep> {
+        if self.analysis.faulty_blocks.iter().any(|faulty| matches!(faulty.fault, BlockFault::Crossed { .. })) {
             None
         } else if !self.analysis.moves.is_empty() {
             // An import loses what only the state knows.
-            if self.blocks().unexpressed.is_empty() && self.stacks.iter().all(|stack| stack.state_file.is_none()) {
-                command("blocks --write")
-            } else {
-                command("script").map(|command| command + " > moves.sh")
-            }
+            let suits_blocks =
+                self.blocks().unexpressed.is_empty() && self.stacks.iter().all(|stack| stack.state_file.is_none());
+            Some(if suits_blocks { NextStep::Blocks } else { NextStep::StateMoves })
         } else if self.written_repairs().values().any(|own| matches!(own, Written::Here(_)))
             || self.stacks.iter().any(|stack| !stack.given_blocks.is_empty())
         {
-            command("blocks --write")
-        } else if self.analysis.open_questions().next().is_some() {
-            command("--interactive")
+            Some(NextStep::Blocks)
         } else {
-            None
+            self.analysis.open_questions().next().map(|_| NextStep::Questions)
         }
+    }
+
+    pub(super) fn next_step(&self) -> Option<String> {
+        let arguments = self.arguments.as_ref()?;
+        let can_run_engine = self.stacks.iter().all(|stack| stack.engine.is_some() || stack.state_file.is_some());
+        Some(match self.recommended()? {
+            NextStep::Blocks => format!("tfmoved blocks --write{arguments}"),
+            NextStep::StateMoves if can_run_engine => format!("tfmoved migrate{arguments}"),
+            NextStep::StateMoves => format!("tfmoved script{arguments} > moves.sh"),
+            NextStep::Questions => format!("tfmoved --interactive{arguments}"),
+        })
     }
 }
 

@@ -6,11 +6,14 @@ use std::fmt::Write;
 
 use super::{Target, eviction_comment, folder_word};
 use crate::address::{InstanceAddress, InstanceKey};
+use crate::engine::Access;
 use crate::moves::{Fingerprint, Push, StatePlan, Step, Whereabouts};
 use crate::stack::{Stack, StackId};
 use crate::text::{counted, printable, shell_word};
 
 const MACHINERY: &str = include_str!("machinery.sh");
+const THROUGH_PLAN: &str = include_str!("through_plan.sh");
+const THROUGH_LINK: &str = include_str!("through_link.sh");
 
 pub(crate) fn guarded(plan: &StatePlan, pushes: &[Push], stacks: &[Stack], targets: &[Target<'_>]) -> String {
     if pushes.is_empty() {
@@ -30,19 +33,26 @@ pub(crate) fn guarded(plan: &StatePlan, pushes: &[Push], stacks: &[Stack], targe
     let name = dispatch("name", "$1", pushes, targets, &|_, target| {
         vec![format!("printf %s {}", shell_word(&printable(&target.stack.label)))]
     });
-    let engine = function("engine", &|_, target| {
-        if let Some(file) = &target.stack.state_file {
-            return vec![format!("cat {}", folder_word(&std::path::absolute(file).unwrap_or_else(|_| file.clone())))];
-        }
-        let folders: Vec<_> = target.folders.iter().map(|folder| folder_word(folder)).collect();
-        vec![format!("(enter {} && {} \"$@\")", folders.join(" "), target.command())]
-    });
-    let objects = function("objects", &|push, _| {
-        let landmark =
-            push.landmark.iter().map(|(address, id)| format!("{}\t?\tid {}\n", as_in_state(address), in_json(id)));
-        let rows: String = push.objects.iter().map(row).chain(landmark).collect();
+    let engine = function("engine", &|_, target| engine_lines(target));
+    let objects = function("objects", &|push, target| {
+        let lineage =
+            target.stack.plan.written_revision().map(|own| format!("-\t?\tlineage {}\n", in_json(&own.lineage)));
+        let emptiness = push.starts_empty.then(|| "-\t?\tempty\n".to_owned());
+        let landmarks =
+            push.landmarks.iter().map(|(address, own)| format!("{}\t?\t{}\n", as_in_state(address), mark(own)));
+        let rows: String =
+            lineage.into_iter().chain(emptiness).chain(push.objects.iter().map(row)).chain(landmarks).collect();
         vec![format!("cat <<'OBJECTS'\n{rows}OBJECTS")]
     });
+    let mut helpers = String::new();
+    for (text, is_needed) in [
+        (THROUGH_PLAN, (|own| own.behind_plan.is_some()) as fn(&Access) -> bool),
+        (THROUGH_LINK, |own| own.state_path.is_some()),
+    ] {
+        helpers.extend(
+            pushes.iter().any(|push| is_needed(&targets[push.stack].access)).then(|| text.replace("\r\n", "\n") + "\n"),
+        );
+    }
     let (count, evictions) = (counted(plan.objects(), "object"), eviction_comment(plan, stacks));
     let (states, keepers) = (numbers(&|_| true), numbers(&|push| !push.kept.is_empty()));
     let files = numbers(&|push| stacks[push.stack].state_file.is_some());
@@ -73,10 +83,35 @@ files='{files}'
 
 {releases}
 # Each object's address before and after, as the state file spells it, and how to recognise the object.
-# A dash is for not in this state. A question mark is for an object that only shows that the state is the right one.
+# A dash is for not in this state. A question mark is for what only shows that the state is the right one.
 {objects}
-{machinery}"
+{helpers}{machinery}"
     )
+}
+
+/// How to run `state $verb`, with further arguments.
+fn engine_lines(target: &Target<'_>) -> Vec<String> {
+    if let Some(file) = &target.stack.state_file {
+        return vec![format!("cat {}", folder_word(&std::path::absolute(file).unwrap_or_else(|_| file.clone())))];
+    }
+    let (access, program, settings) = (&target.access, target.program(), target.settings());
+    let demands = access.withheld_variables.iter().map(|name| {
+        let name = shell_word(&format!("TF_VAR_{name}")).into_owned();
+        format!("printenv {name} >/dev/null || fail set {name} 'to the value that was planned with'")
+    });
+    let folders: Vec<_> = target.folders.iter().map(|folder| folder_word(folder)).collect();
+    let command = match (&access.state_path, &access.behind_plan) {
+        (Some(file), _) if target.engine.len() == 1 => {
+            format!("through_link {} {program} state \"$verb\"", folder_word(file))
+        }
+        (_, Some(engine)) => {
+            let terragrunt = shell_word(&target.engine[0]);
+            let exports = if settings.is_empty() { settings } else { format!("export {settings}&& ") };
+            format!("{exports}through_plan {terragrunt} {} state \"$verb\"{}", folder_word(engine), target.flags())
+        }
+        _ => format!("{settings}{program} state \"$verb\"{}", target.flags()),
+    };
+    demands.chain([format!("(enter {} && {command} \"$@\")", folders.join(" "))]).collect()
 }
 
 fn number(stack: StackId) -> usize {
@@ -121,13 +156,17 @@ fn line(step: &Step, target: &Target<'_>) -> String {
 /// Columns are separated by tabs, which JSON escapes. No row can end the here-document, as each has one.
 fn row(object: &Whereabouts) -> String {
     let place = |address: &Option<InstanceAddress>| address.as_ref().map_or_else(|| "-".to_owned(), as_in_state);
-    let fingerprint = match &object.fingerprint {
-        Fingerprint::Id(id) => format!("id {}", in_json(id)),
-        Fingerprint::Checksum(sum) => format!("checksum {sum}"),
-        Fingerprint::Any => "any".to_owned(),
-    };
+    let fingerprint = mark(&object.fingerprint);
     let kept = object.kept.as_ref().map(|kept| format!("\t{}", as_in_state(kept))).unwrap_or_default();
     format!("{}\t{}\t{fingerprint}{kept}\n", place(&object.before), place(&object.after))
+}
+
+fn mark(fingerprint: &Fingerprint) -> String {
+    match fingerprint {
+        Fingerprint::Attribute(name, value) => format!("{name} {}", in_json(value)),
+        Fingerprint::Checksum(sum) => format!("checksum {sum}"),
+        Fingerprint::Any => "any".to_owned(),
+    }
 }
 
 /// A state file holds the module's address as a JSON string, and the key as a JSON value.
@@ -139,11 +178,13 @@ fn as_in_state(address: &InstanceAddress) -> String {
     }
 }
 
-/// The inside of a JSON string as Go writes it, which escapes five more characters than it must.
+/// The inside of a JSON string as Go writes it, which escapes five more characters than it must, and as the script
+/// respells it, so that it holds no quote.
 fn in_json(text: &str) -> String {
     let json = serde_json::Value::from(text).to_string();
+    let inside = json[1..json.len() - 1].replace(r"\\", r"\u005c").replace("\\\"", r"\u0022");
     let mut escaped = String::with_capacity(json.len());
-    for character in json[1..json.len() - 1].chars() {
+    for character in inside.chars() {
         match character {
             '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => drop(write!(escaped, "\\u{:04x}", u32::from(character))),
             _ => escaped.push(character),

@@ -12,7 +12,7 @@ enter() {
   for folder; do
     for file in "$folder"/*.tf "$folder"/*.tf.json "$folder"/*.tofu "$folder"/*.tofu.json "$folder/terragrunt.hcl"; do
       if [ -f "$file" ]; then
-        cd "$folder" || exit
+        cd -P "$folder" || exit
         return
       fi
     done
@@ -20,13 +20,20 @@ enter() {
   fail "no root module in any of: $*"
 }
 
+# run VERB ARGUMENT...: one of the engine's `state` commands.
+run() {
+  verb=$1
+  shift
+  engine "$@" </dev/null
+}
+
 # Moves $3 in the file $1 to $4 in the file $2. With -state, the engine touches nothing but these files.
 edit() {
   if [ "$1" = "$2" ]; then
-    engine state mv -state="$1" -backup="$work/unused" "$3" "$4"
+    run mv -state="$1" -backup="$work/unused" "$3" "$4"
   else
-    engine state mv -state="$1" -state-out="$2" -backup="$work/unused" -backup-out="$work/unused" "$3" "$4"
-  fi </dev/null >/dev/null || fail "$(name "$state"): cannot move $3"
+    run mv -state="$1" -state-out="$2" -backup="$work/unused" -backup-out="$work/unused" "$3" "$4"
+  fi >/dev/null || fail "$(name "$state"): cannot move $3"
 }
 
 # move FROM TO
@@ -51,7 +58,14 @@ drop() {
 is_at() { [ "$(cat "$work/$1.stage")" = "$2" ]; }
 
 pull() {
-  engine state pull </dev/null >"$work/$state.pulled" || fail "$(name "$state"): cannot read the state"
+  run pull >"$work/output" || fail "$(name "$state"): cannot read the state"
+  # Wrappers and hooks print around the state.
+  LC_ALL=C awk '
+    /^\{"version": ?[0-9].*"serial"/ { print; exit }
+    previous == "{" && /^ +"version": [0-9]+,/ && !inside { print previous; inside = 1 }
+    inside { print; if (/^\}/) exit }
+    { previous = $0; sub(/\r$/, "", previous) }
+  ' "$work/output" >"$work/$state.pulled"
   # A push without a lineage overwrites anything. A new state has none, but gets one if it starts as an empty file.
   if grep -q '"lineage": *"[^"]' "$work/$state.pulled"; then
     cp "$work/$state.pulled" "$work/$state.next"
@@ -68,7 +82,7 @@ push() {
   serial=$(LC_ALL=C tr ',' '\n' <"$work/$state.pulled" 2>/dev/null | LC_ALL=C sed -n '/"serial"/{s/[^0-9]//g;p;q;}')
   LC_ALL=C sed "1,/\"serial\"/s/\"serial\": *[0-9]*/\"serial\": $((${serial:-0} + 1))/" "$work/$state.next" >"$work/$state.push"
   case " $touched " in *" $state "*) ;; *) touched="$state $touched" ;; esac
-  engine state push "$work/$state.push" </dev/null >&2 ||
+  run push "$work/$state.push" >&2 ||
     fail "$(name "$state"): the push failed. The state may be locked, or someone may have written to it since it was read."
   : >"$work/$state.pushed"
   say "$(name "$state"): pushed"
@@ -76,70 +90,60 @@ push() {
 
 # Prints the stage that the state in the file $1 is at (before, halfway or after), or else what does not fit.
 stage_of() {
-  LC_ALL=C awk '
+  # With no quote left inside a string, every second record is a string, and the others are what lies between.
+  LC_ALL=C sed 's/\\\\/\\u005c/g; s/\\"/\\u0022/g' "$1" | LC_ALL=C awk '
     function checksum(text,    sum, i) {
-      gsub(/\\u....|\\./, "", text)
-      gsub(/[^0-9a-zA-Z]/, "", text)
+      gsub(/\\u....|\\.|[^0-9a-zA-Z]/, "", text)
       for (i = 1; i <= length(text); i++)
         sum = (sum * 67 + index("0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", substr(text, i, 1))) % 997
       return sum
     }
     function misfit(stage,    row, address, used) {
+      if (planned != "" && planned != "lineage " at[1, "lineage"]) return "it has another lineage"
       for (row = 1; row <= rows; row++) {
         if ((address = place[stage, row]) == "?") used[place["before", row]]
         if (address == "-" || address == "?") continue
         used[address]
         if (!(address in stored)) return address " is missing"
-        if (mark[row] != "any" && mark[row] != ids[address] && mark[row] != sums[address]) return address " is another object"
+        if (mark[row] != "any" && !((address, mark[row]) in marks) && mark[row] != "checksum " (sums[address] + 0))
+          return address " is another object"
       }
-      for (address in stored) if (!(address in used)) return address " is already there"
+      for (address in stored)
+        if (!(address in used) && (address in listed || was_empty && stage == "before")) return address " is already there"
       return ""
-    }
-    function close_instance(    address) {
-      address = (at[3, "module"] == "" ? "" : at[3, "module"] ".") at[3, "type"] "." at[3, "name"] index_key
-      if (at[3, "mode"] == "managed" && address in listed) {
-        stored[address]
-        if (at[5, "deposed"] == "") { ids[address] = "id " id; sums[address] = "checksum " (sum + 0) }
-      }
-      index_key = id = sum = at[5, "deposed"] = ""
     }
     !json {
       split($0, column, "\t")
+      if (column[3] ~ /^lineage /) planned = column[3]
+      if (column[3] == "empty") was_empty = 1
       mark[++rows] = column[3]
       listed[place["before", rows] = column[1]]
       listed[place["after", rows] = column[2]]
       listed[place["halfway", rows] = (4 in column ? column[4] : column[2])]
-      if (column[3] ~ /^checksum/) needs_sums = 1
+      if (column[3] ~ /^checksum /) summed[column[1]] = summed[column[2]] = summed[column[4]] = 1
       next
     }
-    # Quotes separate the records, so a record is either inside a string or between two strings.
-    in_string {
-      text = text $0
-      if (match($0, /\\+$/) && RLENGTH % 2) text = text "\""; else in_string = 0
-      next
-    }
+    FNR % 2 == 0 { text = $0; next }
     {
       gsub(/[ \t\r\n]/, "")
-      if (/^:/) {
-        key[depth] = text
-        if (depth == 5 && text == "index_key" && match($0, /^:[0-9]+/)) index_key = "[" substr($0, 2, RLENGTH - 1) "]"
-      } else if (key[1] == "resources") {
-        if (depth == 5 && key[5] == "index_key") index_key = "[\"" text "\"]"
-        else if (depth == 3 || depth == 5) at[depth, key[depth]] = text
-        else if (depth == 6 && key[5] ~ /^attributes/) {
-          if (key[6] == "id") id = text
-          if (needs_sums) sum = (sum + checksum(text)) % 997
-        }
+      if (/^:/) key[depth] = text; else if (depth <= 5) at[depth, key[depth]] = text
+      if (depth == 5 && key[5] == "index_key") index_key = match($0, /^:[0-9]+/) ? "[" substr($0, 2, RLENGTH - 1) "]" : "[\"" text "\"]"
+      # The engines write all that makes up an address before the attributes.
+      if (depth == 5 && /^:/ && text ~ /^attributes/ && key[1] == "resources" && at[3, "mode"] == "managed") {
+        stored[address = (at[3, "module"] == "" ? "" : at[3, "module"] ".") at[3, "type"] "." at[3, "name"] index_key]
+        is_read = address in listed && at[5, "deposed"] == ""
+      }
+      if (is_read && depth == 6 && !/^:/ && key[5] ~ /^attributes/) {
+        marks[address, key[6] " " text]
+        if (address in summed) sums[address] = (sums[address] + checksum(text)) % 997
       }
       for (i = 1; i <= length($0); i++) {
         character = substr($0, i, 1)
         if (character == "{" || character == "[") depth++
         if (character != "}" && character != "]") continue
-        if (depth == 5 && key[1] == "resources") close_instance()
+        if (depth == 5) is_read = index_key = at[5, "deposed"] = ""
         if (depth-- == 3) at[3, "module"] = ""
       }
-      text = ""
-      in_string = 1
     }
     END {
       if (misfit(first) == "") print first
@@ -147,7 +151,7 @@ stage_of() {
       else if (misfit("halfway") == "") print "halfway"
       else print misfit(first)
     }
-  ' first="$2" "$work/$state.objects" json=1 RS='"' "$1"
+  ' first="$2" "$work/$state.objects" json=1 RS='"' -
 }
 
 finish() {
@@ -186,7 +190,7 @@ explain_failure() {
 
 main() {
   [ $# -eq 0 ] || fail 'this script takes no arguments'
-  unset CDPATH
+  unset CDPATH TF_CLI_ARGS
   umask 077
   touched=
   backups=$(mktemp -d "${TFMOVED_BACKUP_DIR:-${TMPDIR:-/tmp}}/tfmoved-backup.XXXXXX")

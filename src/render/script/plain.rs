@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Target, folder_word};
+use super::Target;
 use crate::moves::Operation;
 
 /// Nothing but commands, since not every interactive shell takes comments. The engine refuses a move
@@ -11,15 +11,7 @@ pub(crate) fn plain(commands: &[Operation], targets: &[Target<'_>]) -> String {
     let mut text = String::new();
     for Operation { from_stack, from, to, .. } in commands {
         let target = &targets[*from_stack];
-        let command = format!("{} state mv {} {}", target.command(), target.word(from), target.word(to));
-        let _ = match target
-            .folders
-            .first()
-            .filter(|folder| folder.components().ne(std::path::Path::new(".").components()))
-        {
-            Some(folder) => writeln!(text, "(cd {} && {command})", folder_word(folder)),
-            None => writeln!(text, "{command}"),
-        };
+        let _ = writeln!(text, "{}", target.command_line("mv", &format!("{} {}", target.word(from), target.word(to))));
     }
     text
 }

@@ -35,7 +35,9 @@ impl Cursor<'_> {
         if branches.len() > LONGEST_CHAIN {
             return Ok(Expr::Opaque(branches.into_iter().flatten().chain([last]).collect()));
         }
-        Ok(branches.into_iter().rfold(last, |otherwise, [condition, then]| Expr::Conditional([condition, then, otherwise].into())))
+        Ok(branches
+            .into_iter()
+            .rfold(last, |otherwise, [condition, then]| Expr::Conditional([condition, then, otherwise].into())))
     }
 
     fn operation(&mut self, loosest: u8) -> Parsed<Expr> {
@@ -43,7 +45,9 @@ impl Cursor<'_> {
         loop {
             self.skip();
             let next = OPERATORS.iter().find(|(token, ..)| self.rest().starts_with(token));
-            let Some(&(token, operator, tightness)) = next.filter(|(.., tightness)| *tightness >= loosest) else { break };
+            let Some(&(token, operator, tightness)) = next.filter(|(.., tightness)| *tightness >= loosest) else {
+                break;
+            };
             self.advance(token.len());
             others.push((operator, self.nested(self.lines(), |own| own.operation(tightness + 1))?));
         }
@@ -197,7 +201,9 @@ impl Cursor<'_> {
     fn accesses(&mut self, attributes_only: bool) -> Parsed<Vec<Access>> {
         let mut accesses = Vec::new();
         loop {
-            let is_splat = |own: &mut Self| own.eat("[") && own.nested(Lines::Continue, |own| Ok(own.eat("*") && own.eat("]"))).unwrap_or(false);
+            let is_splat = |own: &mut Self| {
+                own.eat("[") && own.nested(Lines::Continue, |own| Ok(own.eat("*") && own.eat("]"))).unwrap_or(false)
+            };
             accesses.push(if !attributes_only && self.attempt(is_splat) {
                 Access::Splat(self.nested(self.lines(), |own| own.accesses(false))?)
             } else if !attributes_only && self.eat("[") {

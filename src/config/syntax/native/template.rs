@@ -35,7 +35,8 @@ impl<'t> Cursor<'t> {
     pub(super) fn heredoc(&mut self) -> Parsed<Expr> {
         let is_indented = self.eat("-");
         let marker = self.identifier()?;
-        let (blank, _) = self.rest().split_once('\n').filter(|(blank, _)| blank.trim().is_empty()).ok_or_else(|| self.stop())?;
+        let (blank, _) =
+            self.rest().split_once('\n').filter(|(blank, _)| blank.trim().is_empty()).ok_or_else(|| self.stop())?;
         self.advance(blank.len() + 1);
         let mut pieces = self.pieces(End::Marker(marker))?;
         if is_indented {
@@ -74,7 +75,9 @@ impl<'t> Cursor<'t> {
 
     fn escape(&mut self) -> Parsed<char> {
         let rest = self.rest();
-        let code = |digits: usize| Some((char::from_u32(u32::from_str_radix(rest.get(2..2 + digits)?, 16).ok()?)?, 2 + digits));
+        let code = |digits: usize| {
+            Some((char::from_u32(u32::from_str_radix(rest.get(2..2 + digits)?, 16).ok()?)?, 2 + digits))
+        };
         let found = match rest.as_bytes().get(1) {
             Some(b'n') => Some(('\n', 2)),
             Some(b'r') => Some(('\r', 2)),

@@ -13,10 +13,14 @@ fn brief(expression: &Expr) -> String {
         accesses.iter().map(step).collect()
     }
     match expression {
-        Expr::Literal(value) => value.as_str().map_or(value.scalar().unwrap_or("null").into(), |text| format!("{text:?}")),
+        Expr::Literal(value) => {
+            value.as_str().map_or(value.scalar().unwrap_or("null").into(), |text| format!("{text:?}"))
+        }
         Expr::Word(word) => word.to_string(),
         Expr::List(items) => format!("[{}]", all(items)),
-        Expr::Object(entries) => format!("{{{}}}", all(&entries.iter().cloned().flat_map(<[Expr; 2]>::from).collect::<Vec<_>>())),
+        Expr::Object(entries) => {
+            format!("{{{}}}", all(&entries.iter().cloned().flat_map(<[Expr; 2]>::from).collect::<Vec<_>>()))
+        }
         Expr::Template(parts) => format!("<{}>", all(parts)),
         Expr::Traverse(base, accesses) => brief(base) + &path(accesses),
         Expr::Call { function, arguments, expands_last } => format!("{function}({} {expands_last})", all(arguments)),
@@ -58,9 +62,14 @@ fn expressions_bind_as_in_the_engines() {
 
 #[test]
 fn an_error_gives_its_place() {
-    for (text, line, column) in
-        [("1 +\n2", 1, 8), ("\"é", 1, 7), ("{ a = 1 b = 2 }", 1, 13), ("1\na = 2", 2, 1), ("<<E\nx", 3, 1), ("1\n}", 2, 1)]
-    {
+    for (text, line, column) in [
+        ("1 +\n2", 1, 8),
+        ("\"é", 1, 7),
+        ("{ a = 1 b = 2 }", 1, 13),
+        ("1\na = 2", 2, 1),
+        ("<<E\nx", 3, 1),
+        ("1\n}", 2, 1),
+    ] {
         assert_eq!(argument(text), Err(SyntaxError::Invalid { line, column }), "{text}");
     }
 }

@@ -1,0 +1,70 @@
+//! Which release of an engine is installed, and what depends on that.
+
+use std::path::Path;
+
+use super::process::Invocation;
+use super::{EngineError, EngineKind, RootModule};
+use crate::plan::{Dialect, EngineVersion};
+
+const OLDEST_TERRAFORM: EngineVersion = EngineVersion::new(0, 13);
+const OLDEST_TERRAGRUNT: EngineVersion = EngineVersion::new(0, 78);
+const FIRST_WITH_CHDIR: EngineVersion = EngineVersion::new(0, 14);
+
+/// From these on, `show` and `state` need the variables of module sources and of encryption. Older ones refuse them.
+pub(super) fn reads_variables(dialect: Dialect, version: Option<EngineVersion>) -> bool {
+    match dialect {
+        Dialect::Terraform => version >= Some(EngineVersion::new(1, 15)),
+        Dialect::OpenTofu => version.is_none_or(|version| version >= EngineVersion::new(1, 8)),
+    }
+}
+
+fn installed(program: &Path, kind: EngineKind, folder: &Path) -> Option<EngineVersion> {
+    let command = Invocation::new("--version".to_owned(), kind, program, folder).without_common_arguments();
+    let lines = command.envs([("CHECKPOINT_DISABLE", "1")]).args(["--version"]).run().ok()?.lines().ok()?;
+    lines.first()?.split(' ').rev().find_map(EngineVersion::parse)
+}
+
+/// The error for an engine whose age explains the failure, or else the failure.
+pub(super) fn blame_age(failure: EngineError, program: &Path, kind: EngineKind, folder: &Path) -> EngineError {
+    let (name, oldest) = match kind {
+        _ if !matches!(
+            failure,
+            EngineError::Failed { .. } | EngineError::BadPlan { .. } | EngineError::BadOutput { .. }
+        ) =>
+        {
+            return failure;
+        }
+        EngineKind::Direct(Dialect::OpenTofu) => return failure,
+        EngineKind::Direct(Dialect::Terraform) => ("Terraform", OLDEST_TERRAFORM),
+        EngineKind::Terragrunt => ("Terragrunt", OLDEST_TERRAGRUNT),
+    };
+    let found = installed(program, kind, folder).filter(|found| *found < oldest);
+    found.map_or(failure, |found| EngineError::TooOld { name, found, oldest })
+}
+
+impl RootModule {
+    /// Saves asking the engine that has just made the plan.
+    pub(crate) fn note_version(&self, version: Option<EngineVersion>) {
+        if version.is_some() {
+            self.version.get_or_init(|| version);
+        }
+    }
+
+    fn version(&self) -> Option<EngineVersion> {
+        let engine = &self.inner_engine;
+        *self.version.get_or_init(|| installed(&engine.locate().ok()?, engine.kind(), &self.folder))
+    }
+
+    pub(super) fn has_chdir(&self) -> bool {
+        self.version().is_none_or(|version| version >= FIRST_WITH_CHDIR)
+    }
+
+    pub(super) fn variables_for_reading(&self) -> Vec<String> {
+        let variables = self.arguments.variables();
+        if !variables.is_empty() && reads_variables(self.inner_engine.dialect(), self.version()) {
+            variables
+        } else {
+            Vec::new()
+        }
+    }
+}
