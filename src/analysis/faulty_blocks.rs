@@ -34,7 +34,10 @@ pub(crate) enum BlockFault {
         wanted_at: Option<ChangeId>,
         user: Option<Consumer>,
     },
-    Undeclared,
+    /// Where matching finds its objects an address, only the next link of the chain is missing.
+    Undeclared {
+        lacks_link: bool,
+    },
     Skipped,
 }
 
@@ -75,19 +78,23 @@ pub(super) fn find(context: &Context<'_>) -> Vec<FaultyBlock> {
         .filter(|traced| traced.acts_on.iter().any(|id| id.of(stacks).is_desired()))
         .map(|traced| (&traced.module.home, &traced.record.file, &traced.record.place))
         .collect();
+    let placed = context.model.ids().map(Old).filter(|old| instance_of(context, *old).is_some());
+    let placed: FxHashSet<ChangeId> = placed.map(|old| context.id(old)).collect();
+    let undeclared =
+        |objects: &[ChangeId]| BlockFault::Undeclared { lacks_link: objects.iter().all(|id| placed.contains(id)) };
     for traced in moved() {
         let serves_others = useful.contains(&(&traced.module.home, &traced.record.file, &traced.record.place));
         let is_stranded = |id: &ChangeId| is_lost(id) && is_slip(id) && !serves_others;
         let stranded: Vec<ChangeId> = traced.strands.iter().copied().filter(is_stranded).collect();
         let skipped: Vec<ChangeId> = traced.skips.iter().copied().filter(is_lost).collect();
-        for (fault, objects) in [(BlockFault::Undeclared, stranded), (BlockFault::Skipped, skipped)] {
+        for (fault, objects) in [(undeclared(&stranded), stranded), (BlockFault::Skipped, skipped)] {
             found.extend((!objects.is_empty()).then(|| describe(fault, objects, Some(traced))));
         }
     }
     let unread = context.model.nodes().map(|node| node.id).filter(|id| is_unread(*id));
     let has_new_name = |change: &Change| change.stored_address().resource != change.address.resource;
     let stranded = unread.filter(|id| is_lost(id) && has_new_name(id.of(stacks)) && is_undeclared(id));
-    found.extend(stranded.map(|id| describe(BlockFault::Undeclared, vec![id], None)));
+    found.extend(stranded.map(|id| describe(undeclared(&[id]), vec![id], None)));
     found.sort_by_key(|faulty| faulty.objects[0]);
     found
 }

@@ -1,7 +1,7 @@
 //! `tfmoved blocks`.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use rustc_hash::FxHashSet;
@@ -13,7 +13,9 @@ use super::status::Status;
 use super::write::{is_unread, summary, write};
 use super::{listing, output, verify};
 use crate::analysis::{Hazard, is_accepted};
+use crate::config::declares_objects;
 use crate::edit::FileName;
+use crate::engine;
 use crate::moves::{BlockOptions, BlockPlan, Cost, Obstacle, StatePlan};
 use crate::render::blocks::{BlockFile, files};
 use crate::render::report::Report;
@@ -81,7 +83,11 @@ fn deliver(
         output::note(&"--in-modules did nothing: no move lies within one local module and holds for any caller of it");
     }
     let modules: Vec<&Path> = plan.module_folders.iter().map(|(real, _)| &**real).collect();
-    session.sources.unchecked_callers(&modules).iter().for_each(|unchecked| output::warning(unchecked));
+    let code = plan.folders.iter().flat_map(|blocks| engine::configuration_files(&blocks.folder));
+    let code: Vec<PathBuf> = code.filter_map(|file| file.canonicalize().ok()).collect();
+    let unchecked =
+        [session.sources.unchecked_callers(&modules), session.sources.unchecked_links(&code, declares_objects)];
+    unchecked.iter().flatten().for_each(|unchecked| output::warning(unchecked));
     let left_out: FxHashSet<Pair> = plan.unexpressed.iter().map(|own| own.pair).collect();
     let written: Vec<Pair> = pairs.iter().copied().filter(|pair| !left_out.contains(pair)).collect();
     listing::note_state_files(stacks, &written);

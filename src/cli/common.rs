@@ -11,6 +11,7 @@ use super::sources::{SourceArgs, Sources};
 use super::{interactive, output};
 use crate::address::Endpoint;
 use crate::analysis::Analysis;
+use crate::analysis::{BlockFault, FaultyBlock};
 use crate::config::MovedBlock;
 use crate::moves::BlockOptions;
 use crate::render::report::{Detail, Report};
@@ -55,9 +56,10 @@ impl CommonArgs {
         if self.verbose > 0 {
             output::note(&self.report(&session).without_next_step().text(false));
         }
+        let is_left = |own: &&FaultyBlock| !matches!(own.fault, BlockFault::Undeclared { lacks_link: true });
         for (count, noun) in [
             (analysis.hazards.len(), "hazard"),
-            (analysis.faulty_blocks.len(), "faulty moved block"),
+            (analysis.faulty_blocks.iter().filter(is_left).count(), "faulty moved block"),
             (analysis.possible_hazards.len(), "possible hazard"),
             (analysis.open_questions().count(), "undecided object"),
         ] {

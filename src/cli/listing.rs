@@ -48,10 +48,11 @@ pub(super) fn warn_of_doomed(objects: impl ExactSizeIterator<Item = String>) {
 /// After a split.
 pub(super) fn note_apply_order(stacks: &[Stack], pairs: &[Pair], advice: &str) {
     match apply_order(stacks, pairs) {
-        Some(order) if order.is_empty() => {}
-        Some(order) => {
-            let labels: Vec<&str> = order.iter().map(|stack| &*stacks[*stack].label).collect();
-            output::note(&format_args!("{advice} in this order: {}", labels.join(", then ")));
+        Some(orders) => {
+            for order in orders {
+                let labels: Vec<&str> = order.iter().map(|stack| &*stacks[*stack].label).collect();
+                output::note(&format_args!("{advice} in this order: {}", labels.join(", then ")));
+            }
         }
         None => {
             output::note(&"objects travel both ways, so no state can go first; apply them all before anything else")

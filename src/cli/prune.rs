@@ -59,6 +59,9 @@ pub(super) fn run(arguments: &PruneArgs) -> Result<Status, CliError> {
     modules.dedup();
     let mut unchecked = sources.unchecked_states(|_| !doomed.is_empty());
     unchecked.extend(sources.unchecked_callers(&modules));
+    unchecked.extend(
+        sources.unchecked_links(&doomed.iter().map(|block| block.real_path.clone()).collect::<Vec<_>>(), |_| true),
+    );
     let unchecked: Vec<String> = unchecked.iter().map(ToString::to_string).collect();
 
     let is_writing = arguments.write && unchecked.is_empty();

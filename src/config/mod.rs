@@ -21,16 +21,17 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::address::{Endpoint, Mode, ModuleInstance, Name, Resource, ResourceAddress};
+use crate::address::{Endpoint, InstanceAddress, Mode, ModuleInstance, Name, Resource, ResourceAddress};
 use crate::plan::Plan;
 use crate::value::{AttributePath, Text};
 use expr::{Arguments, Expr};
 pub(crate) use load::ConfigWarning;
 pub(crate) use lock::{Lock, LockedProvider, ProviderRequirement};
+pub(crate) use outline::outline_of;
 pub(crate) use records::{Record, Subject as RecordSubject};
 pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source, survives_encoding};
 pub(crate) use root_files::RootFiles;
-pub(crate) use survey::Survey;
+pub(crate) use survey::{Survey, declares_objects};
 
 #[derive(Clone, Default)]
 pub(crate) struct Configuration {
@@ -99,6 +100,20 @@ pub(crate) struct IgnoreChanges(Vec<AttributePath>);
 pub(crate) struct MovedBlock {
     pub(crate) from: Endpoint,
     pub(crate) to: Endpoint,
+}
+
+impl MovedBlock {
+    /// The same move as the next link of a chain, where one of the `others` has renamed its module already.
+    pub(crate) fn after(&self, others: &[Self]) -> Self {
+        let rebased = |other: &Self| match (&self.from, &other.from, &other.to) {
+            (Endpoint::Resource(own), Endpoint::Module(old), Endpoint::Module(new)) if old.contains(&own.module) => {
+                let module = new.steps().iter().chain(&own.module.steps()[old.steps().len()..]).cloned().collect();
+                Some(Endpoint::Resource(InstanceAddress { module, ..own.clone() }))
+            }
+            _ => None,
+        };
+        Self { from: others.iter().find_map(rebased).unwrap_or_else(|| self.from.clone()), to: self.to.clone() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -108,3 +108,13 @@ fn mentions(references: &[Value]) -> Expr {
         longest.map(|reference| syntax::parse_expression(reference).unwrap_or(Expr::Word(reference.into()))).collect(),
     )
 }
+
+/// How the block's arguments are written, whichever way the rest of the code was read.
+pub(crate) fn outline_of<'a>(configuration: &'a Value, calls: &[Name], block: &Resource) -> Option<&'a Value> {
+    let called = |module: &'a Value, call: &Name| module.get("module_calls").get(call.as_str()).get("module");
+    let blocks = calls.iter().fold(configuration.get("root_module"), called).get("resources").items();
+    let own = blocks
+        .iter()
+        .find(|own| own.get("address").as_str() == Some(&format!("{}.{}", block.resource_type, block.name)));
+    own.map(|own| own.get("expressions"))
+}

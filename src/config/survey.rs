@@ -11,7 +11,9 @@ use crate::plan::Dialect;
 
 const UNIT_FILE: &str = "terragrunt.hcl";
 /// What lies beneath a folder of such a name is not deployed from there, unless it has a state.
-const LIBRARY_FOLDERS: [&str; 7] = ["modules", "_modules", "examples", "example", "fixtures", "test", "tests"];
+const LIBRARY_FOLDERS: [&str; 6] = ["modules", "_modules", "examples", "example", "fixtures", "tests"];
+/// The same, but an environment may be called so too.
+const TEST_FOLDERS: [&str; 1] = ["test"];
 const LOCAL_STATES: [&str; 2] = ["terraform.tfstate", "terraform.tfstate.d"];
 
 pub(crate) struct Survey {
@@ -43,15 +45,13 @@ impl Survey {
     pub(crate) fn root_modules(&self) -> (Vec<&Path>, Vec<&Path>) {
         let (mut roots, mut doubtful) = (Vec::new(), Vec::new());
         for folder in &self.folders {
-            let has_state = LOCAL_STATES.iter().any(|name| folder.path.join(name).exists());
-            let beneath_top = folder.path.strip_prefix(&self.top).unwrap_or(&folder.path);
-            let is_library = beneath_top.iter().any(|name| LIBRARY_FOLDERS.iter().any(|own| name == *own));
+            let is_library = self.lies_in(folder, &[LIBRARY_FOLDERS.as_slice(), &TEST_FOLDERS].concat());
             let holds_units = || {
                 self.folders
                     .iter()
                     .any(|own| own.is_unit && own.real != folder.real && own.real.starts_with(&folder.real))
             };
-            let is_root = if has_state {
+            let is_root = if folder.has_state() {
                 true
             } else if folder.is_unit && folder.module.is_none() && holds_units() {
                 continue;
@@ -73,12 +73,26 @@ impl Survey {
         while let Some(module) = waiting.pop() {
             for caller in self.callers(module).filter(|caller| seen.insert(&caller.real)) {
                 waiting.push(&caller.real);
-                if !known.contains(&&*caller.real) && self.callers(&caller.real).next().is_none() {
+                if !known.contains(&&*caller.real)
+                    && self.callers(&caller.real).next().is_none()
+                    && self.may_be_deployed(caller)
+                {
                     found.insert(&*caller.real);
                 }
             }
         }
         found.into_iter().collect()
+    }
+
+    fn lies_in(&self, folder: &Folder, names: &[&str]) -> bool {
+        let beneath_top = folder.path.strip_prefix(&self.top).unwrap_or(&folder.path);
+        beneath_top.iter().any(|name| names.iter().any(|own| name == *own))
+    }
+
+    fn may_be_deployed(&self, folder: &Folder) -> bool {
+        folder.has_state()
+            || folder.module.as_ref().is_none_or(|own| own.backend.is_some())
+            || !self.lies_in(folder, &LIBRARY_FOLDERS)
     }
 
     fn callers<'a>(&'a self, module: &'a Path) -> impl Iterator<Item = &'a Folder> {
@@ -104,6 +118,10 @@ impl Folder {
         Some(Self { path, real, module, is_unit, sources })
     }
 
+    fn has_state(&self) -> bool {
+        LOCAL_STATES.iter().any(|name| self.path.join(name).exists())
+    }
+
     fn can_run_alone(&self) -> bool {
         let files = std::fs::read_dir(&self.path).into_iter().flatten().flatten();
         let mut names = files.map(|file| file.file_name().to_string_lossy().into_owned());
@@ -111,6 +129,12 @@ impl Folder {
             !module.providers.is_empty() || module.variables.values().all(|variable| variable.default.is_some())
         }) || names.any(|name| name.contains(".tfvars") || name == ".terraform" || name == ".tfmoved.toml")
     }
+}
+
+/// Whether the file has a resource or a module call, as a file of provider settings has not.
+pub(crate) fn declares_objects(file: &Path) -> bool {
+    syntax::parse_file(file)
+        .is_ok_and(|body| body.blocks.iter().any(|own| ["resource", "module"].contains(&&*own.kind)))
 }
 
 /// The source that the unit's file gives, or else the nearest Terragrunt file above it, which it may include.

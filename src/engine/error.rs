@@ -49,7 +49,7 @@ pub(crate) enum EngineError {
     #[error("there is no workspace {name}, and planning would create it.\nChoose among: {}", known.join(", "))]
     NoWorkspace { name: String, known: Vec<String> },
     #[error(
-        "{0}\n\nIf a module that holds its own provider block was renamed, destroy nothing: a moved block gets past this. Write it with\n  tfmoved blocks --write --pair {1} module.NEW_NAME"
+        "{0}\n\nIf a module that holds its own provider block was renamed, destroy nothing: a moved block gets past this. Write it with\n  tfmoved blocks --write --pair {1} module.NEW_NAME\nand one more --pair for each resource that was renamed inside it."
     )]
     ProviderGone(Box<EngineError>, String),
     #[error(

@@ -67,7 +67,7 @@ fn is_loaded(name: &str) -> bool {
     !name.starts_with('.') && CONFIGURATION_SUFFIXES.iter().any(|end| name.ends_with(end))
 }
 
-pub(super) fn configuration_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(crate) fn configuration_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter(|entry| is_loaded(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
 }

@@ -31,7 +31,9 @@ use crate::plan::Dialect;
 pub(crate) use access::Access;
 pub(crate) use arguments::PlanArguments;
 pub(crate) use error::EngineError;
-pub(crate) use folder::{FolderKind, Layout, files_beneath, folders_with_code, shared_data_folder};
+pub(crate) use folder::{
+    FolderKind, Layout, configuration_files, files_beneath, folders_with_code, shared_data_folder,
+};
 pub(crate) use hosted::Hosted;
 pub(crate) use interrupt::check_interrupt;
 pub(crate) use root::{Observer, RootModule, Step};

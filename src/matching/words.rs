@@ -93,12 +93,11 @@ impl WordChange {
 
     /// All that changed is a date, a version or a generation, as from `ci_2025` to `ci_2026`.
     pub(super) fn is_next_generation(&self) -> bool {
-        let needs_stem = |word: &str| is_letter(word) || CONVENTIONS.stand_ins.contains(word);
         let is_exchange = !self.gone.is_empty() && !self.come.is_empty();
         let counts = |word: &String| {
             is_generation(word)
                 || is_exchange && CONVENTIONS.counterparts.contains(word)
-                || needs_stem(word) && (self.has_stem || word == "v")
+                || is_placeholder(word) && (self.has_stem || word == "v")
         };
         let mut changed = self.gone.iter().chain(&self.come).peekable();
         changed.peek().is_some() && changed.all(counts) && !self.only_adds_a_product()
@@ -129,6 +128,11 @@ impl WordChange {
             .map(|all| all.extract_if(.., |word| is_generation(word)).collect::<Vec<String>>());
         (self.is_extension() && !gone.is_empty() && !come.is_empty()).then_some(Self { gone, come, ..self })
     }
+}
+
+/// Marks a generation only beside another word.
+pub(super) fn is_placeholder(word: &str) -> bool {
+    is_letter(word) || CONVENTIONS.stand_ins.contains(word)
 }
 
 fn is_letter(word: &str) -> bool {

@@ -35,8 +35,8 @@ pub(crate) enum Doubt {
     PartialPlan,
     #[error("a plan moves objects by blocks that were not read, and it may be a link in their chain")]
     UnreadBlocks,
-    #[error("every state that reads it is empty, as after a wrong workspace or backend")]
-    EmptyStates,
+    #[error("a state that reads it is empty, as after a wrong workspace or backend")]
+    EmptyState,
     #[error("it is in a JSON file, which a program has probably written")]
     Json,
 }
@@ -45,7 +45,6 @@ struct Readings<'a> {
     judged: Judged<'a>,
     pending: Vec<StackId>,
     doubt: Option<Doubt>,
-    has_seen_objects: bool,
 }
 
 /// In the order of their files. The blocks of installed modules are left out.
@@ -53,11 +52,12 @@ pub(crate) fn judge_blocks(stacks: &[Stack]) -> Vec<Judged<'_>> {
     let mut all: BTreeMap<(PathBuf, usize), Readings<'_>> = BTreeMap::new();
     for (id, stack) in StackId::enumerate(stacks) {
         let trace = Trace::new(stacks, id);
+        let is_empty = !stack.plan.changes.iter().any(|change| change.is_stored());
         let doubt = match stack.plan.kind {
+            PlanKind::Full if is_empty => Some(Doubt::EmptyState),
             PlanKind::Full => trace.is_incomplete.then_some(Doubt::UnreadBlocks),
             _ => Some(Doubt::PartialPlan),
         };
-        let has_objects = stack.plan.changes.iter().any(|change| change.is_stored());
         for file in trace.blocks.chunk_by(|a, b| std::ptr::eq(a.module, b.module) && a.record.file == b.record.file) {
             let Some(path) = stack.file_of(file[0].module, &file[0].record.file) else { continue };
             let Ok(real_path) = path.canonicalize() else { continue };
@@ -67,15 +67,9 @@ pub(crate) fn judge_blocks(stacks: &[Stack]) -> Vec<Judged<'_>> {
                 let (path, real_path, record) = (path.clone(), real_path.clone(), traced.record);
                 let key = (real_path.clone(), position);
                 let judged = Judged { path, real_path, record, is_shared, is_linked, standing: Standing::Spent };
-                let own = all.entry(key).or_insert(Readings {
-                    judged,
-                    pending: Vec::new(),
-                    doubt: None,
-                    has_seen_objects: false,
-                });
+                let own = all.entry(key).or_insert(Readings { judged, pending: Vec::new(), doubt: None });
                 own.pending.extend((is_pending(traced) && !own.pending.contains(&id)).then_some(id));
                 own.doubt = own.doubt.or(doubt);
-                own.has_seen_objects |= has_objects;
                 own.judged.is_shared |= is_shared;
                 own.judged.is_linked |= is_linked;
             }
@@ -90,12 +84,7 @@ fn is_pending(traced: &Traced<'_>) -> bool {
 
 impl<'a> Readings<'a> {
     fn conclude(self) -> Judged<'a> {
-        let doubt = (self.doubt).or((!self.has_seen_objects).then_some(Doubt::EmptyStates)).or(self
-            .judged
-            .record
-            .place
-            .is_none()
-            .then_some(Doubt::Json));
+        let doubt = self.doubt.or(self.judged.record.place.is_none().then_some(Doubt::Json));
         let standing = match doubt {
             _ if !self.pending.is_empty() => Standing::Pending(self.pending),
             Some(doubt) => Standing::NotJudged(doubt),

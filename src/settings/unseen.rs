@@ -11,6 +11,12 @@ impl Settings {
         let groups = by_root_module(stacks);
         self.pairs.retain_mut(|pair| {
             let block = MovedBlock { from: pair.from.item.clone(), to: pair.to.item.clone() };
+            let taken = |id: &StackId| {
+                let given = &stacks[*id].given_blocks;
+                Some(block.after(given)).filter(|own| given.contains(own))
+            };
+            let taken = StackId::all(stacks).find_map(|id| taken(&id));
+            let block = taken.unwrap_or(block);
             let is_unseen = pair.origin == Origin::Command && !stacks.iter().any(|stack| mentions(stack, pair));
             let takes = |id: &StackId| {
                 stacks[*id].given_blocks.contains(&block)

@@ -1,10 +1,13 @@
 //! Which stacks are copies of one configuration, as dev and prod are, and which may be partners in a split.
 
+use std::cmp::Ordering;
+
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashSet;
 
 use super::{Stack, StackId};
 use crate::address::{Name, Resource, ResourceType};
+use crate::config::outline_of;
 use crate::plan::{Action, Change};
 
 /// The stacks whose objects are matched with each other.
@@ -31,7 +34,7 @@ impl Copies {
             a != b
                 && (names.is_some_and(|(a, b)| a != b)
                     || share_root_module(&stacks[a], &stacks[b])
-                    || are_mostly_alike(&declared[a], &declared[b]))
+                    || are_mostly_alike([&declared[a], &declared[b]], [&stacks[a], &stacks[b]]))
         };
         let copies: FxHashSet<(StackId, StackId)> = pairs().filter(are_copies).collect();
         if copies.is_empty() {
@@ -92,9 +95,18 @@ fn share_root_module(a: &Stack, b: &Stack) -> bool {
             || !outlines[0].is_null() && outlines[0] == outlines[1])
 }
 
-/// Folders that were copied drift apart, while the two sides of a split have little in common.
-fn are_mostly_alike(a: &Declarations<'_>, b: &Declarations<'_>) -> bool {
-    !a.is_empty() && a.intersection(b).count() * 2 >= a.len().max(b.len())
+/// Folders that were copied drift apart, while the two sides of a split have little in common. Half may be chance.
+fn are_mostly_alike([a, b]: [&Declarations<'_>; 2], stacks: [&Stack; 2]) -> bool {
+    let shared: Vec<_> = a.intersection(b).collect();
+    let is_written_alike = |(path, resource): &&(Vec<Name>, &Resource)| {
+        let [a, b] = stacks.map(|stack| outline_of(&stack.plan.configuration, path, resource));
+        a == b
+    };
+    match (shared.len() * 2).cmp(&a.len().max(b.len())) {
+        Ordering::Greater => true,
+        Ordering::Equal => !shared.is_empty() && shared.iter().all(is_written_alike),
+        Ordering::Less => false,
+    }
 }
 
 fn words_of(label: &str) -> FxHashSet<&str> {

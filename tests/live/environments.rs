@@ -257,5 +257,11 @@ fn a_renamed_module_with_its_own_provider_is_planned_with_the_given_pair() {
         assert_eq!(project.pending(), NOTHING);
         project.apply();
         assert_eq!(objects(&project).into_keys().collect::<Vec<_>>(), before);
+
+        call("keys");
+        project.write("keys/main.tf", &module.replace("\"name\"", "\"label\""));
+        let inner = ["--pair", "module.new.random_pet.name", "module.keys.random_pet.label"];
+        project.tfmoved(&[&["blocks", "--write", "--pair", "module.new", "module.keys"], &inner[..]].concat()).exits(0);
+        assert_eq!(project.pending(), NOTHING);
     }
 }

@@ -67,3 +67,38 @@ fn an_empty_state_judges_nothing() {
     project.write("main.tf", &(thing("b", "1") + &moved("a", "b")));
     assert_eq!(statuses(&project, &["--write"]), ["not_judged"]);
 }
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn a_file_that_another_folder_links_to_keeps_its_blocks() {
+    let lab = Lab::new();
+    let [dev, prod] = ["dev", "prod"].map(|name| lab.project(name, Engine::Terraform, Backend::Local));
+    dev.write("main.tf", &thing("a", "1"));
+    std::os::unix::fs::symlink("../dev/main.tf", prod.folder.join("main.tf")).unwrap();
+    dev.apply();
+    dev.write("main.tf", &thing("b", "1"));
+    dev.tfmoved(&["blocks"]).exits(0).says("also read through a link");
+    dev.write("main.tf", &(thing("b", "1") + &moved("a", "b")));
+    dev.apply();
+    dev.tfmoved(&["prune", "--write"]).exits(2).says("also read through a link");
+    assert_eq!(statuses(&dev, &["--write", "--in-modules", ".", "../prod"]), ["not_judged"], "prod's state is empty");
+    prod.apply();
+    assert_eq!(statuses(&dev, &["--write", "--in-modules", ".", "../prod"]), ["spent"]);
+    assert!(!dev.read("main.tf").contains("moved"));
+}
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn an_example_is_no_caller_but_a_test_environment_is() {
+    let lab = Lab::new();
+    let project = lab.project("envs/prod", Engine::Terraform, Backend::Local);
+    let call = "module \"m\" {\n  source = \"../../modules/m\"\n}\n";
+    project.write("main.tf", call);
+    lab.write("examples/basic/main.tf", call);
+    lab.write("envs/test/main.tf", call);
+    lab.write("modules/m/main.tf", &(thing("b", "1") + &moved("a", "b")));
+    project.apply();
+    project.tfmoved(&["prune", "--write", "--in-modules"]).exits(2).says("not looked at: ../test;");
+    std::fs::remove_dir_all(lab.root().join("envs/test")).unwrap();
+    project.tfmoved(&["prune", "--write", "--in-modules"]).exits(0).says("deleted 1 block");
+}

@@ -16,19 +16,19 @@ fn applied(lab: &Lab, engine: Engine, code: &str) -> Project {
 fn values_that_a_move_makes_known_reveal_further_moves() {
     // Only a hash of each parent's id tells the children apart, and nothing but the engine can compute it.
     let code = r#"
-        resource "random_pet" "old_parent" {
+        resource "random_pet" "first" {
           prefix = "parent"
         }
-        resource "random_string" "old_child" {
-          for_each = toset(["old_a", "old_b"])
+        resource "random_string" "child" {
+          for_each = toset(["left-a", "left-b"])
           length   = 8
-          keepers  = { seed = sha256("${random_pet.old_parent.id}${substr(each.key, -1, 1)}") }
+          keepers  = { seed = sha256("${random_pet.first.id}${substr(each.key, -1, 1)}") }
         }
     "#;
     let lab = Lab::new();
     let project = applied(&lab, Engine::Terraform, code);
-    project.write("main.tf", &code.replace("old_", "new_"));
-    assert!(!project.tfmoved(&["blocks"]).exits(0).stdout.contains("child"));
+    project.write("main.tf", &code.replace("left-", "right-").replace("first", "root").replace("child", "leaf"));
+    assert!(!project.tfmoved(&["blocks"]).exits(0).stdout.contains("leaf"));
     project.tfmoved(&["script", "--verify"]).exits(0).says("verified 3 moves (2 found by planning again)");
     project.tfmoved(&["blocks", "--write", "--verify"]).exits(0).says("verified 3 moves (2 found by planning again)");
     assert_eq!(project.pending(), Vec::<String>::new());
@@ -107,7 +107,7 @@ fn removed_and_import_blocks_are_tried_and_an_import_that_loses_values_fails() {
 
     let both = ["blocks", "--verify", ".", "../destination"];
     source.tfmoved(&both).exits(1).says("because of keepers").says("`tfmoved script --verify` moves the objects whole");
-    let outcome = source.tfmoved(&[&both[..], &["--keep-apart", "random_integer.with_keepers"]].concat()).exits(0);
+    let outcome = source.tfmoved(&[&both[..], &["--keep-apart", "random_integer.with_keepers"]].concat()).exits(2);
     assert!(outcome.stdout.contains("removed {") && outcome.stdout.contains("import {"), "{}", outcome.stdout);
     outcome.says("verified 1 move as blocks; what remains is 1 to add, 0 to change, 1 to destroy");
 }

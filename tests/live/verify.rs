@@ -11,11 +11,11 @@ module "old" {
   source = "../modules/named"
   prefix = var.team
 }
-resource "random_string" "short_old" {
+resource "random_string" "short_code" {
   length  = 5
   keepers = { use = "short", workspace = terraform.workspace, seed = file("../seed.txt") }
 }
-resource "random_string" "long_old" {
+resource "random_string" "long_code" {
   length  = 9
   keepers = { use = "long" }
 }
@@ -53,7 +53,7 @@ impl Refactored {
         own.project.init();
         own.project.run(&["workspace", "new", "staging"]);
         own.project.run(&[&["apply", "-auto-approve"], own.plan_arguments()].concat());
-        own.lab.write("code/app/main.tf", &BEFORE.replace("old\"", "new\""));
+        own.lab.write("code/app/main.tf", &BEFORE.replace("old\"", "new\"").replace("_code", "_tag"));
         own
     }
 
@@ -73,7 +73,7 @@ impl Refactored {
 fn proves_the_moves_and_touches_nothing_until_told(engine: Engine, backend: Backend) {
     let case = Refactored::new(engine, backend);
     let untouched = case.files_and_state();
-    let holds_state = |text: &str| text.contains("short_old") && text.contains("\"lineage\"");
+    let holds_state = |text: &str| text.contains("short_code") && text.contains("\"lineage\"");
     let in_files = untouched.0.values().any(|content| holds_state(&String::from_utf8_lossy(content)));
     assert!(in_files || untouched.1.values().any(|object| holds_state(object)), "the state is among what is compared");
 
@@ -90,8 +90,8 @@ fn proves_the_moves_and_touches_nothing_until_told(engine: Engine, backend: Back
     assert!(!script.stderr.contains("running init"), "{}", script.stderr);
     assert!(case.files_and_state() == untouched, "script changed something");
 
-    let wrong = ["blocks", "--write", "--verify", "--pair", "random_string.short_old", "random_string.long_new"];
-    let refuted = case.tfmoved(&wrong).exits(1).says("random_string.short_old → random_string.long_new: the engine");
+    let wrong = ["blocks", "--write", "--verify", "--pair", "random_string.short_code", "random_string.long_tag"];
+    let refuted = case.tfmoved(&wrong).exits(1).says("random_string.short_code → random_string.long_tag: the engine");
     assert_eq!(refuted.says("length").stdout, "");
     assert!(case.files_and_state() == untouched, "a failed verification changed something");
 

@@ -173,10 +173,16 @@ impl Loader<'_> {
             Ok(plan) => return Ok((plan, Vec::new())),
             Err(error) => advised(error),
         };
-        let is_of_modules =
-            |block: &&MovedBlock| matches!((&block.from, &block.to), (Endpoint::Module(_), Endpoint::Module(_)));
-        let blocks: Vec<MovedBlock> = self.pairs.iter().filter(is_of_modules).cloned().collect();
-        if blocks.is_empty() || !matches!(error, EngineError::ProviderGone(..)) || root.hosted().is_some() {
+        let EngineError::ProviderGone(_, module) = &error else { return Err(error) };
+        // A resource that was renamed too would be left without its provider as well.
+        let is_needed = |block: &&MovedBlock| match &block.from {
+            Endpoint::Module(_) => true,
+            Endpoint::Resource(from) => {
+                block.after(self.pairs) != **block || module.parse().is_ok_and(|own: Endpoint| own.covers(from))
+            }
+        };
+        let blocks: Vec<MovedBlock> = self.pairs.iter().filter(is_needed).map(|own| own.after(self.pairs)).collect();
+        if blocks.is_empty() || root.hosted().is_some() {
             return Err(error);
         }
         let files = [TrialFile { path: folder.join(GIVEN_BLOCKS_FILE), content: moved_hcl(&blocks).into() }];

@@ -1,5 +1,6 @@
 //! The states that run the same code as the sources, and that were not looked at.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Sources;
@@ -20,6 +21,8 @@ pub(in crate::cli) enum Unchecked {
     Environments { folder: String, names: Vec<String> },
     #[error("{module} has callers that were not looked at: {}; pass them too, or --recursive", callers.join(", "))]
     Callers { module: String, callers: Vec<String> },
+    #[error("{file} is also read through a link by folders that were not looked at: {}; pass them too", folders.join(", "))]
+    Links { file: String, folders: Vec<String> },
     #[error("the workspaces of {folder} could not be listed: {cause}")]
     Unlisted { folder: String, cause: EngineError },
 }
@@ -120,6 +123,25 @@ impl Sources {
         };
         modules.iter().filter_map(unchecked).collect()
     }
+
+    /// The other folders that read these files, which are given without links.
+    pub(in crate::cli) fn unchecked_links(&self, files: &[PathBuf], matters: fn(&Path) -> bool) -> Vec<Unchecked> {
+        let Some(stack) = self.stacks.first().filter(|_| !files.is_empty()) else { return Vec::new() };
+        let modules = self.stacks.iter().flat_map(|stack| stack.configuration.modules());
+        let homes = modules.filter_map(|(_, module)| module.home.as_deref());
+        let known: Vec<&Path> = homes.chain(self.stacks.iter().map(|stack| &*stack.real_folder)).collect();
+        let mut readers: BTreeMap<PathBuf, Vec<String>> = BTreeMap::new();
+        for folder in neighbours(&stack.real_folder).iter().filter(|folder| !known.contains(&folder.as_path())) {
+            let links = engine::configuration_files(folder).filter(|file| file.is_symlink());
+            for file in
+                links.filter_map(|link| link.canonicalize().ok()).filter(|file| files.contains(file) && matters(file))
+            {
+                readers.entry(file).or_default().push(stack.spelling_of(folder).display().to_string());
+            }
+        }
+        let spelled = |file: &Path| stack.spelling_of(file).display().to_string();
+        readers.into_iter().map(|(file, folders)| Unchecked::Links { file: spelled(&file), folders }).collect()
+    }
 }
 
 /// The git repository of the first module, or else the folder that holds all of them and their known callers.
@@ -127,4 +149,13 @@ fn repository(modules: &[&Path], callers: &[&Path]) -> Option<PathBuf> {
     let mut above = modules.first()?.ancestors();
     let holds_all = |folder: &&Path| modules.iter().chain(callers).all(|own| own.starts_with(folder));
     above.clone().find(|folder| folder.join(".git").exists()).or_else(|| above.find(holds_all)).map(Path::to_owned)
+}
+
+/// The folders of its git repository, or else those beside it.
+fn neighbours(folder: &Path) -> Vec<PathBuf> {
+    if let Some(top) = folder.ancestors().find(|folder| folder.join(".git").exists()) {
+        return engine::folders_with_code(top);
+    }
+    let entries = folder.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()).collect()
 }

@@ -11,7 +11,7 @@ use crate::address::{InstanceAddress, InstanceKey};
 use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::{Naming, Proposal};
-use crate::matching::words::{WordChange, Words};
+use crate::matching::words::{WordChange, Words, is_placeholder};
 use crate::model::{Difference, Shape};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
@@ -55,6 +55,10 @@ fn check(proposal: &Proposal<'_>) -> Check {
 /// A rotation may come with a refactoring, so the names are also looked at without the keys and the modules.
 fn next_generation(from: &InstanceAddress, to: &InstanceAddress) -> Option<WordChange> {
     let change = |words: fn(&InstanceAddress) -> Words| words(from).to(&words(to));
+    // `a` to `b` is a plain rename, and a module or key that stays around it does not make it less so.
+    if from.module == to.module && from.key == to.key && is_placeholder(from.resource.name.as_str()) {
+        return Some(change(|own| Words::of(own.resource.name.as_str()))).filter(WordChange::is_next_generation);
+    }
     let count =
         |is_counted: fn(&InstanceKey) -> bool| [from, to].map(|own| own.keys().filter(|key| is_counted(key)).count());
     // Where `db_1` becomes `db[0]`, or `db[0]` becomes `db["1"]`, the number comes or goes for that reason alone.
@@ -101,9 +105,12 @@ mod tests {
 
     #[test]
     fn other_renames_are_not() {
-        for (from, to) in
-            [("tls_private_key.ci", "tls_private_key.deploy"), ("tls_private_key.ci_1", "tls_private_key.ci[0]")]
-        {
+        for (from, to) in [
+            ("tls_private_key.ci", "tls_private_key.deploy"),
+            ("tls_private_key.ci_1", "tls_private_key.ci[0]"),
+            ("module.ci.tls_private_key.k", "module.ci.tls_private_key.this"),
+            (r#"tls_private_key.a["web"]"#, r#"tls_private_key.b["web"]"#),
+        ] {
             assert_eq!(renamed(from, to).moves().len(), 1, "{from}");
         }
     }

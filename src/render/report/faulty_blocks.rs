@@ -27,7 +27,7 @@ impl Report<'_> {
         let ((from, to), [explanation, remedy]) = (self.ends(faulty), self.harm(faulty));
         let kind = match faulty.fault {
             BlockFault::Crossed { .. } => "crossed",
-            BlockFault::Undeclared => "undeclared",
+            BlockFault::Undeclared { .. } => "undeclared",
             BlockFault::Skipped => "skipped",
         };
         json!({
@@ -60,9 +60,13 @@ impl Report<'_> {
             _ => format!("{} and {others} more are", self.stored(first)),
         };
         let (harm, remedy) = match &faulty.fault {
-            BlockFault::Undeclared => (
+            BlockFault::Undeclared { lacks_link } => (
                 format!("the code does not declare where it leads, so {objects} destroyed"),
-                "correct its `to`".to_owned(),
+                match lacks_link {
+                    true => "keep it, and let `tfmoved blocks --write` add the next link; or correct its `to`",
+                    false => "correct its `to`",
+                }
+                .to_owned(),
             ),
             BlockFault::Skipped => (
                 format!("the engine skips it, as the state has an object there already, so {objects} destroyed"),
