@@ -19,6 +19,7 @@ providers=(
   terraform-provider-tls=4.3.0
   terraform-provider-vault=5.9.0
 )
+older_programs=(terraform=0.12.31 terraform=0.13.7 terraform=1.5.7 opentofu=1.9.1 terragrunt=0.67.16 terragrunt=0.85.1)
 servers=(etcd=3.4.16 kubernetes-server=1.34.3 postgresql=18.6)
 python_packages=('moto[server]==5.2.7')
 
@@ -64,6 +65,19 @@ RC
   echo "${programs[*]} ${providers[*]}" >"$tools/pins"
 }
 
+# Each in a folder of its own, such as older/terraform-0.13.7, which a test puts on PATH.
+install_older_programs() {
+  local older=$lab/older program
+  is_current "$older" "${older_programs[*]}" && return
+  need micromamba "Install it as its manual says: https://mamba.readthedocs.io"
+  echo ".ci/lab: installing older engines in $older" >&2
+  rm -rf "$older"
+  for program in "${older_programs[@]}"; do
+    micromamba create --yes --prefix "$older/${program/=/-}" --channel conda-forge --no-deps "$program" >&2
+  done
+  echo "${older_programs[*]}" >"$older/pins"
+}
+
 install_servers() {
   local prefix=$lab/servers
   is_current "$prefix" "${servers[*]}" && return
@@ -90,6 +104,7 @@ install() {
   (
     if command -v flock >/dev/null; then flock 9; fi
     install_tools
+    install_older_programs
     install_servers
     install_emulator
   ) 9>"$lab/install.lock"

@@ -53,8 +53,7 @@ pub(super) fn run(arguments: &PruneArgs) -> Result<Status, CliError> {
     let (doomed, shared): (Vec<&Judged<'_>>, Vec<_>) =
         spent.partition(|block| arguments.in_modules || !block.is_shared);
 
-    let mut modules: Vec<&Path> =
-        doomed.iter().filter(|block| block.is_shared).map(|block| block.real_folder()).collect();
+    let mut modules: Vec<&Path> = doomed.iter().map(|block| block.real_folder()).collect();
     modules.sort();
     modules.dedup();
     let mut unchecked = sources.unchecked_states(|_| !doomed.is_empty());
@@ -80,7 +79,7 @@ pub(super) fn run(arguments: &PruneArgs) -> Result<Status, CliError> {
         output::note(&format_args!(
             "--write leaves {count} in modules, whose callers may be elsewhere; add --in-modules"
         ));
-    } else if arguments.in_modules && modules.is_empty() {
+    } else if arguments.in_modules && !doomed.iter().any(|block| block.is_shared) {
         output::note(&"--in-modules does nothing, since no local module has a spent block");
     }
     if arguments.write && !is_writing {

@@ -53,9 +53,9 @@ pub(crate) enum EngineError {
     )]
     ProviderGone(Box<EngineError>, String),
     #[error(
-        "{name} {found} is too old: tfmoved runs {name} {oldest} or later.\nUpgrade it, or make the plan yourself and pass its JSON."
+        "this {name} is too old: tfmoved runs {name} {oldest} or later.\nUpgrade it, or make the plan yourself and pass its JSON."
     )]
-    TooOld { name: &'static str, found: EngineVersion, oldest: EngineVersion },
+    TooOld { name: &'static str, oldest: EngineVersion },
     #[error(transparent)]
     State(#[from] StateError),
     #[error("interrupted")]

@@ -38,8 +38,10 @@ pub(super) fn blame_age(failure: EngineError, program: &Path, kind: EngineKind, 
         EngineKind::Direct(Dialect::Terraform) => ("Terraform", OLDEST_TERRAFORM),
         EngineKind::Terragrunt => ("Terragrunt", OLDEST_TERRAGRUNT),
     };
-    let found = installed(program, kind, folder).filter(|found| *found < oldest);
-    found.map_or(failure, |found| EngineError::TooOld { name, found, oldest })
+    // Some builds of Terragrunt do not know their version. An old one hands its own commands to the engine.
+    let is_older =
+        failure.says("no command named \"info\"") || installed(program, kind, folder).is_some_and(|own| own < oldest);
+    if is_older { EngineError::TooOld { name, oldest } } else { failure }
 }
 
 impl RootModule {

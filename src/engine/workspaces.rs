@@ -5,6 +5,7 @@ use std::path::Path;
 use super::root::Place;
 use super::state::LOCAL_STATE;
 use super::{EngineError, Observer, RootModule};
+use crate::plan::Dialect;
 
 pub(crate) const DEFAULT_WORKSPACE: &str = "default";
 const LOCAL_WORKSPACES: &str = "terraform.tfstate.d";
@@ -19,7 +20,10 @@ impl RootModule {
     }
 
     pub(crate) fn workspaces(&self, observer: Observer<'_>) -> Result<Vec<String>, EngineError> {
-        let list = || self.run(self.command(&Place::Real, &["workspace", "list"]).args(self.variables_for_reading()));
+        // Terraform needs no variables here, and refuses them.
+        let is_tofu = self.inner_engine.dialect() == Dialect::OpenTofu;
+        let variables = if is_tofu { self.variables_for_reading() } else { Vec::new() };
+        let list = || self.run(self.command(&Place::Real, &["workspace", "list"]).args(&variables));
         match self.with_init(observer, list) {
             Ok(output) => Ok(names_in(&output.text()?)),
             Err(error) if error.says("workspaces not supported") => Ok(vec![DEFAULT_WORKSPACE.to_owned()]),

@@ -33,8 +33,6 @@ struct Push {
 /// Why nothing was changed.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Refusal {
-    #[error("this is not the state that was planned: {0}.\nCheck the workspace and the backend, and run this again.")]
-    Misfit(Box<Misfit>),
     #[error("two of the sources lead to this one state.\nPass each state once, with its own folder or workspace.")]
     Twice,
     #[error(transparent)]
@@ -110,7 +108,7 @@ impl Migration {
         observer: Observer<'_>,
     ) -> Result<(), Refusal> {
         let is_same = root.pull(observer)?.is_same_as(&self.pulled[&stack]);
-        if is_same { Ok(()) } else { Err(Refusal::Misfit(Misfit::Written.into())) }
+        if is_same { Ok(()) } else { Err(StateError::NotPlanned(Misfit::Written.into()).into()) }
     }
 
     /// Into a new folder that only the user can read.
@@ -163,7 +161,9 @@ fn release(push: &Push, root: &RootModule) -> Result<(), EngineError> {
 
 fn check(stacks: &[Stack], pulled: &States) -> Result<(), (StackId, Refusal)> {
     for (stack, state) in pulled {
-        state.check_against(&stacks[*stack].plan).map_err(|misfit| (*stack, Refusal::Misfit(misfit.into())))?;
+        state
+            .check_against(&stacks[*stack].plan)
+            .map_err(|misfit| (*stack, StateError::NotPlanned(misfit.into()).into()))?;
         // It would drop what it seems to have received.
         if !state.is_empty() && pulled.range(..stack).any(|(_, earlier)| earlier.is_same_as(state)) {
             return Err((*stack, Refusal::Twice));

@@ -62,6 +62,8 @@ pub(crate) enum StateError {
         "the state already holds an object at {0}, so it is not the one that was planned.\nCheck the workspace and the backend, and plan again."
     )]
     Occupied(Box<InstanceAddress>),
+    #[error("this is not the state that was planned: {0}.\nCheck the workspace and the backend, and plan again.")]
+    NotPlanned(Box<Misfit>),
 }
 
 impl State {

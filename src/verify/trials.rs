@@ -9,7 +9,7 @@ use super::outcome::Failure;
 use super::paths::restore_paths;
 use crate::engine::{EngineError, FolderKind, Observer, RootModule, Step, Trial, TrialPlan};
 use crate::stack::{Stack, StackId};
-use crate::state::{self, State, States};
+use crate::state::{self, Misfit, State, StateError, States};
 use crate::text;
 
 pub(super) struct Trials<'a, H> {
@@ -93,6 +93,10 @@ fn read_state(stack: &Stack, root: Option<&RootModule>, show: Observer<'_>) -> R
         return Ok(State::parse(&text::decode(bytes))?);
     };
     let mut state = root.pull(show)?;
+    // A state that has only moved on is left to the trial to judge.
+    if let Err(misfit @ (Misfit::Lineage | Misfit::Missing(_) | Misfit::Other(_))) = state.check_against(&stack.plan) {
+        return Err(StateError::NotPlanned(misfit.into()).into());
+    }
     state.begin(stack.plan.version);
     Ok(state)
 }

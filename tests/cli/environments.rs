@@ -27,12 +27,16 @@ fn a_copy_beside_it_changes_nothing_about_any_case() {
 }
 
 #[test]
-fn of_the_recorded_blocks_only_the_skipped_one_is_faulty() {
+fn of_the_recorded_blocks_only_those_that_lose_an_object_are_faulty() {
     for case in recorded::all() {
         let report: Value = serde_json::from_str(&case.run(&["--format", "json"]).0).unwrap();
         let kinds: Vec<_> = report["faulty_blocks"].as_array().unwrap().iter().map(|own| own["kind"].clone()).collect();
-        let is_skipped = case.name == "module-move-blocked-by-half-apply";
-        assert_eq!(kinds, if is_skipped { &["skipped"][..] } else { &[] }, "{}", case.name);
+        let wanted: &[&str] = match &*case.name {
+            "module-move-blocked-by-half-apply" => &["skipped"],
+            "rename-of-a-rename" => &["undeclared"],
+            _ => &[],
+        };
+        assert_eq!(kinds, wanted, "{}", case.name);
     }
 }
 

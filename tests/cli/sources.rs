@@ -44,6 +44,7 @@ impl Bench {
               for last; do :; done
               : >"${{last#-out=}}" ;;
             show) cat "$BENCH/plan.json" ;;
+            state) cat "$BENCH/state.json" ;;
             esac"#
         );
         // A child writes it: a handle of ours, inherited by another test's fork, would make it too busy to run.
@@ -195,6 +196,7 @@ fn hosted_backends_are_explained_before_the_run_starts() {
 fn a_trial_that_is_not_cut_off_from_the_real_state_pushes_nothing() {
     // The stand-in ignores -chdir and TF_DATA_DIR, as a careless wrapper might.
     let bench = Bench::new("");
+    fs::copy(case("state.json"), bench.path("state.json")).unwrap();
     bench.run(&["script", "app", "--verify"]).fails_with("did not switch to its private copy");
     assert!(!bench.read("calls").contains("push") && !bench.has_temporary_files());
 }

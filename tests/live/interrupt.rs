@@ -31,8 +31,8 @@ fn catch_plan(pipe: &Path, tfmoved: &mut Child) -> File {
 
 fn locks(lab: &Lab, project: &Project, backend: Backend) -> Vec<String> {
     let names: Vec<String> = match backend {
-        Backend::S3 => project.bucket_objects().into_keys().collect(),
         Backend::Local => lab.files().keys().map(|file| file.display().to_string()).collect(),
+        _ => project.bucket_objects().into_keys().collect(),
     };
     names.into_iter().filter(|name| name.ends_with(".tflock") || name.ends_with(".lock.info")).collect()
 }

@@ -32,6 +32,11 @@ pub(crate) enum Backend {
     Local,
     /// A bucket of its own in the emulator, with locking.
     S3,
+    /// The same in the words that every release knows, and without a lock.
+    OlderS3,
+    /// A schema of its own in PostgreSQL.
+    Pg,
+    Http,
 }
 
 /// Makes six tests of a function that takes an [`Engine`] and a [`Backend`].
@@ -59,13 +64,22 @@ pub(crate) use for_each_engine_and_backend;
 /// Root modules and other files under one temporary folder.
 pub(crate) struct Lab {
     scratch: TempDir,
+    path: String,
 }
 
 impl Lab {
     pub(crate) fn new() -> Self {
-        assert!(std::env::var_os("TFMOVED_LAB").is_some(), "run this through .ci/lab");
+        Self::with(&[])
+    }
+
+    /// With older programs, such as `terraform-0.13.7`, in place of the current ones.
+    pub(crate) fn with(older: &[&str]) -> Self {
+        let home = std::env::var("TFMOVED_LAB").expect("run this through .ci/lab");
+        let folders = older.iter().map(|program| format!("{home}/older/{program}/bin"));
+        let folders = folders.inspect(|folder| assert!(Path::new(folder).is_dir(), "{folder}"));
+        let path = folders.chain(std::env::var("PATH")).collect::<Vec<_>>().join(":");
         let scratch = tempfile::Builder::new().prefix("lab").tempdir().unwrap();
-        let lab = Self { scratch };
+        let lab = Self { scratch, path };
         fs::create_dir(lab.root()).unwrap();
         fs::create_dir(lab.temporary()).unwrap();
         lab
@@ -97,12 +111,29 @@ impl Lab {
         fs::create_dir_all(&folder).unwrap();
         let unique = format!("{}-{name}", self.scratch.path().file_name().unwrap().display());
         let bucket = unique.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        let project = Project { folder, engine, bucket, temporary: self.temporary(), workspace: None };
+        let project =
+            Project { folder, engine, bucket, temporary: self.temporary(), workspace: None, path: self.path.clone() };
         if engine == Engine::Terragrunt {
             project.write("terragrunt.hcl", "");
         }
         match backend {
-            Backend::S3 => project.use_s3(),
+            Backend::S3 => {
+                project.use_s3("use_path_style = true\nuse_lockfile = true\nskip_requesting_account_id = true")
+            }
+            Backend::OlderS3 => {
+                let endpoint = std::env::var("AWS_ENDPOINT_URL").unwrap();
+                let endpoints = ["", "iam_", "sts_"].map(|service| format!("{service}endpoint = {endpoint:?}\n"));
+                project
+                    .use_s3(&format!("{}force_path_style = true\nskip_metadata_api_check = true", endpoints.concat()));
+            }
+            Backend::Pg => {
+                let [user, password, port] =
+                    ["PGUSER", "PGPASSWORD", "PGPORT"].map(|name| std::env::var(name).unwrap());
+                let address = format!("postgres://{user}:{password}@127.0.0.1:{port}/postgres?sslmode=disable");
+                let schema = project.bucket.replace('-', "_");
+                project.use_backend("pg", &format!("conn_str = {address:?}\nschema_name = {schema:?}"));
+            }
+            Backend::Http => project.use_backend("http", &format!("address = {:?}", crate::state_server::start())),
             // Terragrunt runs in a cache, which is no place for a state.
             Backend::Local if engine == Engine::Terragrunt => project.use_backend(
                 "local",
@@ -140,6 +171,7 @@ pub(crate) struct Project {
     bucket: String,
     temporary: PathBuf,
     workspace: Option<String>,
+    path: String,
 }
 
 impl Project {
@@ -154,7 +186,7 @@ impl Project {
     /// Any program, to be run in the project's folder.
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(&self.folder).env("TMPDIR", &self.temporary).stdin(Stdio::null());
+        command.current_dir(&self.folder).env("PATH", &self.path).env("TMPDIR", &self.temporary).stdin(Stdio::null());
         // Terragrunt's provider cache would otherwise be shared with the user, and with tests that rewrite it.
         command.env("XDG_CACHE_HOME", self.temporary.with_file_name("cache"));
         command.envs(self.workspace.iter().map(|name| ("TF_WORKSPACE", name)));
@@ -233,10 +265,9 @@ impl Project {
         keys.map(|key| (key.to_owned(), emulator("GET", &format!("/{}/{key}", self.bucket)))).collect()
     }
 
-    fn use_s3(&self) {
+    fn use_s3(&self, more: &str) {
         emulator("PUT", &format!("/{}", self.bucket));
-        let settings = "key = \"state\"\nuse_path_style = true\nuse_lockfile = true\n\
-                        skip_credentials_validation = true\nskip_requesting_account_id = true";
+        let settings = format!("key = \"state\"\nskip_credentials_validation = true\n{more}");
         self.use_backend("s3", &format!("bucket = \"{}\"\n{settings}", self.bucket));
     }
 

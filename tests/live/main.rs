@@ -5,6 +5,7 @@ mod blocks;
 #[path = "../tools/case/mod.rs"]
 mod case;
 mod catalog;
+mod differential;
 mod dns;
 mod engines;
 mod environments;
@@ -17,7 +18,9 @@ mod import_ids;
 mod imports;
 mod interrupt;
 mod lab;
+mod migrate;
 mod moving;
+mod pinning;
 #[expect(dead_code, reason = "only the generator counts how many types it could answer")]
 #[path = "../tools/prober/mod.rs"]
 mod prober;
@@ -28,6 +31,9 @@ mod renamed_folder;
 mod schemas;
 mod script;
 mod split;
+mod state_server;
+mod surroundings;
 mod trials;
 mod verify;
+mod versions;
 mod written_blocks;

@@ -102,3 +102,31 @@ fn an_example_is_no_caller_but_a_test_environment_is() {
     std::fs::remove_dir_all(lab.root().join("envs/test")).unwrap();
     project.tfmoved(&["prune", "--write", "--in-modules"]).exits(0).says("deleted 1 block");
 }
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn every_way_of_reading_a_module_keeps_its_blocks() {
+    let lab = Lab::new();
+    let project = lab.project("live/dev/app", Engine::Terraform, Backend::Local);
+    let spent = thing("b", "1") + &moved("a", "b");
+    lab.write(".git/HEAD", "");
+    lab.write("modules/app/main.tf", &spent);
+    project.write("main.tf", &(spent + "module \"m\" {\n  source = \"../../../modules/app\"\n}\n"));
+    project.write("dev.tfvars", "");
+    project.apply();
+    lab.write("live/common/app.hcl", "terraform {\n  source = \"${get_repo_root()}/modules//app\"\n}\n");
+    let prune = || project.tfmoved(&["prune", "--write", "--in-modules", "--", "-var-file=dev.tfvars"]);
+    for (file, text) in [
+        ("main.tf", r#"module "whole" { source = "../../dev/app" }"#),
+        ("main.tf", r#"module "pinned" { source = "git::ssh://git.example/infra.git//modules/app?ref=v1" }"#),
+        ("terragrunt.hcl", r#"terraform { source = "../../dev/app" }"#),
+        ("terragrunt.hcl", r#"terraform { source = "${include.common.locals.base}//app" }"#),
+        ("terragrunt.hcl", r#"terraform { source = local.source }"#),
+        ("terragrunt.hcl", r#"include "common" { path = "${dirname(find_in_parent_folders())}/common/app.hcl" }"#),
+    ] {
+        lab.write(&format!("live/prod/app/{file}"), text);
+        prune().exits(2).says("prod/app");
+        std::fs::remove_dir_all(lab.root().join("live/prod")).unwrap();
+    }
+    prune().exits(0).says("deleted 1 block from main.tf");
+}

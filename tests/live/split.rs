@@ -16,7 +16,14 @@ echo "$2" >>"$CALLS"
 if [ "$(wc -l <"$CALLS")" -eq "$AT" ]; then eval "$INSTEAD"; else "$ENGINE" "$@"; fi
 "#;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Means {
+    Script,
+    Migrate,
+}
+
 struct Split {
+    means: Means,
     lab: Lab,
     projects: [Project; 2],
     script: PathBuf,
@@ -39,7 +46,7 @@ impl Split {
         fs::write(&wrapper, WRAPPER).unwrap();
         fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
         let script = script(&projects[0], "moves.sh", &[".", "../two", "--engine", engine.name()]);
-        Self { lab, projects, script }
+        Self { means: Means::Script, lab, projects, script }
     }
 
     /// Each state gives an object to the other, and one of them hands on the address too.
@@ -49,14 +56,32 @@ impl Split {
         Self::new(engine, backend, before, after)
     }
 
-    /// Runs the script with `instead` in place of the engine's call number `at`. Returns the calls made.
+    fn by(self, means: Means) -> Self {
+        Self { means, ..self }
+    }
+
+    fn run(&self) -> Outcome {
+        self.run_with(0, "").0
+    }
+
+    /// Makes the moves with `instead` in place of the engine's call number `at`. Returns the calls made.
     fn run_with(&self, at: usize, instead: &str) -> (Outcome, Vec<String>) {
         let (project, calls) = (&self.projects[0], self.lab.root().join("calls"));
         fs::write(&calls, "").unwrap();
         let engine = which::which(project.engine.name()).unwrap();
         let path = format!("{}:{}", self.lab.root().display(), std::env::var("PATH").unwrap());
-        let mut command = project.command("sh");
-        command.arg(&self.script).env("PATH", path).env("ENGINE", engine).env("CALLS", &calls);
+        let mut command = match self.means {
+            Means::Script => project.command("sh"),
+            Means::Migrate => {
+                project.tfmoved_command(&["migrate", "--yes", "--jobs=1", "--engine", project.engine.name()])
+            }
+        };
+        command.args(if self.means == Means::Script {
+            vec![self.script.to_str().unwrap()]
+        } else {
+            vec![".", "../two"]
+        });
+        command.env("PATH", path).env("ENGINE", engine).env("CALLS", &calls);
         let outcome = Outcome::of(command.env("AT", at.to_string()).env("INSTEAD", instead));
         (outcome, fs::read_to_string(calls).unwrap().lines().map(str::to_owned).collect())
     }
@@ -138,7 +163,7 @@ fn an_object_goes_only_to_the_planned_state() {
     let [one, two] = &split.projects;
     let state = two.folder.join("terraform.tfstate");
     fs::rename(&state, state.with_extension("away")).unwrap();
-    sh(one, &split.script).exits(1).says("terraform_data.stays is missing");
+    sh(one, &split.script).exits(1).says("not the state that was planned");
     fs::rename(state.with_extension("away"), &state).unwrap();
     sh(one, &split.script).exits(0);
 
@@ -148,8 +173,8 @@ fn an_object_goes_only_to_the_planned_state() {
 }
 
 /// Fails every call, fails after every push that went through, and writes just before every push.
-fn no_mishap_loses_an_object(engine: Engine, backend: Backend) {
-    let split = Split::both_ways(engine, backend);
+fn no_mishap_loses_an_object(engine: Engine, backend: Backend, means: Means) {
+    let split = Split::both_ways(engine, backend).by(means);
     let original = split.states();
     split.save();
     let (outcome, calls) = split.run_with(0, "");
@@ -161,7 +186,13 @@ fn no_mishap_loses_an_object(engine: Engine, backend: Backend) {
     let pushes: Vec<usize> = (1..).zip(&calls).filter(|(_, call)| *call == "push").map(|(at, _)| at).collect();
     assert_eq!(pushes.len(), 3);
     for at in 1..pushes[0] {
-        split.run_with(at, "exit 1").0.exits(1).says("changed no state");
+        let outcome = split.run_with(at, "exit 1").0;
+        match means {
+            Means::Script => drop(outcome.exits(1).says("changed no state")),
+            // Only a warning depends on the list of workspaces.
+            Means::Migrate if calls[at - 1] == "list" => split.restore(),
+            Means::Migrate => drop(outcome.exits(1)),
+        }
     }
     assert_eq!(split.states(), original);
 
@@ -169,9 +200,9 @@ fn no_mishap_loses_an_object(engine: Engine, backend: Backend) {
     let failures = (pushes[0]..=calls.len()).filter(|at| !pushes.contains(at)).map(|at| (at, "exit 1"));
     let at_pushes = pushes.iter().flat_map(|&at| [(at, "exit 1"), (at, r#""$ENGINE" "$@"; exit 1"#), (at, intrusion)]);
     for (at, instead) in failures.chain(at_pushes) {
-        split.run_with(at, instead).0.exits(1).says("run this script again").says(".tfstate");
+        split.run_with(at, instead).0.exits(1).says("again: it does only what is left").says(".tfstate");
         split.still_holds(&original);
-        sh(&split.projects[0], &split.script).exits(0);
+        split.run().exits(0);
         assert_eq!(split.states(), wanted, "{instead} at call {at}");
         if instead == intrusion {
             let folder = fs::read_to_string(split.lab.root().join("calls.intruder")).unwrap();
@@ -185,13 +216,40 @@ fn no_mishap_loses_an_object(engine: Engine, backend: Backend) {
 #[test]
 #[ignore = "needs OpenTofu and shellcheck: run through .ci/lab"]
 fn no_mishap_loses_an_object_from_local_states() {
-    no_mishap_loses_an_object(Engine::Tofu, Backend::Local);
+    no_mishap_loses_an_object(Engine::Tofu, Backend::Local, Means::Script);
 }
 
 #[test]
 #[ignore = "needs Terraform, shellcheck and the emulator: run through .ci/lab"]
 fn no_mishap_loses_an_object_from_states_in_s3() {
-    no_mishap_loses_an_object(Engine::Terraform, Backend::S3);
+    no_mishap_loses_an_object(Engine::Terraform, Backend::S3, Means::Script);
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn no_mishap_in_a_migration_loses_an_object_from_local_states() {
+    no_mishap_loses_an_object(Engine::Terraform, Backend::Local, Means::Migrate);
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn no_mishap_in_a_migration_loses_an_object_from_states_in_s3() {
+    no_mishap_loses_an_object(Engine::Tofu, Backend::S3, Means::Migrate);
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn a_migration_does_not_overwrite_a_first_write_to_an_empty_destination() {
+    let [rehearsal, split] = [(); 2].map(|()| {
+        let (before, after) = ([thing("a", "x"), String::new()], [thing("new", "y"), thing("b", "x")]);
+        Split::new(Engine::Terraform, Backend::S3, before, after).by(Means::Migrate)
+    });
+    let original = split.states();
+    let first_push = rehearsal.run_with(0, "").1.iter().position(|call| call == "push").unwrap() + 1;
+    split.run_with(first_push, r#""$ENGINE" apply -auto-approve && "$ENGINE" "$@""#).0.exits(1).says("did not succeed");
+    let [source, destination] = split.states();
+    assert_eq!(source, original[0]);
+    assert!(destination.len() == 1 && destination.keys().ne(source.keys()), "{destination:?}");
 }
 
 #[test]
@@ -208,9 +266,12 @@ fn a_locked_state_is_left_alone() {
         assert!(lines.any(|line| line.unwrap().contains("Only 'yes' will be accepted")));
 
         let outcome = sh(locked, &split.script);
+        let migration =
+            locked.tfmoved(&["migrate", "--yes", ".", "../two", "--engine", engine.name(), "--", "-lock=false"]);
         drop(apply.stdin.take());
         apply.wait().unwrap();
         outcome.exits(1).says("lock");
+        migration.exits(1).says("lock");
         assert_eq!(objects(locked), original[0]);
         split.still_holds(&original);
         sh(locked, &split.script).exits(0);

@@ -1,6 +1,6 @@
 //! The states that run the same code as the sources, and that were not looked at.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::Sources;
@@ -23,6 +23,8 @@ pub(in crate::cli) enum Unchecked {
     Callers { module: String, callers: Vec<String> },
     #[error("{file} is also read through a link by folders that were not looked at: {}; pass them too", folders.join(", "))]
     Links { file: String, folders: Vec<String> },
+    #[error("{module} is also fetched from git by {}, whose states need its blocks when they take a newer revision", folders.join(", "))]
+    Fetchers { module: String, folders: Vec<String> },
     #[error("the workspaces of {folder} could not be listed: {cause}")]
     Unlisted { folder: String, cause: EngineError },
 }
@@ -115,13 +117,20 @@ impl Sources {
     pub(in crate::cli) fn unchecked_callers(&self, modules: &[&Path]) -> Vec<Unchecked> {
         let known: Vec<&Path> = self.stacks.iter().map(|stack| &*stack.real_folder).collect();
         let (Some(stack), Some(top)) = (self.stacks.first(), repository(modules, &known)) else { return Vec::new() };
-        let survey = Survey::new(&top, engine::folders_with_code(&top));
+        let mut folders = BTreeSet::from_iter(engine::folders_with_code(&top));
+        if !is_repository(&top) {
+            folders.extend(neighbours(&top));
+        }
+        let survey = Survey::new(&top, folders.into_iter().collect());
         let spelled = |folder: &Path| stack.spelling_of(folder).display().to_string();
+        let listed = |folders: Vec<&Path>| (!folders.is_empty()).then(|| folders.into_iter().map(spelled).collect());
         let unchecked = |module: &&Path| {
-            let callers: Vec<String> = survey.other_callers(&[module], &known).into_iter().map(spelled).collect();
-            (!callers.is_empty()).then(|| Unchecked::Callers { module: spelled(module), callers })
+            let callers = listed(survey.other_callers(module, &known));
+            let fetchers = listed(survey.fetchers(module));
+            let callers = callers.map(|callers| Unchecked::Callers { module: spelled(module), callers });
+            callers.into_iter().chain(fetchers.map(|folders| Unchecked::Fetchers { module: spelled(module), folders }))
         };
-        modules.iter().filter_map(unchecked).collect()
+        modules.iter().flat_map(unchecked).collect()
     }
 
     /// The other folders that read these files, which are given without links.
@@ -148,14 +157,18 @@ impl Sources {
 fn repository(modules: &[&Path], callers: &[&Path]) -> Option<PathBuf> {
     let mut above = modules.first()?.ancestors();
     let holds_all = |folder: &&Path| modules.iter().chain(callers).all(|own| own.starts_with(folder));
-    above.clone().find(|folder| folder.join(".git").exists()).or_else(|| above.find(holds_all)).map(Path::to_owned)
+    above.clone().find(|folder| is_repository(folder)).or_else(|| above.find(holds_all)).map(Path::to_owned)
 }
 
 /// The folders of its git repository, or else those beside it.
 fn neighbours(folder: &Path) -> Vec<PathBuf> {
-    if let Some(top) = folder.ancestors().find(|folder| folder.join(".git").exists()) {
+    if let Some(top) = folder.ancestors().find(|folder| is_repository(folder)) {
         return engine::folders_with_code(top);
     }
     let entries = folder.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
     entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path()).collect()
+}
+
+fn is_repository(folder: &Path) -> bool {
+    folder.join(".git").exists()
 }

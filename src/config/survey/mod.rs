@@ -1,15 +1,15 @@
 //! The modules beneath a folder and who calls whom, from the files alone.
 
+mod source;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::expr::Expr;
 use super::load::parse_folder;
-use super::syntax::{self, Body};
-use super::{Module, is_local};
+use super::{Module, syntax};
 use crate::plan::Dialect;
+use source::{Source, UNIT_FILE};
 
-const UNIT_FILE: &str = "terragrunt.hcl";
 /// What lies beneath a folder of such a name is not deployed from there, unless it has a state.
 const LIBRARY_FOLDERS: [&str; 6] = ["modules", "_modules", "examples", "example", "fixtures", "tests"];
 /// The same, but an environment may be called so too.
@@ -27,12 +27,6 @@ struct Folder {
     module: Option<Module>,
     is_unit: bool,
     sources: Vec<Source>,
-}
-
-enum Source {
-    Folder(PathBuf),
-    /// What follows a part that only Terragrunt can work out, as in `${get_repo_root()}/modules/app`.
-    Ending(PathBuf),
 }
 
 impl Survey {
@@ -67,21 +61,39 @@ impl Survey {
         (roots, doubtful)
     }
 
-    /// The outermost folders that call one of the modules, directly or not, and are not among the `known`.
-    pub(crate) fn other_callers<'a>(&'a self, modules: &[&'a Path], known: &[&Path]) -> Vec<&'a Path> {
-        let (mut waiting, mut seen, mut found) = (modules.to_vec(), BTreeSet::new(), BTreeSet::new());
+    /// The folders with a state of their own that may call the module, directly or not, and are not among the `known`.
+    pub(crate) fn other_callers<'a>(&'a self, module: &'a Path, known: &[&Path]) -> Vec<&'a Path> {
+        let is_root = |folder: &Folder| {
+            folder.has_state()
+                || folder.is_unit
+                || folder.module.as_ref().is_some_and(|own| own.backend.is_some())
+                || self.callers(&folder.real).next().is_none() && !self.lies_in(folder, &LIBRARY_FOLDERS)
+        };
+        let unknown = self.folders.iter().filter(|folder| folder.sources.contains(&Source::Unknown));
+        let callers = self.above(module).into_iter().chain(unknown.filter(|_| !known.contains(&module)));
+        let others = callers.filter(|folder| !known.contains(&&*folder.real) && is_root(folder));
+        others.map(|folder| &*folder.real).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The folders that fetch a revision of the module, or of one that calls it. They get its blocks only later.
+    pub(crate) fn fetchers<'a>(&'a self, module: &'a Path) -> Vec<&'a Path> {
+        let holders = self.above(module).into_iter().map(|folder| &*folder.real).chain([module]);
+        let revisions: Vec<Source> =
+            holders.filter_map(|own| Some(Source::Revision(own.strip_prefix(&self.top).ok()?.to_owned()))).collect();
+        let fetchers = self.folders.iter().filter(|folder| folder.sources.iter().any(|own| revisions.contains(own)));
+        fetchers.map(|folder| &*folder.real).collect()
+    }
+
+    /// Its callers, and theirs.
+    fn above<'a>(&'a self, module: &'a Path) -> Vec<&'a Folder> {
+        let (mut waiting, mut seen, mut found) = (vec![module], BTreeSet::new(), Vec::new());
         while let Some(module) = waiting.pop() {
             for caller in self.callers(module).filter(|caller| seen.insert(&caller.real)) {
                 waiting.push(&caller.real);
-                if !known.contains(&&*caller.real)
-                    && self.callers(&caller.real).next().is_none()
-                    && self.may_be_deployed(caller)
-                {
-                    found.insert(&*caller.real);
-                }
+                found.push(caller);
             }
         }
-        found.into_iter().collect()
+        found
     }
 
     fn lies_in(&self, folder: &Folder, names: &[&str]) -> bool {
@@ -89,16 +101,14 @@ impl Survey {
         beneath_top.iter().any(|name| names.iter().any(|own| name == *own))
     }
 
-    fn may_be_deployed(&self, folder: &Folder) -> bool {
-        folder.has_state()
-            || folder.module.as_ref().is_none_or(|own| own.backend.is_some())
-            || !self.lies_in(folder, &LIBRARY_FOLDERS)
-    }
-
     fn callers<'a>(&'a self, module: &'a Path) -> impl Iterator<Item = &'a Folder> {
+        // `live/prod/app` ends like the module that it runs.
+        let only_runs_another =
+            self.folders.iter().any(|own| own.real == module && own.is_unit && !own.sources.is_empty());
         let leads_there = move |source: &Source| match source {
             Source::Folder(folder) => folder == module,
-            Source::Ending(ending) => module.ends_with(ending),
+            Source::Ending(ending) => module.ends_with(ending) && !only_runs_another,
+            Source::Revision(_) | Source::Unknown => false,
         };
         self.folders.iter().filter(move |folder| folder.real != module && folder.sources.iter().any(leads_there))
     }
@@ -108,12 +118,11 @@ impl Folder {
     fn read(path: PathBuf) -> Option<Self> {
         let real = path.canonicalize().ok()?;
         let module = parse_folder(&path, Dialect::OpenTofu).ok();
-        let calls = module.iter().flat_map(|module| module.calls.values()).filter(|call| call.is_local());
-        let mut sources: Vec<Source> =
-            calls.filter_map(|call| real.join(&*call.source).canonicalize().ok()).map(Source::Folder).collect();
+        let calls = module.iter().flat_map(|module| module.calls.values());
+        let mut sources: Vec<Source> = calls.filter_map(|call| Source::of_text(&real, &call.source)).collect();
         let is_unit = path.join(UNIT_FILE).is_file();
         if is_unit {
-            sources.extend(unit_source(&real));
+            sources.extend(Source::of_unit(&real));
         }
         Some(Self { path, real, module, is_unit, sources })
     }
@@ -135,23 +144,4 @@ impl Folder {
 pub(crate) fn declares_objects(file: &Path) -> bool {
     syntax::parse_file(file)
         .is_ok_and(|body| body.blocks.iter().any(|own| ["resource", "module"].contains(&&*own.kind)))
-}
-
-/// The source that the unit's file gives, or else the nearest Terragrunt file above it, which it may include.
-fn unit_source(unit: &Path) -> Option<Source> {
-    let files = unit.ancestors().flat_map(|folder| [UNIT_FILE, "root.hcl"].map(|name| folder.join(name)));
-    let source_in = |file: PathBuf| {
-        let mut body: Body = syntax::parse_file(&file).ok()?;
-        body.take_blocks("terraform").pop()?.body.attributes.remove("source")
-    };
-    match files.into_iter().find_map(source_in)? {
-        Expr::Template(parts) => {
-            let names = parts.last()?.as_str()?.split('/').filter(|name| !["", ".", ".."].contains(name));
-            Some(names.collect::<PathBuf>()).filter(|ending| ending.file_name().is_some()).map(Source::Ending)
-        }
-        source => {
-            let source = source.as_str().filter(|source| is_local(source) || Path::new(source).is_absolute())?;
-            unit.join(source).canonicalize().ok().map(Source::Folder)
-        }
-    }
 }

@@ -1,0 +1,124 @@
+//! Wherever `plan` works, every command of tfmoved must: with settings, wrappers and variables around the engine.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::lab::{Backend, Engine, Lab, Outcome, Project};
+use crate::moving::{objects, thing};
+
+/// Renames the one object with `blocks`, a script and `migrate` in turn.
+fn every_way_works(project: &Project, variables: &[(&str, &str)], arguments: &[&str], rename: impl Fn(&str)) {
+    let run = |program: &str, words: &[&str]| {
+        Outcome::of(project.command(program).args(words).envs(variables.iter().copied()))
+    };
+    let tfmoved = |words: &[&str]| run(env!("CARGO_BIN_EXE_tfmoved"), &[words, &["--"], arguments].concat()).exits(0);
+    let is_clean = || project.run(&[&["plan", "-no-color"], arguments].concat()).contains("No changes");
+    rename("site");
+    tfmoved(&["blocks", "--verify"]).says("verified 1 move");
+    project.write("../moves.sh", &tfmoved(&["script", "--verify"]).stdout);
+    run("shellcheck", &["../moves.sh"]).exits(0);
+    run("sh", &["../moves.sh"]).exits(0);
+    assert!(is_clean());
+    rename("shop");
+    tfmoved(&["migrate", "--yes"]).says("verified 1 move");
+    assert!(is_clean());
+}
+
+fn applied(lab: &Lab, engine: Engine, unit: &str) -> Project {
+    let project = lab.project("app", engine, Backend::Local);
+    if engine == Engine::Terragrunt {
+        project.write("terragrunt.hcl", unit);
+    }
+    project.write("main.tf", &pet("web"));
+    project.apply();
+    project
+}
+
+fn pet(label: &str) -> String {
+    format!("resource \"random_pet\" \"{label}\" {{\n  prefix = \"a\"\n}}\n")
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn a_unit_chooses_its_engine_and_runs_commands_that_print() {
+    let lab = Lab::new();
+    let unit = "terraform_binary = \"terraform\"\nlocals { who = run_cmd(\"echo\", \"{\\\"version\\\": 1}\") }\n";
+    let project = applied(&lab, Engine::Terragrunt, unit);
+    every_way_works(&project, &[], &[], |label| project.write("main.tf", &pet(label)));
+    assert!(project.read("own.tfstate").contains("registry.terraform.io"));
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn mock_outputs_serve_only_the_plan() {
+    let lab = Lab::new();
+    let project = applied(&lab, Engine::Terragrunt, "");
+    lab.project("base", Engine::Terragrunt, Backend::Local).write("main.tf", "output \"x\" { value = 1 }\n");
+    project.write("variables.tf", "variable \"x\" {}\n");
+    project.write(
+        "terragrunt.hcl",
+        "dependency \"base\" {\nconfig_path = \"../base\"\nmock_outputs = { x = 1 }\n\
+         mock_outputs_allowed_terraform_commands = [\"plan\"]\n}\ninputs = { x = dependency.base.outputs.x }\n",
+    );
+    every_way_works(&project, &[], &[], |label| project.write("main.tf", &pet(label)));
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn arguments_for_every_command_reach_only_those_that_take_them() {
+    let lab = Lab::new();
+    let project = applied(&lab, Engine::Terraform, "");
+    let variables = [("TF_CLI_ARGS", "-input=false -lock-timeout=60s")];
+    every_way_works(&project, &variables, &[], |label| project.write("main.tf", &pet(label)));
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn a_ci_wrapper_prints_around_the_engine() {
+    let lab = Lab::new();
+    let project = applied(&lab, Engine::Terraform, "");
+    let engine = which::which("terraform").unwrap();
+    let wrapper = format!(
+        "#!/bin/sh\necho \"[command]terraform $*\"\n{engine:?} \"$@\"\nstatus=$?\necho \"::debug::exitcode: $status\"\nexit $status\n"
+    );
+    lab.write("bin/terraform", &wrapper);
+    std::fs::set_permissions(lab.root().join("bin/terraform"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}/bin:{}", lab.root().display(), std::env::var("PATH").unwrap());
+    every_way_works(&project, &[("PATH", &path)], &[], |label| project.write("main.tf", &pet(label)));
+    assert_eq!(objects(&project).len(), 1);
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn a_module_source_uses_a_variable() {
+    for (engine, constant) in [(Engine::Terraform, "const = true"), (Engine::Tofu, "")] {
+        let lab = Lab::new();
+        let project = lab.project("app", engine, Backend::Local);
+        project.write("child/main.tf", &(thing("x", "1") + "terraform {\nrequired_providers {\nrandom = {}\n}\n}\n"));
+        project.write("prod.tfvars", "folder = \"child\"\n");
+        project.write("variables.tf", &format!("variable \"folder\" {{\ntype = string\n{constant}\n}}\n"));
+        let call =
+            |label: &str| project.write("main.tf", &format!("module {label:?} {{ source = \"./${{var.folder}}\" }}\n"));
+        call("web");
+        project.run(&["init", "-var-file=prod.tfvars"]);
+        project.run(&["apply", "-auto-approve", "-var-file=prod.tfvars"]);
+        every_way_works(&project, &[], &["-var-file=prod.tfvars"], call);
+    }
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn an_error_does_not_repeat_a_sensitive_variable_from_anywhere() {
+    let lab = Lab::new();
+    let project = lab.project("app", Engine::Terraform, Backend::Local);
+    let reading = |name: &str| {
+        format!("variable {name:?} {{ sensitive = true }}\ndata \"local_file\" {name:?} {{ filename = var.{name} }}\n")
+    };
+    project.write("main.tf", &["a", "b", "c", "d", "e"].map(reading).concat());
+    project.write("terraform.tfvars", "a = \"CANARY-a\"\n");
+    project.write("more.auto.tfvars.json", r#"{"b": "CANARY-b"}"#);
+    project.write("prod.tfvars", "c = \"CANARY-c\"\n");
+    project.init();
+    let mut command = project.tfmoved_command(&["--", "-var-file=prod.tfvars", "-var", "d=CANARY-d"]);
+    let outcome = Outcome::of(command.env("TF_VAR_e", "CANARY-e")).exits(1).says("no such file");
+    assert!(!outcome.stderr.contains("CANARY"), "{}", outcome.stderr);
+}
