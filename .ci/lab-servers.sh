@@ -106,7 +106,8 @@ run_postgresql() {
   fi
   cd "$home" || return
   PGPORT=$1
-  "${guest[@]}" "$bin/initdb" --pgdata cluster --username postgres --auth scram-sha-256 --pwfile password \
+  # Terraform 0.13 does not speak SCRAM.
+  "${guest[@]}" "$bin/initdb" --pgdata cluster --username postgres --auth password --pwfile password \
     --encoding UTF8 --no-locale --no-sync
   exec "${guest[@]}" "$bin/postgres" -D cluster -h 127.0.0.1 -k '' -F
 }

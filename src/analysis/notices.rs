@@ -41,7 +41,7 @@ pub(crate) enum Notice {
     EmptyState(String),
     #[error("{} in {file} found no address, such as {first}; nothing will manage what is left there", counted(*count, "object"))]
     LeftInStateFile { file: String, count: usize, first: String },
-    #[error("the code has no moved block yet for {0}; `tfmoved blocks --write` with the same --pair writes it")]
+    #[error("the plan assumes a moved block for {0}, which `tfmoved blocks --write` with this --pair adds to the code")]
     UnwrittenBlock(String),
     #[error("{0}")]
     Unchecked(String),

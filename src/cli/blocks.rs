@@ -16,7 +16,7 @@ use crate::analysis::{Hazard, is_accepted};
 use crate::config::declares_objects;
 use crate::edit::FileName;
 use crate::engine;
-use crate::moves::{BlockOptions, BlockPlan, Cost, Obstacle, StatePlan};
+use crate::moves::{BlockOptions, BlockPlan, Cost, Obstacle};
 use crate::render::blocks::{BlockFile, files};
 use crate::render::report::Report;
 use crate::stack::{Pair, Stack, StackId, by_root_module};
@@ -92,7 +92,7 @@ fn deliver(
     let written: Vec<Pair> = pairs.iter().copied().filter(|pair| !left_out.contains(pair)).collect();
     listing::note_state_files(stacks, &written);
     listing::note_apply_order(stacks, &written, "so that every object is always in some state, apply");
-    advise_on_speed(session, &plan);
+    advise_on_speed(&plan);
     let is_repair = |pair: Pair| repairs.binary_search_by_key(&pair, |(own, _)| *own).is_ok();
     let (unrepaired, moves): (Vec<_>, Vec<_>) = plan.unexpressed.iter().copied().partition(|own| is_repair(own.pair));
     listing::warn_of_unexpressed(stacks, &moves, |obstacle, pairs| match obstacle {
@@ -174,16 +174,12 @@ fn advise(plan: &BlockPlan, options: &BlockOptions) {
     }
 }
 
-fn advise_on_speed(session: &Session, plan: &BlockPlan) {
-    let (stacks, count) = (session.stacks(), plan.moved_blocks());
+fn advise_on_speed(plan: &BlockPlan) {
+    let count = plan.moved_blocks();
     let cost = Cost::of_blocks(count);
-    if !cost.is_noticeable() {
-        return;
+    if cost.is_noticeable() {
+        output::note(&format_args!(
+            "{count} moved blocks add {cost} to every plan. Prune them once every state has been applied, or use `tfmoved migrate`, which needs none"
+        ));
     }
-    let calls = StatePlan::new(stacks, &session.analysis.pairs()).commands(stacks).len();
-    let remedy = match Cost::of_state_moves(calls, stacks).is_far_below(cost) {
-        true => format!("`tfmoved script` is much faster here, with {}", counted(calls, "step")),
-        false => "Delete them once every state has been applied".to_owned(),
-    };
-    output::note(&format_args!("{count} moved blocks add {cost} to every plan. {remedy}"));
 }

@@ -35,7 +35,7 @@ pub(super) fn verify(session: &mut Session, carrier: &Carrier<'_>) -> Result<(),
     let Session { sources, settings, analysis, verification, .. } = session;
     let stacks = &sources.stacks;
     *verification = verify::verify(stacks, settings, analysis, carrier, &Terminal(sources))
-        .map_err(|failure| describe(failure, stacks, &analysis.secrets))?;
+        .map_err(|failure| describe(failure, sources, &analysis.secrets))?;
     match verification {
         Some(verification) => announce(verification, stacks),
         None => output::note(&"there are no moves that could be verified"),
@@ -79,7 +79,8 @@ impl Host for Terminal<'_> {
     }
 }
 
-fn describe(failure: Failure, stacks: &[Stack], secrets: &Secrets) -> VerifyError {
+fn describe(failure: Failure, sources: &Sources, secrets: &Secrets) -> VerifyError {
+    let stacks = &sources.stacks;
     match failure {
         Failure::NoConfiguration(stack) => {
             VerifyError::NoConfiguration { label: stacks[stack].label.clone(), folder: stacks[stack].folder.clone() }
@@ -87,12 +88,13 @@ fn describe(failure: Failure, stacks: &[Stack], secrets: &Secrets) -> VerifyErro
         Failure::Engine(stack, cause) => {
             VerifyError::Engine { label: spelled_out(&stacks[stack].label), cause: cause.hiding(secrets) }
         }
-        Failure::Refuted(means, faults) => refuted(&faults, means, stacks),
+        Failure::Refuted(means, faults) => refuted(&faults, means, sources),
         Failure::Interrupted(cause) => VerifyError::Interrupted(cause),
     }
 }
 
-fn refuted(faults: &[Fault], means: Means, stacks: &[Stack]) -> VerifyError {
+fn refuted(faults: &[Fault], means: Means, sources: &Sources) -> VerifyError {
+    let stacks = &sources.stacks;
     let mut lines: Vec<String> =
         faults.iter().take(MAX_LISTED_FAULTS).map(|fault| format!("  {}", fault.describe(stacks))).collect();
     if faults.len() > lines.len() {
@@ -101,6 +103,9 @@ fn refuted(faults: &[Fault], means: Means, stacks: &[Stack]) -> VerifyError {
     let concerns_import = |fault: &Fault| matches!(fault, Fault::Refuted(pair, _) if pair.crosses_states());
     let remedy = if means == Means::Blocks && faults.iter().any(concerns_import) {
         "An import can lose values that only the state holds. `tfmoved script --verify` moves the objects whole."
+    } else if sources.may_lack_variables() {
+        "If a plan file was made with -var or -var-file, pass the same after `--`, as the trial needs them too.\n\
+         Otherwise drop or correct any --pair named above, or leave the object out with --keep-apart ADDRESS."
     } else {
         "Drop or correct any --pair named above, or leave the object out with --keep-apart ADDRESS."
     };

@@ -116,7 +116,7 @@ impl Module {
     }
 }
 
-fn installed_modules(folder: &Path, data_folder: &Path) -> FxHashMap<String, PathBuf> {
+pub(super) fn installed_modules(folder: &Path, data_folder: &Path) -> FxHashMap<String, PathBuf> {
     #[derive(Deserialize)]
     #[serde(rename_all = "PascalCase")]
     struct Manifest {

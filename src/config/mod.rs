@@ -13,6 +13,7 @@ mod outline;
 mod records;
 mod resolve;
 mod root_files;
+mod secret_search;
 mod survey;
 mod syntax;
 

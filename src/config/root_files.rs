@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::expr::Expr;
+use super::secret_search::SecretSearch;
 use super::{Module, syntax};
-use crate::plan::Dialect;
 use crate::value::{Secrets, Text, Value};
 
 pub(crate) struct RootFiles {
@@ -14,11 +14,8 @@ pub(crate) struct RootFiles {
 }
 
 impl RootFiles {
-    /// A file that does not parse is left out, since the engine's error about it must be masked too.
     pub(crate) fn read(folder: &Path) -> Self {
-        let mut module = Module::default();
-        syntax::files_in(folder, Dialect::OpenTofu).iter().for_each(|file| drop(module.declare(file)));
-        Self { folder: folder.to_owned(), module }
+        Self { folder: folder.to_owned(), module: Module::as_far_as_it_parses(folder) }
     }
 
     /// The backend's type, or `cloud`.
@@ -40,55 +37,26 @@ impl RootFiles {
         [&early - &secret, secret]
     }
 
-    fn variables_behind<'a>(&'a self, mut waiting: Vec<&'a Expr>) -> BTreeSet<&'a str> {
-        let (mut variables, mut locals) = (BTreeSet::new(), BTreeSet::new());
-        while let Some(next) = waiting.pop() {
-            next.walk(&mut |part| match part.head() {
-                Some(("var", name)) => drop(variables.insert(name)),
-                Some(("local", name)) if locals.insert(name) => waiting.extend(self.module.locals.get(name)),
-                _ => {}
-            });
-        }
-        variables
+    fn variables_behind<'a>(&'a self, expressions: Vec<&'a Expr>) -> BTreeSet<&'a str> {
+        self.module.behind(expressions).variables
     }
 
-    /// Every value that a sensitive variable has from its default, from a variable file, or among the `given`.
-    pub(crate) fn secrets(&self, var_files: &[PathBuf], given: &[(String, Value)]) -> Secrets {
-        let [_, mut names] = self.early_variables();
-        names.extend(self.module.variables.iter().filter(|(_, own)| own.is_sensitive).map(|(name, _)| &**name));
-        let mut secrets = Secrets::default();
-        let mut add = |expression: &Expr| {
-            expression.walk(&mut |part| {
-                // The keys of an object are words of the code.
-                let values: Vec<&Expr> = match part {
-                    Expr::Object(entries) => entries.iter().map(|(_, value)| value).collect(),
-                    Expr::List(items) | Expr::Template(items) | Expr::Opaque(items) => items.iter().collect(),
-                    _ => Vec::new(),
-                };
-                for value in values.into_iter().chain([expression]) {
-                    if let Expr::Literal(value) = value {
-                        secrets.add(value);
-                    }
-                }
-            });
-        };
-        names.iter().filter_map(|name| self.module.variables.get(*name)?.default.as_ref()).for_each(&mut add);
+    /// Every value that reaches a sensitive variable of any module: from the code, a variable file, or the `given`.
+    pub(crate) fn secrets(&self, data_folder: &Path, var_files: &[PathBuf], given: &[(String, Value)]) -> Secrets {
+        let mut search = SecretSearch::new(&self.folder, data_folder);
+        let names = search.secret_variables(&self.module, &self.folder, self.early_variables()[1].clone());
+        let files = self.automatic_files().into_iter().chain(var_files.iter().cloned());
+        for (name, value) in files.flat_map(|file| assignments(&self.folder.join(file))) {
+            if names.contains(&name) {
+                search.add(&value);
+            }
+        }
         for (_, value) in given.iter().filter(|(name, _)| names.contains(&**name)) {
-            add(&Expr::Literal(value.clone()));
-            value
-                .as_str()
-                .filter(|text| text.starts_with(['{', '[']))
-                .and_then(syntax::parse_expression)
-                .iter()
-                .for_each(&mut add);
+            search.add(&Expr::Literal(value.clone()));
+            let collection = value.as_str().filter(|text| text.starts_with(['{', '[']));
+            collection.and_then(syntax::parse_expression).inspect(|own| search.add(own));
         }
-        for file in self.automatic_files().iter().chain(var_files) {
-            assignments(&self.folder.join(file))
-                .iter()
-                .filter(|(name, _)| names.contains(&**name))
-                .for_each(|(_, value)| add(value));
-        }
-        secrets
+        search.secrets
     }
 
     fn automatic_files(&self) -> Vec<PathBuf> {

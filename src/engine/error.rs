@@ -9,8 +9,13 @@ use crate::state::StateError;
 use crate::value::Secrets;
 
 /// Most errors that `init` cures name the command. Those about missing providers do not always.
-const INIT_PHRASES: [&str; 4] =
-    ["terraform init", "tofu init", "Required plugins are not installed", "Failed to load plugin schemas"];
+const INIT_PHRASES: [&str; 5] = [
+    "terraform init",
+    "tofu init",
+    "Required plugins are not installed",
+    "Failed to load plugin schemas",
+    "Initialization required",
+];
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum EngineError {

@@ -252,7 +252,8 @@ impl RootModule {
             from_environment.chain(self.arguments.assignments()).map(|(name, value)| (name, Value::text(&value)));
         let inputs = self.unit.iter().flat_map(|unit| unit.inputs.entries());
         let given: Vec<_> = texts.chain(inputs.map(|(name, value)| (name.to_string(), value.clone()))).collect();
-        let mut secrets = RootFiles::read(&self.layout.code_folder).secrets(&self.arguments.var_files(), &given);
+        let Layout { code_folder, data_folder } = &self.layout;
+        let mut secrets = RootFiles::read(code_folder).secrets(data_folder, &self.arguments.var_files(), &given);
         secrets.extend(&self.arguments.secrets());
         secrets
     }

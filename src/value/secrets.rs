@@ -181,7 +181,12 @@ impl Secrets {
                 for start in
                     memchr::memmem::find_iter(&ink, &pattern).take_while(|_| pattern.len() >= SHORTEST_EMBEDDED)
                 {
-                    is_secret[offsets[start]..=offsets[start + pattern.len() - 1]].fill(true);
+                    let span = offsets[start]..=offsets[start + pattern.len() - 1];
+                    // Wrapping breaks a word only with a new line, so "template string" does not hold "test".
+                    let found = &message.as_bytes()[span.clone()];
+                    if found.len() == pattern.len() || pattern.len() < piece.len() || found.contains(&b'\n') {
+                        is_secret[span].fill(true);
+                    }
                 }
             }
         }
@@ -334,6 +339,8 @@ mod tests {
         secrets.add(&Value::text("correct horse"));
         secrets.add(&Value::text("first-line\nsecond-line"));
         assert_eq!(secrets.mask("é: correct\n  horse, near second-line."), "é: (sensitive), near (sensitive).");
+        secrets.add(&Value::text("test"));
+        assert_eq!(secrets.mask("template string, te\n  st"), "template string, (sensitive)");
     }
 
     #[test]

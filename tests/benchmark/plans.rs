@@ -3,10 +3,30 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-pub const SHAPES: [&str; 9] =
-    ["records", "identical", "linked", "unrelated", "quiet", "chain", "modules", "tags", "shift"];
+pub const SHAPES: [&str; 14] = [
+    "records",
+    "identical",
+    "linked",
+    "unrelated",
+    "quiet",
+    "chain",
+    "modules",
+    "tags",
+    "shift",
+    "keys",
+    "lookup",
+    "module-map",
+    "big-map",
+    "conditions",
+];
+
+const PARAMETER: &str = "aws_ssm_parameter";
 
 #[derive(Default)]
 pub struct Plan {
@@ -56,7 +76,8 @@ impl Plan {
             let block = json!({ "address": format!("{kind}.{name}"), "mode": "managed", "type": kind, "name": name, "provider_config_key": "aws", "expressions": expressions });
             self.declared.entry(call).or_default().insert(format!("{kind}.{name}"), block);
         }
-        let change = json!({ "actions": actions, "before": before, "after": after, "after_unknown": unknown, "before_sensitive": {}, "after_sensitive": {} });
+        let marks = if kind == PARAMETER { json!({ "value": true }) } else { json!({}) };
+        let change = json!({ "actions": actions, "before": before, "after": after, "after_unknown": unknown, "before_sensitive": marks, "after_sensitive": marks });
         self.changes.push(merged(&head, &json!({ "change": change, "action_reason": reason })).to_string());
         address
     }
@@ -161,7 +182,7 @@ pub fn build(shape: &str, size: usize) -> Plan {
                     none(),
                 );
             }
-            "linked" if index < size / 2 => {
+            "linked" | "lookup" | "module-map" if index < size / 2 => {
                 let (subnet, association) = (format!("subnet-{number:017x}"), "aws_route_table_association");
                 let range = format!("10.{}.{}.{}/28", number >> 12, number >> 4 & 255, (number & 15) << 4);
                 let values = (json!({ "vpc_id": "vpc-0001", "cidr_block": range }), json!({ "id": subnet }));
@@ -171,7 +192,21 @@ pub fn build(shape: &str, size: usize) -> Plan {
                     json!({ "id": format!("rtbassoc-{index:017x}"), "subnet_id": subnet }),
                 );
                 let references = json!({ "subnet_id": { "references": ["aws_subnet.net", "each.key"] } });
-                plan.rename(at(association, "old", index), at(association, "net", key), &values, references);
+                let to = match shape {
+                    "module-map" => At(format!("module.app[\"{key}\"]"), association, "net".to_owned(), Value::Null),
+                    _ => at(association, "net", key),
+                };
+                plan.rename(at(association, "old", index), to, &values, references);
+            }
+            "big-map" | "conditions" if index == 0 => {
+                plan.rename(at(RECORD, "old", ()), at(RECORD, "host", ()), &record(&host), none())
+            }
+            "keys" if index < size / 20 => {
+                let (name, mut key) = (format!("/app/key{number}"), [0; 2400]);
+                ChaCha8Rng::seed_from_u64(index as u64).fill_bytes(&mut key);
+                let lines: String = key.chunks(48).map(|line| STANDARD.encode(line) + "\n").collect();
+                let values = (json!({ "name": name, "type": "SecureString", "value": lines }), json!({ "id": name }));
+                plan.rename(at(PARAMETER, "old", index), at(PARAMETER, "key", index), &values, none());
             }
             "unrelated" => {
                 plan.delete(at(RECORD, "host", index), &record(&format!("gone{number}")));

@@ -1,7 +1,10 @@
 //! `cargo bench [-- SHAPE...]`: time, memory and growth on large plans, beside `jq empty` on the same file.
+//! `.ci/lab --no-servers cargo bench -- engine` times the commands that run the engine.
 //!
 //! It prints the tables of `docs/benchmarks.md`, and fails on a wrong answer or a missed target.
 
+mod code;
+mod engine;
 mod plans;
 
 use std::collections::BTreeSet;
@@ -14,12 +17,13 @@ use std::time::Instant;
 use wait4::Wait4;
 
 const SIZES: [usize; 2] = [10_000, 100_000];
+const PLAN: &str = "root/plan.json";
 const RUNS: usize = 3;
 const OUTPUTS: [&[&str]; 4] = [&["report", "--format", "json"], &["report", "-v"], &["blocks"], &["script"]];
 /// The targets beside `jq` are for these. The other shapes are held to growth alone.
 const COMPARED_WITH_JQ: usize = 5;
-const MAX_SHARE_OF_JQ: f64 = 0.5;
-const MAX_MEMORY_FACTOR: f64 = 3.0;
+const MAX_SHARE_OF_JQ: f64 = 0.2;
+const MAX_MEMORY_FACTOR: f64 = 2.0;
 const MAX_GROWTH: f64 = 15.0;
 
 struct Cost {
@@ -53,8 +57,11 @@ fn file(name: &str) -> PathBuf {
 }
 
 fn generate(shape: &str, size: usize) {
-    let plan = plans::build(shape, size);
-    plan.write(&mut BufWriter::new(File::create(file("plan.json")).unwrap())).unwrap();
+    let (plan, folder) = (plans::build(shape, size), file(PLAN).with_file_name(""));
+    let _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir_all(folder.join("app")).unwrap();
+    plan.write(&mut BufWriter::new(File::create(file(PLAN)).unwrap())).unwrap();
+    code::files(shape, size).into_iter().for_each(|(name, text)| std::fs::write(folder.join(name), text).unwrap());
     std::fs::write(file("answer.json"), serde_json::to_vec(&plan.moves).unwrap()).unwrap();
 }
 
@@ -70,7 +77,7 @@ fn check_answer() {
 
 /// Prints a row, and returns whether it meets the targets.
 fn benchmark(shape: &str, is_compared_with_jq: bool) -> bool {
-    let (plan, output) = (file("plan.json"), file("output"));
+    let (plan, output) = (file(PLAN), file("output"));
     let [small, large] = SIZES.map(|size| {
         in_child(&["--generate", shape, &size.to_string()]);
         OUTPUTS.map(|arguments| {
@@ -81,15 +88,19 @@ fn benchmark(shape: &str, is_compared_with_jq: bool) -> bool {
             cost
         })
     });
-    let (jq, bytes) = (measure("jq", &["empty"], &plan, &output), plan.metadata().unwrap().len() as f64);
+    let jq = measure("jq", &["empty"], &plan, &output);
+    let files = walkdir::WalkDir::new(plan.with_file_name("")).into_iter().flatten();
+    let bytes: f64 =
+        files.filter(|own| own.file_type().is_file()).map(|own| own.metadata().unwrap().len() as f64).sum();
     let (share, memory) = (large[0].seconds / jq.seconds, large[0].peak_bytes / bytes);
+    let most = large.iter().map(|cost| cost.peak_bytes).fold(0.0, f64::max) / 1e6;
     let growth: Vec<f64> = small.iter().zip(&large).map(|(small, large)| large.seconds / small.seconds).collect();
     let growths: String = growth.iter().map(|growth| format!(" {growth:.1} |")).collect();
     println!(
-        "| {shape} | {:.0} | {:.2} | {:.2} | {share:.2} | {memory:.1} |{growths}",
+        "| {shape} | {:.0} | {:.2} | {share} | {memory:.1} | {most:.0} |{growths}",
         bytes / 1e6,
         large[0].seconds,
-        jq.seconds
+        share = if code::files(shape, 0).is_empty() { format!("{share:.2}") } else { "-".to_owned() },
     );
     growth.iter().all(|growth| *growth <= MAX_GROWTH)
         && (!is_compared_with_jq || share <= MAX_SHARE_OF_JQ && memory <= MAX_MEMORY_FACTOR)
@@ -100,9 +111,11 @@ fn main() -> ExitCode {
     match &arguments.iter().map(String::as_str).collect::<Vec<&str>>()[..] {
         ["--generate", shape, size] => generate(shape, size.parse().unwrap()),
         ["--check"] => check_answer(),
+        ["engine"] if engine::benchmark() => {}
+        ["engine"] => return ExitCode::FAILURE,
         chosen => {
             println!(
-                "| Shape | MB | tfmoved, s | jq, s | Share of jq | Memory / file | Growth: JSON | text | blocks | script |"
+                "| Shape | MB | Seconds | Share of jq | Memory / input | Most memory, MB | Growth: JSON | text | blocks | script |"
             );
             println!("| --- |{}", " ---: |".repeat(9));
             let shapes =

@@ -113,6 +113,14 @@ fn input_past_the_limits_is_refused() {
     let output = tfmoved().arg(huge.path()).assert().code(1);
     assert!(String::from_utf8_lossy(&output.get_output().stderr).contains("limit of 1024 MiB"));
     assert!(refusal(gzip(&vec![b' '; 1 << 20]).repeat(1025)).contains("limit of 1024 MiB"));
+
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive.start_file("tfplan", zip::write::SimpleFileOptions::default()).unwrap();
+    let mut saved = archive.finish().unwrap().into_inner();
+    // The archive's directory gives each member's uncompressed size, 24 bytes into its entry.
+    let entry = saved.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    saved[entry + 24..entry + 28].copy_from_slice(&(1u32 << 30 | 1).to_le_bytes());
+    assert!(refusal(saved).contains("limit of 1024 MiB"));
 }
 
 #[test]

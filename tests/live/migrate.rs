@@ -105,3 +105,20 @@ fn a_report_on_a_terminal_offers_the_next_step_without_planning_again() {
         assert_eq!(project.pending().is_empty(), !choice.is_empty(), "{rest}");
     }
 }
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn a_saved_plan_needs_its_variables_again() {
+    let lab = Lab::new();
+    let code = |label: &str| "variable \"name\" { default = \"dev\" }\n".to_owned() + &thing(label, "${var.name}");
+    let project = lab.project("app", Engine::Terraform, Backend::Local);
+    project.write("main.tf", &code("old"));
+    project.init();
+    project.run(&["apply", "-auto-approve", "-var=name=prod"]);
+    project.write("main.tf", &code("new"));
+    project.run(&["plan", "-out=tfplan", "-var=name=prod"]);
+    let original = objects(&project);
+    project.tfmoved(&["migrate", "--yes", "tfplan"]).exits(1).says("pass the same after `--`");
+    assert_eq!(objects(&project), original);
+    project.tfmoved(&["migrate", "--yes", "tfplan", "--", "-var=name=prod"]).exits(0).says("verified 1 move");
+}

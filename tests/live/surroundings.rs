@@ -122,3 +122,29 @@ fn an_error_does_not_repeat_a_sensitive_variable_from_anywhere() {
     let outcome = Outcome::of(command.env("TF_VAR_e", "CANARY-e")).exits(1).says("no such file");
     assert!(!outcome.stderr.contains("CANARY"), "{}", outcome.stderr);
 }
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn an_error_does_not_repeat_what_reaches_a_sensitive_variable_of_an_inner_module() {
+    let lab = Lab::new();
+    let project = lab.project("app", Engine::Terraform, Backend::Local);
+    project.write(
+        "inner/main.tf",
+        "variable \"key\" {\nsensitive = true\ndefault = \"CANARY-default\"\n}\n\
+         data \"local_file\" \"key\" { filename = var.key }\n",
+    );
+    project
+        .write("outer/main.tf", "variable \"key\" {}\nmodule \"inner\" {\nsource = \"../inner\"\nkey = var.key\n}\n");
+    let call = |(name, key): (&str, &str)| format!("module {name:?} {{\nsource = \"./outer\"\nkey = {key}\n}}\n");
+    let calls = [("a", "var.a"), ("b", "local.b"), ("c", "\"CANARY-c\""), ("d", "lookup(local.keys, \"file\")")];
+    project.write("main.tf", &(calls.map(call).concat() + "module \"e\" { source = \"./inner\" }\n"));
+    project.write(
+        "values.tf",
+        "variable \"a\" {}\nvariable \"b\" {}\nlocals {\nb = var.b\nkeys = { file = \"CANARY-d\" }\n}\n\
+         data \"local_file\" \"f\" { filename = sensitive(\"CANARY-f\") }\n",
+    );
+    project.write("terraform.tfvars", "a = \"CANARY-a\"\n");
+    project.init();
+    let outcome = Outcome::of(project.tfmoved_command(&[]).env("TF_VAR_b", "CANARY-b")).exits(1).says("no such file");
+    assert!(!outcome.stderr.contains("CANARY"), "{}", outcome.stderr);
+}

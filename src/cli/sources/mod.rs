@@ -129,6 +129,12 @@ impl Sources {
         all.all(|(source, stack)| matches!(source.origin, Origin::Folder) || stack.state_file.is_some())
     }
 
+    /// Whether a plan file has variables, which planning its folder again does not get by itself.
+    pub(super) fn may_lack_variables(&self) -> bool {
+        let mut all = self.sources.iter().zip(&self.stacks);
+        all.any(|(source, stack)| !matches!(source.origin, Origin::Folder) && !stack.plan.variables.is_empty())
+    }
+
     /// The arguments that give this stack alone.
     pub(super) fn words_for(&self, stack: StackId) -> Vec<String> {
         self.sources[stack].words()

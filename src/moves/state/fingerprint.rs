@@ -18,8 +18,6 @@ use crate::value::{Secrets, Text, Value};
 const MODULUS: u32 = 997;
 /// Objects of different types, as some have the same id in every environment.
 const MAX_LANDMARKS: usize = 8;
-/// What providers store as the id of an object that has none.
-const PLACEHOLDER_IDS: [&str; 4] = ["", "-", "none", "static"];
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Fingerprint {
@@ -87,7 +85,7 @@ fn public_mark(change: &Change, is_pinned: bool, secrets: &Secrets) -> Option<Fi
     let serials = CONVENTIONS.serials.iter().filter(|_| !is_pinned).map(|path| path.attribute());
     serials.chain(["id"]).filter(|_| change.role == Role::Current).find_map(|name| {
         let Value::Text(mark) = change.before.get(name) else { return None };
-        (!PLACEHOLDER_IDS.contains(&&**mark) && !may_reveal(mark, change, secrets))
+        (!mark.is_empty() && !CONVENTIONS.placeholder_ids.contains(mark) && !may_reveal(mark, change, secrets))
             .then(|| Fingerprint::Attribute(name.into(), mark.clone()))
     })
 }
