@@ -34,7 +34,7 @@ pub(crate) enum Backend {
     S3,
     /// The same in the words that every release knows, and without a lock.
     OlderS3,
-    /// A schema of its own in PostgreSQL.
+    /// A database of its own in PostgreSQL, as Terraform 0.13's locks collide between schemas.
     Pg,
     Http,
 }
@@ -129,9 +129,10 @@ impl Lab {
             Backend::Pg => {
                 let [user, password, port] =
                     ["PGUSER", "PGPASSWORD", "PGPORT"].map(|name| std::env::var(name).unwrap());
-                let address = format!("postgres://{user}:{password}@127.0.0.1:{port}/postgres?sslmode=disable");
-                let schema = project.bucket.replace('-', "_");
-                project.use_backend("pg", &format!("conn_str = {address:?}\nschema_name = {schema:?}"));
+                let database = project.bucket.replace('-', "_");
+                Outcome::of(project.command("createdb").args(["--host", "127.0.0.1", &database])).exits(0);
+                let address = format!("postgres://{user}:{password}@127.0.0.1:{port}/{database}?sslmode=disable");
+                project.use_backend("pg", &format!("conn_str = {address:?}"));
             }
             Backend::Http => project.use_backend("http", &format!("address = {:?}", crate::state_server::start())),
             // Terragrunt runs in a cache, which is no place for a state.

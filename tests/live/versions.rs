@@ -1,6 +1,6 @@
 //! Every supported release, with every kind of backend.
 
-use crate::lab::{Backend, Engine, Lab};
+use crate::lab::{Backend, Engine, Lab, Outcome};
 use crate::moving::{NOTHING, objects, script, sh};
 
 fn pet(label: &str, prefix: &str) -> String {
@@ -16,6 +16,13 @@ fn moves_objects(engine: Engine, older: &[&str]) {
     for backend in [Backend::Local, Backend::OlderS3, Backend::Pg, Backend::Http] {
         let lab = Lab::with(older);
         let [one, two] = ["one", "two"].map(|name| lab.project(name, engine, backend));
+        if backend == Backend::Pg && older == ["terraform-0.13.7"] {
+            // That release has no default workspace there, and its first `init` fails once the backend is set up.
+            for project in [&one, &two] {
+                Outcome::of(project.command("terraform").arg("init")).says("No existing workspaces");
+                project.run(&["workspace", "new", "prod"]);
+            }
+        }
         one.write("main.tf", &[pet("web", "w"), pair("d", "e"), pet("net", "n")].concat());
         one.apply();
         let ids: Vec<_> = objects(&one).into_keys().collect();
@@ -121,7 +128,7 @@ terraform {
         let moves = script(&project, "flag.sh", &["--", &format!("-var=passphrase={passphrase}")]);
         assert!(!std::fs::read_to_string(&moves).unwrap().contains(passphrase));
         sh(&project, &moves).exits(1).says("set TF_VAR_passphrase");
-        crate::lab::Outcome::of(project.command("sh").arg(&moves).env("TF_VAR_passphrase", passphrase)).exits(0);
+        Outcome::of(project.command("sh").arg(&moves).env("TF_VAR_passphrase", passphrase)).exits(0);
         assert!(is_moved());
     }
 }
