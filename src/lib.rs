@@ -19,6 +19,7 @@ mod parallel;
 mod plan;
 mod render;
 mod settings;
+mod slice;
 mod stack;
 mod state;
 #[cfg(test)]

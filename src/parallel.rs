@@ -1,7 +1,9 @@
 //! Splits long, pure loops between the cores. Results keep their order, so they never depend on timing.
 
+use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::num::NonZeroUsize;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, mpsc};
 use std::thread;
 
 use rayon::prelude::*;
@@ -17,25 +19,117 @@ static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
     ThreadPoolBuilder::new().num_threads(threads).build().expect("failed to start threads")
 });
 
-/// Calls `work` on consecutive parts of `items`.
-pub(crate) fn chunks<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a [T]) -> R + Sync) -> Vec<R> {
-    // A nested call stays on its thread: while waiting, rayon would run other work under the caller's locks.
-    if items.len() < 2 * MIN_CHUNK || POOL.current_thread_index().is_some() {
-        return vec![work(items)];
-    }
-    let size = items.len().div_ceil(POOL.current_num_threads()).max(MIN_CHUNK);
-    POOL.install(|| items.par_chunks(size).map(&work).collect())
+/// A nested call stays on its thread: while waiting, rayon would run other work under the caller's locks.
+fn is_worth_splitting(length: usize) -> bool {
+    length >= 2 * MIN_CHUNK && POOL.current_thread_index().is_none()
 }
 
+/// Calls `work` on consecutive parts of `items`: a few for each core, as some may take far longer than others.
+pub(crate) fn chunks<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a [T]) -> R + Sync) -> Vec<R> {
+    if !is_worth_splitting(items.len()) {
+        return vec![work(items)];
+    }
+    let size = items.len().div_ceil(4 * POOL.current_num_threads()).max(MIN_CHUNK);
+    POOL.install(|| items.par_chunks(size).with_max_len(1).map(&work).collect())
+}
+
+/// The parts are small, since the work often lies all at one end: ids sort by address.
 pub(crate) fn filter_map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> Option<R> + Sync) -> Vec<R> {
-    let mut parts = chunks(items, |part| part.iter().filter_map(&work).collect::<Vec<R>>()).into_iter();
-    let mut results = parts.next().unwrap_or_default();
-    parts.for_each(|part| results.extend(part));
+    let of_part = |part: &'a [T]| part.iter().filter_map(&work).collect::<Vec<R>>();
+    if !is_worth_splitting(items.len()) {
+        return of_part(items);
+    }
+    let mut results = Vec::with_capacity(items.len());
+    let Ok(()) = pipeline(items.chunks(MIN_CHUNK).map(Ok::<_, Infallible>), of_part, |part| results.extend(part));
     results
 }
 
 pub(crate) fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
-    filter_map(items, |item| Some(work(item)))
+    match is_worth_splitting(items.len()) {
+        true => POOL.install(|| items.par_iter().with_max_len(MIN_CHUNK).map(&work).collect()),
+        false => items.iter().map(work).collect(),
+    }
+}
+
+pub(crate) fn into_map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    match is_worth_splitting(items.len()) {
+        true => POOL.install(|| items.into_par_iter().with_max_len(MIN_CHUNK).map(&work).collect()),
+        false => items.into_iter().map(work).collect(),
+    }
+}
+
+pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync) {
+    match is_worth_splitting(items.len()) {
+        true => POOL.install(|| items.par_iter_mut().with_max_len(MIN_CHUNK).for_each(&work)),
+        false => items.iter_mut().for_each(work),
+    }
+}
+
+/// Equal items may change places.
+pub(crate) fn sort<T: Ord + Send>(items: &mut [T]) {
+    match is_worth_splitting(items.len()) {
+        true => POOL.install(|| items.par_sort_unstable()),
+        false => items.sort_unstable(),
+    }
+}
+
+/// Works on each batch while this thread makes the next ones, and hands the results to `take`. Few batches are held at
+/// a time. The first stays on this thread, so a short input starts none.
+pub(crate) fn pipeline<T: Send, R: Send, E>(
+    mut batches: impl Iterator<Item = Result<T, E>>,
+    work: impl Fn(T) -> R + Sync,
+    mut take: impl FnMut(R),
+) -> Result<(), E> {
+    let Some(first) = batches.next().transpose()? else { return Ok(()) };
+    take(work(first));
+    let mut batches = batches.peekable();
+    if batches.peek().is_none() || POOL.current_thread_index().is_some() {
+        return batches.try_for_each(|batch| batch.map(|batch| take(work(batch))));
+    }
+    POOL.in_place_scope_fifo(|scope| {
+        let (mut pending, work) = (VecDeque::new(), &work);
+        for batch in batches {
+            let (batch, (sender, receiver)) = (batch?, mpsc::sync_channel(1));
+            scope.spawn_fifo(move |_| drop(sender.send(work(batch))));
+            pending.push_back(receiver);
+            if pending.len() > 2 * POOL.current_num_threads() {
+                pending.pop_front().into_iter().flatten().for_each(&mut take);
+            }
+        }
+        pending.into_iter().flatten().for_each(take);
+        Ok(())
+    })
+}
+
+/// Starts work that the caller needs only later.
+pub(crate) fn start<T: Send + 'static>(mut items: Vec<T>, work: fn(&mut [T])) -> Started<T> {
+    let (sender, receiver) = mpsc::sync_channel(1);
+    let is_long = is_worth_splitting(items.len());
+    let job = move || {
+        work(&mut items);
+        drop(sender.send(items));
+    };
+    if is_long {
+        POOL.spawn(job)
+    } else {
+        job()
+    }
+    Started(receiver)
+}
+
+pub(crate) struct Started<T>(mpsc::Receiver<Vec<T>>);
+
+impl<T> Started<T> {
+    pub(crate) fn wait(self) -> Vec<T> {
+        self.0.recv().expect("a panic in the pool ends the process")
+    }
+}
+
+/// Frees something large without waiting for it, as the process is often about to end.
+pub(crate) fn discard<T: Send + 'static>(items: Vec<T>) {
+    if is_worth_splitting(items.len()) {
+        POOL.spawn(|| drop(items));
+    }
 }
 
 #[cfg(test)]
@@ -45,6 +139,9 @@ mod tests {
         for length in [0, 1, 4095, 4096, 50_001] {
             let items: Vec<usize> = (0..length).collect();
             assert_eq!(super::map(&items, |item| *item), items);
+            assert_eq!(super::into_map(items.clone(), |item| item), items);
+            let even = |item: &usize| item.is_multiple_of(2).then_some(*item);
+            assert_eq!(super::filter_map(&items, even), items.iter().filter_map(even).collect::<Vec<_>>());
         }
     }
 }

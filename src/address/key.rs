@@ -1,8 +1,8 @@
 //! Instance keys, and the one spelling that serves plans, moved blocks and `state mv`.
 
 use std::fmt::{self, Write};
-use std::sync::Arc;
 
+use arcstr::ArcStr;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::text::is_printable;
@@ -11,7 +11,7 @@ use crate::text::is_printable;
 pub(crate) enum InstanceKey {
     None,
     Index(u64),
-    Text(Arc<str>),
+    Text(ArcStr),
 }
 
 impl InstanceKey {
@@ -40,6 +40,9 @@ pub(crate) struct HclString<'a>(pub(crate) &'a str);
 
 impl fmt::Display for HclString<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~') && !b"\"\\{".contains(&byte)) {
+            return ["\"", self.0, "\""].into_iter().try_for_each(|part| f.write_str(part));
+        }
         f.write_char('"')?;
         let mut characters = self.0.chars().peekable();
         while let Some(character) = characters.next() {

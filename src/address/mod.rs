@@ -7,18 +7,20 @@ mod key;
 mod parse;
 
 use std::fmt;
-use std::sync::Arc;
 
+use arcstr::ArcStr;
+
+use crate::slice::Slice;
 pub(crate) use key::{HclString, InstanceKey};
-pub(crate) use parse::{AddressError, Quoting};
+pub(crate) use parse::{AddressError, AddressReader, Quoting};
 
 /// The name of a resource or of a module call.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Name(Arc<str>);
+pub(crate) struct Name(ArcStr);
 
 /// A resource type, such as `aws_route53_record`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
-pub(crate) struct ResourceType(Arc<str>);
+pub(crate) struct ResourceType(ArcStr);
 
 macro_rules! identifier {
     ($type:ident) => {
@@ -58,7 +60,7 @@ pub(crate) struct ModuleStep {
 
 /// One instance of a module. The root module has no steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct ModuleInstance(Arc<[ModuleStep]>);
+pub(crate) struct ModuleInstance(Slice<ModuleStep>);
 
 impl ModuleInstance {
     pub(crate) fn root() -> Self {
@@ -91,8 +93,7 @@ impl ModuleInstance {
 
 impl FromIterator<ModuleStep> for ModuleInstance {
     fn from_iter<I: IntoIterator<Item = ModuleStep>>(steps: I) -> Self {
-        let steps: Vec<ModuleStep> = steps.into_iter().collect();
-        if steps.is_empty() { Self::root() } else { Self(steps.into()) }
+        Self(steps.into_iter().collect())
     }
 }
 
@@ -197,12 +198,12 @@ impl fmt::Display for Resource {
             Mode::Data => "data.",
             Mode::Ephemeral => "ephemeral.",
         };
-        write!(f, "{mode}{}.{}", self.resource_type, self.name)
+        [mode, self.resource_type.as_str(), ".", self.name.as_str()].into_iter().try_for_each(|part| f.write_str(part))
     }
 }
 
 fn write_in_module(f: &mut fmt::Formatter<'_>, module: &ModuleInstance, resource: &Resource) -> fmt::Result {
-    if module.is_root() { write!(f, "{resource}") } else { write!(f, "{module}.{resource}") }
+    if module.is_root() { fmt::Display::fmt(resource, f) } else { write!(f, "{module}.{resource}") }
 }
 
 impl fmt::Display for ResourceAddress {

@@ -1,8 +1,14 @@
 //! Reading addresses from plans, configuration and the command line.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
-use super::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, ModuleStep, Name, Resource, ResourceType};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, ModuleStep, Name, Resource, ResourceAddress,
+    ResourceType,
+};
 use crate::text::printable;
 
 /// How string keys are quoted.
@@ -42,6 +48,35 @@ impl InstanceAddress {
             Endpoint::Resource(address) => Ok(address),
             Endpoint::Module(_) => Err(AddressError::new(text, "a resource, not a module")),
         }
+    }
+}
+
+/// Reads many addresses, and each resource's only once, so that its instances share its names.
+pub(crate) struct AddressReader {
+    quoting: Quoting,
+    families: FxHashMap<Box<str>, ResourceAddress>,
+}
+
+impl AddressReader {
+    pub(crate) fn new(quoting: Quoting) -> Self {
+        Self { quoting, families: FxHashMap::default() }
+    }
+
+    pub(crate) fn read(&mut self, text: &str) -> Result<InstanceAddress, AddressError> {
+        self.keyed(text).map_or_else(|| InstanceAddress::parse(text, self.quoting), Ok)
+    }
+
+    /// `None` where the last bracket does not open the instance's key, as when the key holds one.
+    fn keyed(&mut self, text: &str) -> Option<InstanceAddress> {
+        let (family, rest) = text.split_at(text.strip_suffix(']')?.rfind('[')?);
+        let mut cursor = Cursor { rest, quoting: self.quoting };
+        let key = cursor.key().ok().filter(|_| cursor.rest.is_empty())?;
+        if let Some(known) = self.families.get(family) {
+            return Some(known.instance(key));
+        }
+        let whole = InstanceAddress::parse(text, self.quoting).ok()?;
+        self.families.insert(family.into(), whole.family());
+        Some(whole)
     }
 }
 
@@ -138,11 +173,15 @@ impl<'a> Cursor<'a> {
         Ok(key)
     }
 
-    fn quoted(&mut self) -> Parsed<String> {
+    fn quoted(&mut self) -> Parsed<Cow<'a, str>> {
+        if let Some((plain, rest)) = self.rest.split_once('"').filter(|(plain, _)| !plain.contains(['\\', '{'])) {
+            self.rest = rest;
+            return Ok(plain.into());
+        }
         let mut text = String::new();
         loop {
             match self.next().ok_or("a closing quote")? {
-                '"' => return Ok(text),
+                '"' => return Ok(text.into()),
                 '\\' => text.push(self.escape().ok_or("a valid escape sequence")?),
                 '$' if self.quoting == Quoting::Hcl && self.eat("${") => text.push_str("${"),
                 '%' if self.quoting == Quoting::Hcl && self.eat("%{") => text.push_str("%{"),

@@ -136,7 +136,7 @@ impl Analysis {
             after: forecast.totals(&context, stack),
         };
         let (totals, has_copies) = (StackId::all(stacks).map(totals).collect(), model.copies.exist());
-        drop(model);
+        model.discard();
         Ok(Self {
             catalog,
             secrets,

@@ -53,11 +53,11 @@ impl ReportArgs {
     pub(super) fn print(&self, session: &Session, verdict: Option<&Verdict>) -> Result<(), CliError> {
         let mut report = self.common.report(session);
         report.verdict = verdict;
-        output::result(&match self.format {
-            Format::Text => report.text(output::wants_colour()),
-            Format::Markdown => report.markdown(),
+        let pieces = match self.format {
+            Format::Text => vec![report.text(output::wants_colour())],
+            Format::Markdown => vec![report.markdown()],
             Format::Json => report.json().map_err(|error| OutputError(error.into()))?,
-        })?;
-        Ok(())
+        };
+        Ok(pieces.iter().try_for_each(|piece| output::result(piece))?)
     }
 }

@@ -56,6 +56,9 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
             target.access.workspace.take_if(|name| *name == DEFAULT_WORKSPACE && target.stack.environment.is_none());
             let is_ordinary = target.access.is_ordinary();
             target.access.data_folder.take_if(|_| is_ordinary);
+            for name in &target.access.withheld_variables {
+                output::note(&format!("these commands need TF_VAR_{name} to be set, as its value may be a secret"));
+            }
         }
         plain(&commands, &targets)
     } else if arguments.tfmigrate {

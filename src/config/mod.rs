@@ -152,6 +152,10 @@ impl Configuration {
         self.module(&address.module)?.resources.get(&address.resource)
     }
 
+    pub(crate) fn block_of(&self, address: &InstanceAddress) -> Option<&ResourceBlock> {
+        self.module(&address.module)?.resources.get(&address.resource)
+    }
+
     /// Whether the plan says nothing of a resource that must have an instance, as after `-exclude`.
     pub(crate) fn is_only_partly_in(&self, plan: &Plan) -> bool {
         let planned: FxHashSet<(&ModuleInstance, &Resource)> =

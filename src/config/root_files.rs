@@ -56,7 +56,7 @@ impl RootFiles {
             let collection = value.as_str().filter(|text| text.starts_with(['{', '[']));
             collection.and_then(syntax::parse_expression).inspect(|own| search.add(own));
         }
-        search.secrets
+        search.secrets.with_parts()
     }
 
     fn automatic_files(&self) -> Vec<PathBuf> {
@@ -69,16 +69,29 @@ impl RootFiles {
     }
 }
 
-/// Of a file that does not parse, the engine quotes a line. Each line's own value is then taken as it stands.
+/// Of a file with an error, such as a value without quotes, the engine quotes a line. Each line is then taken as it
+/// stands, and belongs to the variable that it is indented under.
 fn assignments(file: &Path) -> Vec<(Text, Expr)> {
     let text = syntax::read_file(file).unwrap_or_default();
     if let Ok(document) = serde_json::from_str::<Value>(&text) {
         return document.entries().iter().map(|(name, value)| (name.clone(), Expr::Literal(value.clone()))).collect();
     }
-    let line = |line: &str| {
-        let (name, value) = line.split_once(['=', ':'])?;
-        Some((name.trim_matches([' ', '"']).into(), Expr::text(value.trim_matches([' ', '"', ',']))))
-    };
-    let parsed = syntax::parse(Path::new(""), &text).map(|body| body.attributes.into_iter().collect());
-    parsed.unwrap_or_else(|_| text.lines().filter_map(line).collect())
+    let parsed = syntax::parse(Path::new(""), &text).map(|body| body.attributes.into_iter().collect::<Vec<_>>());
+    let mut has_error = parsed.is_err();
+    let mut found = parsed.unwrap_or_default();
+    for (_, value) in &found {
+        value.walk(&mut |part| has_error |= matches!(part, Expr::Word(_) | Expr::Call { .. }));
+    }
+    let mut variable: Option<(usize, &str)> = None;
+    for line in text.lines().filter(|_| has_error) {
+        let indent = line.len() - line.trim_start().len();
+        let (name, value) = line.split_once(['=', ':']).unwrap_or(("", line));
+        let name = name.trim().trim_matches(['{', '"', ' ']);
+        if !name.is_empty() && variable.is_none_or(|(outer, _)| indent <= outer) {
+            variable = Some((indent, name));
+        }
+        let owners = variable.map(|(_, own)| own).into_iter().chain([name]);
+        found.extend(owners.map(|own| (own.into(), Expr::text(value.trim().trim_matches(['"', ','])))));
+    }
+    found
 }

@@ -37,6 +37,11 @@ impl PlanArguments {
         Ok(Self { given, from_environment: from_environment.collect(), backend_settings: Vec::new() })
     }
 
+    /// Those that another program passes, only to be read.
+    pub(super) fn of_words(given: Vec<OsString>) -> Self {
+        Self { given, ..Self::default() }
+    }
+
     /// An environment's variable files come first, so that the command line overrules them.
     pub(crate) fn with(&self, selection: &Selection) -> Self {
         let files = selection.var_files.iter().map(|file| path_flag("var-file", file));
@@ -153,7 +158,7 @@ mod tests {
     use super::*;
 
     fn given(words: &[&str]) -> PlanArguments {
-        PlanArguments { given: words.iter().map(Into::into).collect(), ..PlanArguments::default() }
+        PlanArguments::of_words(words.iter().map(Into::into).collect())
     }
 
     #[test]

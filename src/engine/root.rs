@@ -248,13 +248,14 @@ impl RootModule {
         let from_environment = std::env::vars_os().filter_map(|(name, value)| {
             Some((name.to_str()?.strip_prefix("TF_VAR_")?.to_owned(), value.to_string_lossy().into_owned()))
         });
-        let texts =
-            from_environment.chain(self.arguments.assignments()).map(|(name, value)| (name, Value::text(&value)));
-        let inputs = self.unit.iter().flat_map(|unit| unit.inputs.entries());
-        let given: Vec<_> = texts.chain(inputs.map(|(name, value)| (name.to_string(), value.clone()))).collect();
+        let arguments = || self.unit.iter().map(|unit| &unit.arguments).chain([&self.arguments]);
+        let texts = from_environment.chain(arguments().flat_map(PlanArguments::assignments));
+        let inputs = self.unit.iter().flat_map(|unit| unit.inputs.iter().cloned());
+        let given: Vec<_> = texts.map(|(name, value)| (name, Value::text(&value))).chain(inputs).collect();
+        let var_files: Vec<PathBuf> = arguments().flat_map(PlanArguments::var_files).collect();
         let Layout { code_folder, data_folder } = &self.layout;
-        let mut secrets = RootFiles::read(code_folder).secrets(data_folder, &self.arguments.var_files(), &given);
-        secrets.extend(&self.arguments.secrets());
+        let mut secrets = RootFiles::read(code_folder).secrets(data_folder, &var_files, &given);
+        arguments().for_each(|own| secrets.extend(&own.secrets()));
         secrets
     }
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::process::Invocation;
 use super::version::blame_age;
-use super::{Engine, EngineError, EngineKind, files_beneath};
+use super::{Engine, EngineError, EngineKind, PlanArguments, files_beneath};
 use crate::value::Value;
 
 pub(super) const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
@@ -27,7 +27,10 @@ pub(super) struct Unit {
     pub(super) engine: Engine,
     /// Where the user edits its root module, unless that is fetched from elsewhere.
     pub(super) source: Option<PathBuf>,
-    pub(super) inputs: Value,
+    /// Its inputs, and the variables that `extra_arguments` put into the environment.
+    pub(super) inputs: Vec<(String, Value)>,
+    /// The words that `extra_arguments` add to any command.
+    pub(super) arguments: PlanArguments,
     /// Some dependency's mock outputs serve only the commands that it lists.
     pub(super) restricts_mocks: bool,
 }
@@ -68,7 +71,8 @@ impl Unit {
             working_folder: folder.join(&info.working_dir),
             engine: Engine::named(info.terraform_binary.as_os_str()),
             source: None,
-            inputs: Value::Null,
+            inputs: Vec::new(),
+            arguments: PlanArguments::default(),
             restricts_mocks: false,
         };
         if let Some((Rendered { terraform_binary, terraform, inputs, dependency }, _)) = rendered {
@@ -82,7 +86,15 @@ impl Unit {
                 .entries()
                 .iter()
                 .any(|(_, own)| !own.get("mock_outputs_allowed_terraform_commands").is_empty());
-            unit.inputs = inputs;
+            let extras = || terraform.get("extra_arguments").entries().iter().map(|(_, extra)| extra);
+            let exported = extras().flat_map(|extra| extra.get("env_vars").entries());
+            let exported = exported.filter_map(|(name, value)| Some((name.strip_prefix("TF_VAR_")?, value)));
+            let inputs = inputs.entries().iter().map(|(name, value)| (name.as_str(), value));
+            unit.inputs = inputs.chain(exported).map(|(name, value)| (name.to_owned(), value.clone())).collect();
+            let listed = |key| extras().flat_map(move |extra| extra.get(key).items()).filter_map(Value::as_str);
+            let files = listed("required_var_files").chain(listed("optional_var_files"));
+            let words = files.flat_map(|file| ["-var-file", file]).chain(listed("arguments"));
+            unit.arguments = PlanArguments::of_words(words.map(Into::into).collect());
         }
         Ok(unit)
     }

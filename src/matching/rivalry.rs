@@ -1,36 +1,48 @@
 //! A pair is made only if neither side has another candidate that is as good.
 
+use std::hash::Hash;
+
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
 use crate::model::{New, Old, Pool};
+use crate::parallel;
 
-/// The best rank that each object and each instance reaches, and how many edges reach it.
+/// For each object and each instance that has several edges: the best rank among them, and how many reach it.
 pub(super) struct BestRanks<R> {
     olds: FxHashMap<Old, (R, usize)>,
     news: FxHashMap<New, (R, usize)>,
 }
 
-impl<R: Ord + Copy> BestRanks<R> {
-    pub(super) fn new(edges: impl Iterator<Item = (Old, New, R)>) -> Self {
-        let mut best = Self { olds: FxHashMap::default(), news: FxHashMap::default() };
-        for (old, new, rank) in edges {
-            for entry in [best.olds.entry(old).or_insert((rank, 0)), best.news.entry(new).or_insert((rank, 0))] {
-                *entry = if rank > entry.0 { (rank, 1) } else { (entry.0, entry.1 + usize::from(rank == entry.0)) };
-            }
+impl<R: Ord + Copy + Send> BestRanks<R> {
+    pub(super) fn new(edges: &[(Old, New, R)]) -> Self {
+        Self {
+            olds: best_of_several(edges.iter().map(|(old, _, rank)| (*old, *rank)).collect()),
+            news: best_of_several(edges.iter().map(|(_, new, rank)| (*new, *rank)).collect()),
         }
-        best
     }
 
-    /// Whether neither side has a better edge.
+    /// Whether neither side of one of the edges has a better one.
     pub(super) fn is_unbeaten(&self, (old, new, rank): (Old, New, R)) -> bool {
-        self.olds[&old].0 == rank && self.news[&new].0 == rank
+        self.olds.get(&old).into_iter().chain(self.news.get(&new)).all(|(best, _)| *best == rank)
     }
 
-    /// Whether neither side has another edge that is as good.
+    /// Whether neither side has another that is as good.
     pub(super) fn is_unrivalled(&self, (old, new, rank): (Old, New, R)) -> bool {
-        self.olds[&old] == (rank, 1) && self.news[&new] == (rank, 1)
+        self.olds.get(&old).into_iter().chain(self.news.get(&new)).all(|best| *best == (rank, 1))
     }
+}
+
+fn best_of_several<N: Ord + Hash + Copy + Send, R: Ord + Copy + Send>(
+    mut ranks: Vec<(N, R)>,
+) -> FxHashMap<N, (R, usize)> {
+    parallel::sort(&mut ranks);
+    let several = ranks.chunk_by(|a, b| a.0 == b.0).filter(|own| own.len() > 1);
+    let best = |own: &[(N, R)]| {
+        let (node, best) = *own.last()?;
+        Some((node, (best, own.iter().filter(|(_, rank)| *rank == best).count())))
+    };
+    several.filter_map(best).collect()
 }
 
 /// The connected sets of objects and instances, sorted by their first object.

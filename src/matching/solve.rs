@@ -79,7 +79,9 @@ fn spread(stages: &[Stage], state: &mut State<'_>, fresh: &[(Old, New)]) -> Vec<
         let Proposals { candidates, .. } = (stage.propose)(&round);
         let mut entries = decide(stage, state, candidates);
         // A rival outside the neighbourhood cannot hold the same reference, so only such pairs are safe here.
-        entries.retain(|entry| stage.reach == Reach::Parents || follows(state, entry, &parents));
+        let is_safe = |entry: &Entry| stage.reach == Reach::Parents || follows(state, entry, &parents);
+        let mut are_safe = parallel::map(&entries, is_safe).into_iter();
+        entries.retain(|_| are_safe.next() == Some(true));
         next.extend(accept(state, &entries));
     }
     next
@@ -109,7 +111,7 @@ fn decide(stage: &Stage, state: &State<'_>, mut candidates: Vec<Candidate>) -> V
     let is_rival = |refusal: &Option<Refusal>| refusal.as_ref().is_none_or(|refusal| refusal.force == Force::Doubts);
     let ranked = |candidate: &Candidate| (candidate.old, candidate.new, candidate.rank);
     let rivals = candidates.iter().zip(&refusals).filter(|(_, refusal)| is_rival(refusal));
-    let best = BestRanks::new(rivals.map(|(candidate, _)| ranked(candidate)));
+    let best = BestRanks::new(&rivals.map(|(candidate, _)| ranked(candidate)).collect::<Vec<_>>());
     let entry = |(candidate, refusal): (Candidate, Option<Refusal>)| {
         let contends = is_rival(&refusal) && best.is_unbeaten(ranked(&candidate));
         let decision = match refusal {

@@ -94,7 +94,7 @@ pub(super) fn implied_parents(state: &State<'_>, (old, new): (Old, New)) -> Vec<
     if olds.len().max(news.len()) > MAX_PARENTS {
         return pairs;
     }
-    let is_shown = |kind: KindId| model[old].mentions.iter().any(|mention| model[mention.parent].kind == kind);
+    let is_shown = |kind: KindId| model[old].mentions.iter().any(|mention| mention.kind == kind);
     for parent in olds.iter().filter(|parent| parent.is_sure) {
         let kind = model[parent.other].kind;
         let is_only = olds.iter().filter(|own| model[own.other].kind == kind).count() == 1;

@@ -19,15 +19,8 @@ pub(super) struct WordChange {
 }
 
 impl Words {
-    /// `dbKey_v2` gives `db`, `key`, `v` and `2`.
     pub(super) fn add(&mut self, text: &str) {
-        let characters: Vec<char> = text.chars().collect();
-        let belong_together = |a: &char, b: &char| {
-            a.is_numeric() && b.is_numeric()
-                || a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
-        };
-        let words = characters.chunk_by(belong_together).filter(|word| word[0].is_alphanumeric());
-        self.0.extend(words.map(|word| word.iter().collect::<String>().to_lowercase()));
+        self.0.extend(split(text).map(str::to_lowercase));
     }
 
     /// Leaves out the long runs of a key or a hash, in which any short word turns up by chance.
@@ -128,6 +121,31 @@ impl WordChange {
             .map(|all| all.extract_if(.., |word| is_generation(word)).collect::<Vec<String>>());
         (self.is_extension() && !gone.is_empty() && !come.is_empty()).then_some(Self { gone, come, ..self })
     }
+}
+
+/// `dbKey_v2` gives `db`, `Key`, `v` and `2`.
+fn split(mut text: &str) -> impl Iterator<Item = &str> {
+    let belong_together = |a: char, b: char| {
+        a.is_numeric() && b.is_numeric()
+            || a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase())
+    };
+    std::iter::from_fn(move || {
+        text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let mut neighbours = text.chars().zip(text.char_indices().skip(1));
+        let end = neighbours.find(|(a, (_, b))| !belong_together(*a, *b)).map_or(text.len(), |(_, (end, _))| end);
+        let word;
+        (word, text) = text.split_at(end);
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+/// Whether a word of the address could take part in a change of generation. It is quick, and few addresses have one.
+pub(super) fn may_name_a_generation(address: &InstanceAddress) -> bool {
+    let names = address.module.steps().iter().map(|step| step.name.as_str()).chain([address.resource.name.as_str()]);
+    let keys = address.keys().filter_map(|key| if let InstanceKey::Text(key) = key { Some(&**key) } else { None });
+    let counts =
+        |word: String| is_generation(&word) || is_placeholder(&word) || CONVENTIONS.counterparts.contains(&word);
+    names.chain(keys).flat_map(split).map(str::to_lowercase).any(counts)
 }
 
 /// Marks a generation only beside another word.

@@ -62,18 +62,18 @@ pub(crate) fn join(
     };
     let mut olds: FxHashMap<KindId, Vec<Old>> = FxHashMap::default();
     pool.olds.iter().for_each(|old| olds.entry(kind_of(old.0)).or_default().push(*old));
+    let news: Vec<New> = pool.news.iter().copied().filter(|new| olds.contains_key(&kind_of(new.0))).collect();
     let by_shape = |news: &[New]| {
         let mut shapes: FxHashMap<(KindId, Vec<AttributePath>), Vec<New>> = FxHashMap::default();
         for new in news {
-            let kind = kind_of(new.0);
-            if let Some(paths) = olds.contains_key(&kind).then(|| shape(*new)).flatten() {
-                shapes.entry((kind, paths)).or_default().push(*new);
+            if let Some(paths) = shape(*new) {
+                shapes.entry((kind_of(new.0), paths)).or_default().push(*new);
             }
         }
         shapes
     };
     let mut shapes: FxHashMap<KindId, FxHashMap<Vec<AttributePath>, Vec<New>>> = FxHashMap::default();
-    for ((kind, paths), news) in parallel::chunks(&pool.news, by_shape).into_iter().flatten() {
+    for ((kind, paths), news) in parallel::chunks(&news, by_shape).into_iter().flatten() {
         shapes.entry(kind).or_default().entry(paths).or_default().extend(news);
     }
     let mut candidates = Candidates::default();
@@ -85,8 +85,11 @@ pub(crate) fn join(
             let mut held = parallel::filter_map(&olds[&kind], |old| {
                 Some((fingerprint(model.old_value(*old), &paths), *old)).filter(is_wanted)
             });
-            wanted.sort_unstable();
-            held.sort_unstable();
+            if held.is_empty() {
+                continue;
+            }
+            parallel::sort(&mut wanted);
+            parallel::sort(&mut held);
             let mut wanted = wanted.chunk_by(|a, b| a.0 == b.0);
             for olds in held.chunk_by(|a, b| a.0 == b.0) {
                 match (olds, wanted.find(|news| news[0].0 == olds[0].0).unwrap_or_default()) {
@@ -102,7 +105,7 @@ pub(crate) fn join(
             }
         }
     }
-    candidates.pairs.sort_unstable();
+    parallel::sort(&mut candidates.pairs);
     candidates.large_groups.sort_by_key(|group| group.news.first().copied());
     candidates
 }
@@ -127,13 +130,13 @@ fn coarsened(mut shapes: FxHashMap<Vec<AttributePath>, Vec<New>>) -> FxHashMap<V
 impl Candidates {
     fn add(&mut self, model: &Model<'_>, pairing: &Pairing, bucket: Pool) {
         const FEW: usize = 4;
+        let narrow =
+            |new: &New| (bucket.olds.len() > FEW).then(|| sharing_parents(model, pairing, *new, &bucket.olds))?;
         let mut unlisted = Vec::new();
-        for new in bucket.news {
-            let narrowed =
-                (bucket.olds.len() > FEW).then(|| sharing_parents(model, pairing, new, &bucket.olds)).flatten();
+        for (new, narrowed) in bucket.news.iter().zip(parallel::map(&bucket.news, narrow)) {
             match narrowed.as_ref().unwrap_or(&bucket.olds) {
-                olds if olds.len() > MAX_CANDIDATES => unlisted.push(new),
-                olds => self.pairs.extend(olds.iter().map(|old| (*old, new))),
+                olds if olds.len() > MAX_CANDIDATES => unlisted.push(*new),
+                olds => self.pairs.extend(olds.iter().map(|old| (*old, *new))),
             }
         }
         if !unlisted.is_empty() {

@@ -6,6 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use super::{Kind, Model, New, NodeId, Old};
 use crate::catalog::{CONVENTIONS, Rule, Spelling};
 use crate::settings::Leniency;
+use crate::slice::Slice;
 use crate::value::{AttributePath, Decoder, Step, Text, Value};
 
 impl Model<'_> {
@@ -45,18 +46,20 @@ impl Kind<'_> {
                     items.sort();
                     items.dedup_by(|a, b| a == b && a.is_known());
                 }
-                Value::List(items.into())
+                if items == value.items() { value.clone() } else { Value::List(items.into()) }
             }
             Value::Map(entries) => {
                 let filled =
                     entries.iter().filter(|(key, value)| !value.is_empty() && !CONVENTIONS.not_compared.contains(key));
-                let mut entries: Vec<(Text, Value)> =
-                    filled.map(|(key, value)| (key.clone(), child(Step::Key(key.clone()), value))).collect();
+                let mut entries: Vec<(&Text, Value)> = Vec::with_capacity(entries.len());
+                entries.extend(filled.map(|(key, value)| (key, child(Step::Key(key.clone()), value))));
                 let every = &CONVENTIONS.every_port;
                 let covers_all_ports =
                     entries.iter().any(|(key, value)| key.ends_with(&*every.protocol) && value.as_str() == Some("-1"));
                 entries.retain(|(key, value)| !(value.is_empty() || covers_all_ports && every.ports.contains(key)));
-                Value::Map(entries.into())
+                let is_same = entries.iter().map(|(_, own)| own).eq(value.entries().iter().map(|(_, own)| own));
+                let entries = entries.into_iter().map(|(key, value)| (key.clone(), value));
+                if is_same { value.clone() } else { Value::Map(Slice::of(entries)) }
             }
             _ => value.clone(),
         }

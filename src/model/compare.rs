@@ -4,7 +4,7 @@ use super::difference::Walk;
 use super::reference_check::ANCESTRY;
 use super::{Difference, Link, Model, New, Old, Pairing, ReferenceCheck, Scope, Shape};
 use crate::catalog::{CONVENTIONS, Spelling};
-use crate::value::{AttributePath, Step, Value};
+use crate::value::{AttributePath, Value};
 
 /// Whether the two sides agree on something, such as their name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -119,7 +119,7 @@ impl Model<'_> {
             if node.defaults.contains(name) && self[old].before.get(name).is_null() {
                 continue;
             }
-            walk.member(Step::Key(name.clone()), before.get(name), value);
+            walk.attribute(name, before.get(name), value);
             // Defaults agree between any two objects. Dynamic blocks look like defaults in the outline.
             let is_default = value.scalar().is_some() && !self.is_configured(new, name);
             comparison.agreements += if is_default { 0 } else { walk.agreements };
@@ -129,7 +129,7 @@ impl Model<'_> {
         for (name, value) in
             before.entries().iter().filter(|(name, _)| after.find(name).is_none() && node.after.find(name).is_some())
         {
-            walk.member(Step::Key(name.clone()), value, &Value::Null);
+            walk.attribute(name, value, &Value::Null);
         }
         walk.differences.extend(self.different_stems(old, new));
         walk.differences

@@ -1,7 +1,7 @@
 //! Walks an old and a new value together.
 
 use super::Kind;
-use crate::value::{AttributePath, Step, Value};
+use crate::value::{AttributePath, Step, Text, Value};
 
 /// Longer lists with unknown parts are only compared in order.
 const LONGEST_SEARCHED_LIST: usize = 256;
@@ -37,7 +37,15 @@ impl<'k> Walk<'k> {
         Self { kind, steps: Vec::new(), differences: Vec::new(), agreements: 0 }
     }
 
-    pub(super) fn member(&mut self, step: Step, old: &Value, new: &Value) {
+    pub(super) fn attribute(&mut self, key: &Text, old: &Value, new: &Value) {
+        if old == new {
+            self.agreements += new.scalar_count();
+        } else {
+            self.member(Step::Key(key.clone()), old, new);
+        }
+    }
+
+    fn member(&mut self, step: Step, old: &Value, new: &Value) {
         self.steps.push(step);
         self.compare(old, new);
         self.steps.pop();
@@ -48,10 +56,10 @@ impl<'k> Walk<'k> {
             (Value::Unknown, _) | (_, Value::Unknown) | (Value::Null, Value::Null) => {}
             (Value::Map(_) | Value::Null, Value::Map(_) | Value::Null) => {
                 for (key, value) in new.entries() {
-                    self.member(Step::Key(key.clone()), old.get(key), value);
+                    self.attribute(key, old.get(key), value);
                 }
                 for (key, value) in old.entries().iter().filter(|(key, _)| new.find(key).is_none()) {
-                    self.member(Step::Key(key.clone()), value, &Value::Null);
+                    self.attribute(key, value, &Value::Null);
                 }
             }
             (Value::Null, _) => self.differ(Shape::Added),
@@ -70,7 +78,7 @@ impl<'k> Walk<'k> {
                         self.differ(Shape::Reordered);
                     }
                 }
-                new.for_each_leaf(&mut |_, leaf| self.agreements += usize::from(!leaf.is_unknown()));
+                self.agreements += new.scalar_count();
             }
             _ if old == new => self.agreements += 1,
             _ => self.differ(Shape::Changed),

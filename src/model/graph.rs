@@ -3,40 +3,51 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::links::{Column, Linker, explicit_range};
-use super::mentions::Tokens;
+use super::mentions::{Mention, Tokens};
 use super::{KindId, Link, Model, New, Node, NodeId, Old, Standing};
 use crate::address::InstanceKey;
 use crate::catalog::CONVENTIONS;
 use crate::config::{Part, Reference, Resolver, Source};
+use crate::parallel;
 use crate::stack::ChangeId;
 use crate::value::{AttributePath, Step, Text, Value};
 
 impl<'a> Model<'a> {
-    pub(super) fn link(&mut self, resolvers: &mut [Resolver<'a>], mut references: FxHashMap<NodeId, Vec<Reference>>) {
-        for id in self.ids().filter(|id| self[*id].change.is_desired()) {
-            let node = &self[id];
-            let found = self.references_of(node, &mut resolvers[node.id.stack]);
-            if !found.is_empty() {
-                references.entry(id).or_default().extend(found);
-            }
-        }
+    /// `stale` are the references behind values that only hold as long as nothing moves.
+    pub(super) fn link(&mut self, resolvers: &mut [Resolver<'a>], stale: FxHashMap<NodeId, Vec<Reference>>) {
+        let references = self.references(stale);
         if references.is_empty() {
             return;
         }
         self.find_mentions(&references);
-        let mut linker = Linker::new(self, resolvers);
-        for id in self.ids() {
-            let Some(references) = references.remove(&id) else { continue };
-            let links: Vec<Link> = references.into_iter().map(|reference| linker.link(self, id, reference)).collect();
-            for parent in links.iter().flat_map(Link::parents) {
-                let dependants = self.new_dependants.entry(parent).or_default();
-                if dependants.last() != Some(&New(id)) {
-                    dependants.push(New(id));
-                }
-            }
+        let linker = Linker::new(self, resolvers, &references);
+        let links: Vec<(NodeId, Box<[Link]>)> = parallel::into_map(references, |(id, references)| {
+            (id, references.into_iter().map(|reference| linker.link(self, id, reference)).collect())
+        });
+        let dependants =
+            links.iter().flat_map(|(id, links)| links.iter().flat_map(Link::parents).map(|parent| (parent, New(*id))));
+        self.new_dependants = dependants.collect();
+        for (id, links) in links {
             self.nodes[id].links = links;
             self.nodes[id].canonical_after.take();
         }
+    }
+
+    /// The nodes that have any, in order.
+    fn references(&self, mut stale: FxHashMap<NodeId, Vec<Reference>>) -> Vec<(NodeId, Vec<Reference>)> {
+        let desired: Vec<NodeId> = self.ids().filter(|id| self[*id].change.is_desired()).collect();
+        let of_part = |part: &[NodeId]| {
+            let mut resolvers = super::resolvers(self.stacks);
+            let found = part.iter().map(|id| (*id, self.references_of(&self[*id], &mut resolvers[self[*id].id.stack])));
+            found.filter(|(_, references)| !references.is_empty()).collect::<Vec<_>>()
+        };
+        let mut all: Vec<_> = parallel::chunks(&desired, of_part).into_iter().flatten().collect();
+        for (id, references) in &mut all {
+            references.splice(..0, stale.remove(id).unwrap_or_default());
+        }
+        all.extend(stale);
+        all.sort_by_key(|(id, _)| *id);
+        all
     }
 
     fn references_of(&self, node: &Node<'a>, resolver: &mut Resolver<'a>) -> Vec<Reference> {
@@ -69,10 +80,14 @@ impl<'a> Model<'a> {
         for reference in &mut references {
             reference.path = narrowed_to_only_unknown(&node.after, node.model_path(&reference.path));
         }
+        references.shrink_to_fit();
         references
     }
 
-    fn find_mentions(&mut self, references: &FxHashMap<NodeId, Vec<Reference>>) {
+    fn find_mentions(&mut self, references: &[(NodeId, Vec<Reference>)]) {
+        let references_at = |id: NodeId| {
+            references.binary_search_by_key(&id, |(own, _)| *own).map_or(&[][..], |found| &references[found].1)
+        };
         // For each linked column, the kinds that it refers to; `None` stands for any.
         let mut columns: FxHashMap<Column, FxHashSet<Option<KindId>>> = FxHashMap::default();
         let mut outputs: FxHashSet<Column> = FxHashSet::default();
@@ -93,14 +108,19 @@ impl<'a> Model<'a> {
                 }
             }
         }
-        for id in self.ids().filter(|id| self[*id].has_unsettled_values()) {
-            let node = &self[id];
-            let is_copied = |name: &Text| {
-                references.get(&id).is_some_and(|own| own.iter().any(|own| own.path.attribute() == &**name))
-            };
-            let computed = node.after.entries().iter().filter(|(name, value)| value.is_unknown() && !is_copied(name));
-            outputs.extend(computed.map(|(name, _)| (node.kind, name.clone())));
-        }
+        let ids: Vec<NodeId> = self.ids().collect();
+        let computed_in = |part: &[NodeId]| {
+            let mut computed: FxHashSet<(KindId, &Text)> = FxHashSet::default();
+            for (id, node) in part.iter().map(|id| (*id, &self[*id])).filter(|(_, node)| node.has_unsettled_values()) {
+                let is_copied = |name: &str| references_at(id).iter().any(|own| own.path.attribute() == name);
+                let unknown =
+                    node.after.entries().iter().filter(|(name, value)| value.is_unknown() && !is_copied(name));
+                computed.extend(unknown.map(|(name, _)| (node.kind, name)));
+            }
+            computed
+        };
+        outputs
+            .extend(parallel::chunks(&ids, computed_in).into_iter().flatten().map(|(kind, name)| (kind, name.clone())));
         let wanted: FxHashSet<Option<KindId>> = columns.values().flatten().copied().collect();
         let is_parent = |node: &Node<'_>| {
             node.standing != Standing::Aside && (wanted.contains(&None) || wanted.contains(&Some(node.kind)))
@@ -109,27 +129,23 @@ impl<'a> Model<'a> {
         let tokens = Tokens::new(self, parents, |old, name| {
             CONVENTIONS.handles.contains(name) || outputs.contains(&(self[old].kind, name.clone()))
         });
-        for id in self.ids() {
-            let node = &mut self.nodes[id];
-            if node.standing == Standing::Fixed && !references.contains_key(&id) {
-                continue;
+        let holders: FxHashSet<KindId> = columns.keys().map(|(kind, _)| *kind).collect();
+        let found = parallel::filter_map(&ids, |id| {
+            let node = &self[*id];
+            if !holders.contains(&node.kind) || node.standing == Standing::Fixed && references_at(*id).is_empty() {
+                return None;
             }
-            let environment = self.kinds[node.kind.0].environment;
-            for (name, value) in node.before.entries() {
-                if let Some(kinds) = columns.get(&(node.kind, name.clone())) {
-                    node.mentions.extend(tokens.mentions(Some(Old(id)), name, value, &|kind| {
-                        kinds.contains(&None) && self.kinds[kind.0].environment == environment
-                            || kinds.contains(&Some(kind))
-                    }));
-                }
-            }
-            for mention in &node.mentions {
-                let dependants = self.old_dependants.entry(mention.parent).or_default();
-                if dependants.last() != Some(&Old(id)) {
-                    dependants.push(Old(id));
-                }
-            }
-        }
+            let is_near = self.is_near(node.id.stack);
+            let mentions = node.before.entries().iter().filter_map(|(name, value)| {
+                let kinds = columns.get(&(node.kind, name.clone()))?;
+                let is_wanted = |kind| kinds.contains(&None) && is_near(kind) || kinds.contains(&Some(kind));
+                Some(tokens.mentions(Some(Old(*id)), name, value, &is_wanted))
+            });
+            Some((Old(*id), mentions.flatten().collect::<Box<[Mention]>>())).filter(|(_, all)| !all.is_empty())
+        });
+        self.old_dependants =
+            found.iter().flat_map(|(old, mentions)| mentions.iter().map(|mention| (mention.parent, *old))).collect();
+        found.into_iter().for_each(|(old, mentions)| self.nodes[old].mentions = mentions);
     }
 }
 

@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::ResourceType;
-use crate::catalog::{CONVENTIONS, Catalog, Conversion, Facts, Provider, Replacement, Rule};
+use crate::catalog::{CONVENTIONS, Catalog, Conversion, Facts, Provider, Replacement, Rule, ScopeRule};
 use crate::plan::{Action, Change};
 use crate::settings::IgnoreRule;
 use crate::stack::{Copies, EnvironmentId, Stack, StackId};
@@ -24,6 +24,8 @@ pub(crate) struct Kind<'a> {
     pub(crate) provider: Option<&'a Provider>,
     pub(crate) identity: &'a [AttributePath],
     pub(crate) scope: &'a [AttributePath],
+    /// Those of the provider's that apply to it.
+    pub(super) scope_rules: Vec<&'a ScopeRule>,
     pub(super) ignore: Vec<&'a IgnoreRule>,
     /// The provider makes up a secret for each new object, as for an access token.
     pub(super) has_computed_secret: bool,
@@ -171,6 +173,7 @@ impl<'a> Kinds<'a> {
                     .map(|rule| &*rule.scope)
                     .or(provider.map(|provider| &*provider.namespace))
                     .unwrap_or_default(),
+                scope_rules: provider.iter().flat_map(|own| &own.scope).filter(|own| own.applies_to(name)).collect(),
                 ignore: self.ignore.iter().filter(|rule| catalog.object_kind(&rule.resource_type) == name).collect(),
             });
             KindId(self.list.len() - 1)
@@ -204,6 +207,7 @@ mod tests {
             provider: None,
             identity: &[],
             scope: &[],
+            scope_rules: Vec::new(),
             ignore: Vec::new(),
             has_computed_secret: false,
         });

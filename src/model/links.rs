@@ -7,18 +7,19 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{KindId, Model, New, NodeId, Nodes};
 use crate::address::{InstanceKey, ModuleInstance};
 use crate::config::{Part, Reference, Resolver, Source};
+use crate::slice::Slice;
 use crate::stack::{ChangeId, StackId};
 use crate::value::{AttributePath, Text, Value};
 
 pub(crate) struct Link {
     pub(crate) path: AttributePath,
     /// The make-up of the value, if known.
-    pub(super) parts: Vec<Part<New>>,
+    pub(super) parts: Box<[Part<New>]>,
     /// Known strings that the value is probably made of, where its make-up is not known.
-    pub(super) words: Box<[Text]>,
+    pub(super) words: Slice<Text>,
     /// Strings that the value spells out for sure, inside an encoded document.
-    pub(crate) quoted: Box<[Text]>,
-    pub(super) targets: Vec<Target>,
+    pub(crate) quoted: Slice<Text>,
+    pub(super) targets: Slice<Target>,
     /// It goes through something that could not be read, so its targets are only a bound.
     pub(super) is_blind: bool,
 }
@@ -27,10 +28,10 @@ pub(crate) struct Link {
 pub(super) struct Target {
     pub(super) kind: KindId,
     /// Only those of the kind that lack a settled object count.
-    ranges: Vec<Nodes>,
+    ranges: Slice<Nodes>,
     pub(super) size: usize,
     /// The first few.
-    pub(super) sample: Vec<New>,
+    pub(super) sample: Slice<New>,
 }
 
 const SAMPLE_SIZE: usize = 16;
@@ -97,7 +98,7 @@ impl Model<'_> {
                 };
                 column.parent_kinds.insert(parent.kind);
                 column.crosses_keys = column.crosses_keys || own.key != parent.change.address.key && has_namesake();
-                column.leaves_module |= !own.module.contains(&parent.change.address.module);
+                column.leaves_module |= !own.module.is_root() && !own.module.contains(&parent.change.address.module);
             }
         }
         columns
@@ -113,24 +114,36 @@ pub(super) fn explicit_range(source: &Source) -> Option<Range<usize>> {
     }
 }
 
-pub(super) struct Linker<'r, 'a> {
-    resolvers: &'r mut [Resolver<'a>],
+pub(super) struct Linker {
     old_references: FxHashMap<Column, OldReferences>,
     /// For each kind, the sorted nodes that others can get an unknown value from.
     unsettled: Vec<Vec<NodeId>>,
     reaches: FxHashMap<(StackId, ModuleInstance), Vec<Nodes>>,
 }
 
-impl<'r, 'a> Linker<'r, 'a> {
-    pub(super) fn new(model: &Model<'a>, resolvers: &'r mut [Resolver<'a>]) -> Self {
+impl Linker {
+    pub(super) fn new(
+        model: &Model<'_>,
+        resolvers: &mut [Resolver<'_>],
+        references: &[(NodeId, Vec<Reference>)],
+    ) -> Self {
         let mut unsettled: Vec<Vec<NodeId>> = vec![Vec::new(); model.kinds.len()];
         for node in model.ids().filter(|node| model[*node].has_unsettled_values()) {
             unsettled[model[node].kind.0].push(node);
         }
-        Self { resolvers, old_references: model.old_references(), unsettled, reaches: FxHashMap::default() }
+        let mut linker = Self { old_references: model.old_references(), unsettled, reaches: FxHashMap::default() };
+        for (holder, references) in references {
+            for source in references.iter().flat_map(|reference| &reference.sources) {
+                if let Source::Local { module, .. } = source {
+                    let stack = model[*holder].id.stack;
+                    linker.find_reach(model, &mut resolvers[stack], stack, module);
+                }
+            }
+        }
+        linker
     }
 
-    pub(super) fn link(&mut self, model: &Model<'a>, holder: NodeId, mut reference: Reference) -> Link {
+    pub(super) fn link(&self, model: &Model<'_>, holder: NodeId, mut reference: Reference) -> Link {
         let (mut words, mut quoted) = (Vec::new(), Vec::new());
         for source in reference.sources.extract_if(.., |source| source.is_word()) {
             match source {
@@ -148,20 +161,21 @@ impl<'r, 'a> Linker<'r, 'a> {
         let column = (model[holder].kind, Text::from(reference.path.attribute()));
         let mut ranges: Vec<(KindId, Nodes)> = Vec::new();
         let mut reach = Vec::new();
+        let none = OldReferences::default();
+        let old = self.old_references.get(&column).unwrap_or(&none);
         for source in &reference.sources {
-            let crosses_keys = self.old_references.get(&column).is_some_and(|old| old.crosses_keys);
             let range = match source {
-                Source::SameKey { family, .. } if crosses_keys => Some(family.clone()),
+                Source::SameKey { family, .. } if old.crosses_keys => Some(family.clone()),
                 _ => explicit_range(source),
             };
             match (range, source) {
                 (Some(range), _) => ranges.push((model[at(range.start)].kind, model.nodes_at(stack, range))),
-                (None, Source::Local { module, .. }) => reach.extend(self.reach(model, stack, module)),
+                (None, Source::Local { module, .. }) => {
+                    reach.extend_from_slice(&self.reaches[&(stack, module.clone())])
+                }
                 (None, _) => reach.push(model.in_stack(stack)),
             }
         }
-        let none = OldReferences::default();
-        let old = self.old_references.get(&column).unwrap_or(&none);
         let is_by_key = |kind: KindId| {
             let is_keyed = |source: &Source| matches!(source, Source::SameKey { instance, .. } if model[at(*instance)].kind == kind);
             reference.sources.iter().any(is_keyed)
@@ -199,7 +213,7 @@ impl<'r, 'a> Linker<'r, 'a> {
     /// The module's own instances of a kind, or the one with the key if they are all of one resource.
     fn own_parents(
         &self,
-        model: &Model<'a>,
+        model: &Model<'_>,
         holder: NodeId,
         kind: KindId,
         module: Nodes,
@@ -212,7 +226,7 @@ impl<'r, 'a> Linker<'r, 'a> {
         Some(keyed.filter(|keyed| is_one_resource && *keyed != holder).map_or(module, Nodes::only))
     }
 
-    fn targets(&self, mut ranges: Vec<(KindId, Nodes)>, holder: NodeId) -> Vec<Target> {
+    fn targets(&self, mut ranges: Vec<(KindId, Nodes)>, holder: NodeId) -> Slice<Target> {
         ranges.sort_by_key(|(kind, range)| (*kind, range.start()));
         ranges.dedup_by(|(next_kind, Nodes(next)), (kind, Nodes(merged))| {
             let overlaps = next_kind == kind && next.start <= merged.end;
@@ -240,19 +254,27 @@ impl<'r, 'a> Linker<'r, 'a> {
     }
 
     /// All that a local of the module can hold: the module's own resources, and what is passed in.
-    fn reach(&mut self, model: &Model<'a>, stack: StackId, module: &ModuleInstance) -> Vec<Nodes> {
+    fn find_reach(
+        &mut self,
+        model: &Model<'_>,
+        resolver: &mut Resolver<'_>,
+        stack: StackId,
+        module: &ModuleInstance,
+    ) -> Vec<Nodes> {
         let key = (stack, module.clone());
         if let Some(reach) = self.reaches.get(&key) {
             return reach.clone();
         }
         let mut reach = vec![model.subtree(stack, module)];
-        for source in self.resolvers[stack].inputs(module).into_iter().filter(|source| !source.is_word()) {
+        for source in resolver.inputs(module).into_iter().filter(|source| !source.is_word()) {
             match (explicit_range(&source), source) {
                 (Some(range), _) => reach.push(model.nodes_at(stack, range)),
                 (None, Source::Local { module: other, .. }) if other.steps().len() >= module.steps().len() => {
                     reach.push(model.subtree(stack, &other))
                 }
-                (None, Source::Local { module: caller, .. }) => reach.extend(self.reach(model, stack, &caller)),
+                (None, Source::Local { module: caller, .. }) => {
+                    reach.extend(self.find_reach(model, resolver, stack, &caller))
+                }
                 (None, _) => reach.push(model.in_stack(stack)),
             }
         }

@@ -22,6 +22,8 @@ const LONGEST_EMBEDDED: usize = 512;
 pub(crate) struct Mention {
     pub(crate) path: AttributePath,
     pub(crate) parent: Old,
+    /// The parent's.
+    pub(crate) kind: KindId,
     pub(crate) form: Form,
     /// What it holds is so short that it may be there by chance.
     pub(super) is_short: bool,
@@ -124,7 +126,7 @@ impl Tokens {
             let mention = |(kind, parent): (KindId, Old), form: Form, length: usize| {
                 (Some(parent) != holder && is_wanted(kind)).then(|| {
                     let path = [Step::Key(attribute.clone())].into_iter().chain(steps.iter().cloned()).collect();
-                    Mention { path, parent, form, is_short: length < SHORTEST_DISTINCT, line: None }
+                    Mention { path, parent, kind, form, is_short: length < SHORTEST_DISTINCT, line: None }
                 })
             };
             let (before, whole) = (mentions.len(), self.owners(text));

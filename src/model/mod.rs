@@ -21,6 +21,7 @@ mod identity;
 mod ids;
 mod kind;
 mod links;
+mod lists;
 mod mentions;
 mod node;
 mod outputs;
@@ -35,11 +36,10 @@ mod zones;
 use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
-
 use crate::address::{InstanceAddress, ModuleInstance, Resource};
 use crate::catalog::Catalog;
 use crate::config::Resolver;
+use crate::parallel;
 use crate::plan::{Change, Role};
 use crate::settings::IgnoreRule;
 use crate::stack::{ChangeId, Copies, Stack, StackId};
@@ -73,9 +73,9 @@ pub(crate) struct Model<'a> {
     /// Where each stack's nodes start.
     offsets: Vec<usize>,
     /// For each old object, those whose values mention it where the new code has a reference.
-    old_dependants: FxHashMap<Old, Vec<Old>>,
+    old_dependants: lists::Lists<Old>,
     /// For each new instance, those that refer to it and to no other of its kind.
-    new_dependants: FxHashMap<New, Vec<New>>,
+    new_dependants: lists::Lists<New>,
     usage: usage::Usage,
     outputs: outputs::Outputs,
     configurations: scope::Configurations<'a>,
@@ -103,8 +103,8 @@ impl<'a> Model<'a> {
                 nodes.push(Node::new(ChangeId { stack, position }, stacks, nodes.last(), &mut kinds));
             }
         }
-        let mut resolvers: Vec<Resolver<'a>> =
-            stacks.iter().map(|stack| Resolver::new(&stack.plan, &stack.configuration)).collect();
+        parallel::for_each(&mut nodes, Node::take_values);
+        let mut resolvers = resolvers(stacks);
         let mut model = Self {
             stacks,
             copies,
@@ -113,8 +113,8 @@ impl<'a> Model<'a> {
             has_mixed_types: kinds.has_mixed_types(),
             kinds: kinds.into_list(),
             offsets,
-            old_dependants: FxHashMap::default(),
-            new_dependants: FxHashMap::default(),
+            old_dependants: lists::Lists::default(),
+            new_dependants: lists::Lists::default(),
             usage: usage::Usage::default(),
             outputs: outputs::Outputs::default(),
             configurations: scope::Configurations::default(),
@@ -124,9 +124,14 @@ impl<'a> Model<'a> {
         model.configurations = scope::Configurations::new(&model, &mut resolvers);
         let stale_references = model.loosen_shifted(&mut resolvers);
         model.link(&mut resolvers, stale_references);
-        model.find_defaults(&mut resolvers);
+        model.find_defaults();
         model.find_usage(&mut resolvers);
         model
+    }
+
+    /// Frees its memory on all cores, in time for the report to use it.
+    pub(crate) fn discard(self) {
+        parallel::into_map(self.nodes.0, drop);
     }
 
     pub(crate) fn ids(&self) -> Nodes {
@@ -168,7 +173,7 @@ impl<'a> Model<'a> {
         Nodes(nodes.partition_point(|node| node.module < module)..nodes.partition_point(|node| node.module <= module))
     }
 
-    fn in_resource(&self, stack: StackId, module: &ModuleInstance, resource: &Resource) -> Nodes {
+    pub(crate) fn in_resource(&self, stack: StackId, module: &ModuleInstance, resource: &Resource) -> Nodes {
         let changes = &self.stacks[stack].plan.changes;
         let order = |change: &Change| (&change.address.module, &change.address.resource).cmp(&(module, resource));
         let start = changes.partition_point(|change| order(change).is_lt());
@@ -177,6 +182,9 @@ impl<'a> Model<'a> {
 
     /// The nodes in a module and beneath it.
     pub(crate) fn subtree(&self, stack: StackId, module: &ModuleInstance) -> Nodes {
+        if module.is_root() {
+            return self.in_stack(stack);
+        }
         let changes = &self.stacks[stack].plan.changes;
         let start = changes.partition_point(|change| change.address.module < *module);
         let length = changes[start..].partition_point(|change| module.contains(&change.address.module));
@@ -194,11 +202,11 @@ impl<'a> Model<'a> {
     }
 
     pub(crate) fn old_dependants(&self, old: Old) -> &[Old] {
-        self.old_dependants.get(&old).map_or(&[], Vec::as_slice)
+        self.old_dependants.of(old)
     }
 
     pub(crate) fn new_dependants(&self, new: New) -> &[New] {
-        self.new_dependants.get(&new).map_or(&[], Vec::as_slice)
+        self.new_dependants.of(new)
     }
 
     /// Whether the engines can carry the object to an instance of its kind, which may be of another type.
@@ -214,4 +222,9 @@ impl<'a> Model<'a> {
         self.kind_of(old).anywhere != self.kind_of(new).anywhere
             || self[new].conversion.is_some() && self[old].conversion.is_none()
     }
+}
+
+/// One for each stack. They remember what they have evaluated, so each thread needs its own.
+fn resolvers(stacks: &[Stack]) -> Vec<Resolver<'_>> {
+    stacks.iter().map(|stack| Resolver::new(&stack.plan, &stack.configuration)).collect()
 }

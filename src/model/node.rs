@@ -7,6 +7,7 @@ use super::{Link, Mention};
 use crate::catalog::Conversion;
 use crate::config::{ProviderKey, ResourceBlock};
 use crate::plan::{Action, Change, ReplaceReason, Role};
+use crate::slice::Slice;
 use crate::stack::{ChangeId, Stack};
 use crate::value::{AttributePath, Step, Text, Value};
 
@@ -57,9 +58,9 @@ pub(crate) struct Node<'a> {
     /// The plan's values, less those that only hold as long as nothing moves.
     pub(crate) after: Value,
     /// Attributes that only a provider's default fills, and that an older state may lack.
-    pub(crate) defaults: Vec<Text>,
-    pub(crate) links: Vec<Link>,
-    pub(crate) mentions: Vec<Mention>,
+    pub(crate) defaults: Slice<Text>,
+    pub(crate) links: Box<[Link]>,
+    pub(crate) mentions: Box<[Mention]>,
     pub(super) canonical_before: OnceLock<Value>,
     pub(super) canonical_after: OnceLock<Value>,
 }
@@ -78,16 +79,6 @@ impl<'a> Node<'a> {
                 (kind, conversion, stacks[id.stack].configuration.resource(&change.address.family()))
             }
         };
-        let converted = |value: &Value| match conversion {
-            Some(conversion) if !value.is_null() => Value::map(
-                value
-                    .entries()
-                    .iter()
-                    .map(|(name, value)| (conversion.renames.get(name).unwrap_or(name).clone(), value.clone()))
-                    .collect(),
-            ),
-            _ => value.clone(),
-        };
         Self {
             id,
             change,
@@ -99,14 +90,29 @@ impl<'a> Node<'a> {
             standing: standing(change),
             block,
             conversion,
-            before: converted(&change.before),
-            after: converted(&change.after),
-            defaults: Vec::new(),
-            links: Vec::new(),
-            mentions: Vec::new(),
+            before: Value::Null,
+            after: Value::Null,
+            defaults: Slice::default(),
+            links: Box::default(),
+            mentions: Box::default(),
             canonical_before: OnceLock::new(),
             canonical_after: OnceLock::new(),
         }
+    }
+
+    /// Completes `new`, which must go through the nodes in order.
+    pub(super) fn take_values(&mut self) {
+        let converted = |value: &Value| match self.conversion {
+            Some(conversion) if !value.is_null() => Value::map(
+                value
+                    .entries()
+                    .iter()
+                    .map(|(name, value)| (conversion.renames.get(name).unwrap_or(name).clone(), value.clone()))
+                    .collect(),
+            ),
+            _ => value.clone(),
+        };
+        (self.before, self.after) = (converted(&self.change.before), converted(&self.change.after));
     }
 
     pub(super) fn provider_key(&self) -> Option<&'a ProviderKey> {
@@ -126,7 +132,7 @@ impl<'a> Node<'a> {
 
     /// A path of the model, as the node's own type spells it.
     pub(crate) fn own_path(&self, path: &AttributePath) -> AttributePath {
-        with_attribute(path, self.own_name(path.attribute()))
+        if self.conversion.is_some() { with_attribute(path, self.own_name(path.attribute())) } else { path.clone() }
     }
 
     /// A path of the node's own type, as the model spells it.

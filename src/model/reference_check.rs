@@ -118,7 +118,7 @@ impl Model<'_> {
                 Some(self[old].before.at(&self[*parent].model_path(path)).clone()).filter(|value| !value.is_null())
             }
         };
-        match link.parts.as_slice() {
+        match &*link.parts {
             [] => None,
             [only] => part(only),
             parts => Some(Value::text(
@@ -138,10 +138,8 @@ impl Model<'_> {
 
     /// The old objects of a kind that are mentioned where the link is, and whether as whole values.
     pub(crate) fn mentioned(&self, old: Old, link: &Link, kind: KindId) -> Vec<(Old, bool)> {
-        let mentions = self[old]
-            .mentions
-            .iter()
-            .filter(|mention| self[mention.parent].kind == kind && mention.path.overlaps(&link.path));
+        let mentions =
+            self[old].mentions.iter().filter(|mention| mention.kind == kind && mention.path.overlaps(&link.path));
         let mut parents: Vec<(Old, bool)> =
             mentions.map(|mention| (mention.parent, mention.is_whole_value())).collect();
         parents.sort();
@@ -236,7 +234,7 @@ impl Model<'_> {
         let implied = |target: &Target| {
             let mut olds: Vec<Old> =
                 self.mentioned(old, link, target.kind).into_iter().map(|(parent, _)| parent).collect();
-            let mut news = target.sample.clone();
+            let mut news = target.sample.to_vec();
             if olds.len() > 1 || news.len() > 1 {
                 olds.retain(|parent| {
                     pairing.old(*parent).partner().is_none_or(|partner| {

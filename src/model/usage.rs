@@ -6,13 +6,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::holdings::Holding;
 use super::links::explicit_range;
+use super::lists::Lists;
 use super::mentions::{Mention, Tokens};
 use super::outputs::Outputs;
-use super::{KindId, Model, New, NodeId, Old};
+use super::{KindId, Model, New, Node, NodeId, Old, resolvers};
 use crate::catalog::CONVENTIONS;
 use crate::config::{Resolver, Source};
 use crate::parallel;
-use crate::value::Text;
+use crate::value::{AttributePath, Text};
 
 /// A reference that may mean more instances than this is not listed for each.
 const MAX_LISTED: usize = 64;
@@ -27,8 +28,8 @@ pub(crate) struct Use<T> {
 
 /// The uses on one side of the plan, from both ends. Each list is sorted.
 struct Uses<T> {
-    users: FxHashMap<T, Vec<Use<T>>>,
-    parents: FxHashMap<T, Vec<Use<T>>>,
+    users: Lists<Use<T>>,
+    parents: Lists<Use<T>>,
 }
 
 #[derive(Default)]
@@ -46,21 +47,20 @@ pub(super) struct Usage {
 
 impl<T> Default for Uses<T> {
     fn default() -> Self {
-        Self { users: FxHashMap::default(), parents: FxHashMap::default() }
+        Self { users: Lists::default(), parents: Lists::default() }
     }
 }
 
-impl<T: Copy + Ord + std::hash::Hash> Uses<T> {
+impl<T: Copy + Ord + Into<NodeId>> Uses<T> {
     /// From each user, its parent, and whether that use is sure.
     fn new(mut uses: Vec<(T, T, bool)>) -> Self {
         uses.sort_unstable_by_key(|(user, parent, is_sure)| (*user, *parent, !is_sure));
         uses.dedup_by_key(|(user, parent, _)| (*user, *parent));
-        let mut all = Self::default();
-        for (user, parent, is_sure) in uses.into_iter().filter(|(user, parent, _)| user != parent) {
-            all.users.entry(parent).or_default().push(Use { other: user, is_sure });
-            all.parents.entry(user).or_default().push(Use { other: parent, is_sure });
+        uses.retain(|(user, parent, _)| user != parent);
+        Self {
+            users: uses.iter().map(|&(other, parent, is_sure)| (parent, Use { other, is_sure })).collect(),
+            parents: uses.iter().map(|&(user, other, is_sure)| (user, Use { other, is_sure })).collect(),
         }
-        all
     }
 }
 
@@ -109,7 +109,7 @@ impl<'a> Model<'a> {
         let collective = further.map(|(key, _)| key).collect();
         recorded.uses.retain(|(user, parent, _)| may_leave(user.0) || may_leave(parent.0));
 
-        let (mut uses, blind) = self.new_uses(resolvers);
+        let (mut uses, blind) = self.new_uses();
         uses.retain(|(user, parent, _)| may_arrive(user.0) || may_arrive(parent.0));
         let outputs = Outputs::new(self, resolvers, &tokens, &may_arrive, &mut holdings);
         self.outputs = outputs;
@@ -121,12 +121,13 @@ impl<'a> Model<'a> {
     fn nameless_kinds(&self) -> FxHashSet<KindId> {
         let leaving: FxHashSet<KindId> =
             self.nodes().filter(|node| node.standing.may_leave()).map(|node| node.kind).collect();
-        let arriving = self.nodes().filter(|node| node.standing.may_arrive() && leaving.contains(&node.kind));
-        let nameless = arriving.filter(|node| {
+        let nameless = |node: &Node<'_>| {
             let kind = &self.kinds[node.kind.0];
-            !kind.has_identity() || kind.identity.iter().any(|path| !node.after.at(path).is_known())
-        });
-        nameless.map(|node| node.kind).collect()
+            let is_arriving = node.standing.may_arrive() && leaving.contains(&node.kind);
+            let is_unknown = |path: &AttributePath| !node.after.at(path).is_known();
+            (is_arriving && (!kind.has_identity() || kind.identity.iter().any(is_unknown))).then_some(node.kind)
+        };
+        parallel::filter_map(&self.nodes.0, nameless).into_iter().collect()
     }
 
     fn find_computed_secrets(&mut self) {
@@ -163,9 +164,15 @@ impl<'a> Model<'a> {
         })
     }
 
-    fn new_uses(&self, resolvers: &mut [Resolver<'a>]) -> (Vec<(New, New, bool)>, FxHashSet<New>) {
-        let (mut uses, mut blind) = (Vec::new(), FxHashSet::default());
-        for user in self.ids().filter(|node| self[*node].change.is_desired()).map(New) {
+    fn new_uses(&self) -> (Vec<(New, New, bool)>, FxHashSet<New>) {
+        let users: Vec<New> = self.ids().map(New).collect();
+        let (uses, blind): (Vec<_>, Vec<_>) = parallel::chunks(&users, |part| self.uses_by(part)).into_iter().unzip();
+        (uses.concat(), blind.into_iter().flatten().collect())
+    }
+
+    fn uses_by(&self, users: &[New]) -> (Vec<(New, New, bool)>, FxHashSet<New>) {
+        let (mut uses, mut blind, mut resolvers) = (Vec::new(), FxHashSet::default(), resolvers(self.stacks));
+        for user in users.iter().copied().filter(|user| self[*user].change.is_desired()) {
             let node = &self[user];
             for link in &node.links {
                 uses.extend(link.parents().map(|parent| (user, parent, true)));
@@ -197,19 +204,19 @@ impl<'a> Model<'a> {
     }
 
     pub(crate) fn old_users(&self, old: Old) -> &[Use<Old>] {
-        self.usage.old.users.get(&old).map_or(&[], Vec::as_slice)
+        self.usage.old.users.of(old)
     }
 
     pub(crate) fn new_users(&self, new: New) -> &[Use<New>] {
-        self.usage.new.users.get(&new).map_or(&[], Vec::as_slice)
+        self.usage.new.users.of(new)
     }
 
     pub(crate) fn old_parents(&self, old: Old) -> &[Use<Old>] {
-        self.usage.old.parents.get(&old).map_or(&[], Vec::as_slice)
+        self.usage.old.parents.of(old)
     }
 
     pub(crate) fn new_parents(&self, new: New) -> &[Use<New>] {
-        self.usage.new.parents.get(&new).map_or(&[], Vec::as_slice)
+        self.usage.new.parents.of(new)
     }
 
     /// Whether the user had no other object of the parent's kind, not even one that stays.

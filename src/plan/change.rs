@@ -1,8 +1,7 @@
 //! What a plan says about one address.
 
-use std::sync::Arc;
-
 use crate::address::{InstanceAddress, ResourceAddress};
+use crate::slice::Slice;
 use crate::value::{AttributePath, Text, Value};
 
 #[derive(Clone, Debug)]
@@ -17,7 +16,7 @@ pub(crate) struct Change {
     /// It is forgotten only because `lifecycle { destroy = false }` spares it a delete, so it may have been renamed.
     pub(crate) is_spared: bool,
     /// What the state records that the object depends on: whole resources, without keys, directly or not.
-    pub(crate) dependencies: Arc<[ResourceAddress]>,
+    pub(crate) dependencies: Slice<ResourceAddress>,
     /// The existing object, or null.
     pub(crate) before: Value,
     /// The desired instance, or null.
@@ -25,8 +24,8 @@ pub(crate) struct Change {
     /// The provider's own identity for the existing object, or null.
     pub(crate) identity: Value,
     /// What the plan marks as sensitive, on either side.
-    pub(crate) sensitive: Box<[AttributePath]>,
-    pub(crate) replace_paths: Box<[AttributePath]>,
+    pub(crate) sensitive: Slice<AttributePath>,
+    pub(crate) replace_paths: Slice<AttributePath>,
 }
 
 /// An output of the root module.

@@ -1,10 +1,15 @@
 //! From the bytes of a plan to the objects that exist and the instances that are wanted.
 
 mod change;
+mod changes;
+mod entries;
 mod error;
 mod hidden_moves;
 mod input;
 mod locate;
+mod marks;
+mod order;
+mod prior_state;
 mod read;
 mod saved;
 mod state_file;

@@ -108,7 +108,7 @@ fn change(family: &InstanceAddress, instance: &Instance) -> Change {
         after: Value::Null,
         identity: instance.identity.clone(),
         sensitive: instance.sensitive_attributes.items().iter().map(path).collect(),
-        replace_paths: Box::default(),
+        replace_paths: Default::default(),
     }
 }
 

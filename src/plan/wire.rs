@@ -7,6 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::PlanError;
+use super::changes::Changes;
 use crate::value::Value;
 
 const NEWEST_MAJOR_FORMAT: u32 = 1;
@@ -36,7 +37,7 @@ pub(super) struct Document<'a> {
     pub(super) terraform_version: Option<String>,
     planned_values: Option<IgnoredAny>,
     #[serde(borrow)]
-    pub(super) resource_changes: Option<Vec<ResourceChange<'a>>>,
+    pub(super) resource_changes: Option<Changes<'a>>,
     #[serde(borrow)]
     pub(super) resource_drift: Option<Vec<ResourceChange<'a>>>,
     #[serde(borrow)]

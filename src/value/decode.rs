@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::{Text, Value};
+use crate::slice::Slice;
 
 /// How `serde_json` hands over a number of arbitrary precision: as a map with this one key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
@@ -16,12 +17,20 @@ const NUMBER_KEY: &str = "$serde_json::private::Number";
 #[derive(Default)]
 pub(crate) struct Decoder {
     keys: FxHashSet<Text>,
+    /// The members of the lists and maps that are open, innermost last.
+    items: Vec<Value>,
+    entries: Vec<(Text, Value)>,
 }
 
 impl Decoder {
     pub(crate) fn decode(&mut self, json: &str) -> Result<Value, serde_json::Error> {
+        self.decode_like(json, &Value::Null)
+    }
+
+    /// Shares every part that `sibling` has in the same place. Objects of one type differ in few values.
+    pub(crate) fn decode_like(&mut self, json: &str, sibling: &Value) -> Result<Value, serde_json::Error> {
         let mut deserializer = serde_json::Deserializer::from_str(json);
-        let value = self.deserialize(&mut deserializer)?;
+        let value = Place { decoder: self, sibling }.deserialize(&mut deserializer)?;
         deserializer.end()?;
         Ok(value)
     }
@@ -37,11 +46,17 @@ impl Decoder {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Decoder::default().deserialize(deserializer)
+        Place { decoder: &mut Decoder::default(), sibling: &Value::Null }.deserialize(deserializer)
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Decoder {
+/// Where one value is read.
+struct Place<'a> {
+    decoder: &'a mut Decoder,
+    sibling: &'a Value,
+}
+
+impl<'de> DeserializeSeed<'de> for Place<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -53,7 +68,7 @@ impl<'de> DeserializeSeed<'de> for &mut Decoder {
 #[serde(transparent)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl<'de> Visitor<'de> for &mut Decoder {
+impl<'de> Visitor<'de> for Place<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -69,7 +84,10 @@ impl<'de> Visitor<'de> for &mut Decoder {
     }
 
     fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
-        Ok(Value::Number(number.to_string().into()))
+        Ok(match self.sibling {
+            Value::Number(digits) if digits.parse() == Ok(number) => self.sibling.clone(),
+            _ => Value::Number(number.to_string().into()),
+        })
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
@@ -77,26 +95,45 @@ impl<'de> Visitor<'de> for &mut Decoder {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Value, E> {
-        Ok(Value::text(text))
+        Ok(if self.sibling.as_str() == Some(text) { self.sibling.clone() } else { Value::text(text) })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = sequence.next_element_seed(&mut *self)? {
-            items.push(item);
+        let Self { decoder, sibling } = self;
+        let (start, mut siblings) = (decoder.items.len(), sibling.items().iter());
+        while let Some(item) =
+            sequence.next_element_seed(Place { decoder, sibling: siblings.next().unwrap_or(&Value::Null) })?
+        {
+            decoder.items.push(item);
         }
-        Ok(Value::List(if items.is_empty() { Default::default() } else { items.into() }))
+        let items = decoder.items.drain(start..);
+        Ok(match sibling {
+            Value::List(own) if **own == *items.as_slice() => sibling.clone(),
+            _ => Value::List(Slice::of(items)),
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut entries = Vec::new();
+        let Self { decoder, sibling } = self;
+        let (start, mut siblings, mut has_its_keys) = (decoder.entries.len(), sibling.entries().iter(), true);
         while let Some(Key(key)) = map.next_key()? {
-            if key == NUMBER_KEY {
-                return Ok(Value::number(&map.next_value::<String>()?));
-            }
-            entries.push((self.intern(&key), map.next_value_seed(&mut *self)?));
+            let (key, sibling) = match siblings.next().filter(|(own, _)| **own == *key) {
+                Some((key, value)) => (key.clone(), value),
+                None if key == NUMBER_KEY => return Ok(Value::number(&map.next_value::<String>()?)),
+                None => {
+                    has_its_keys = false;
+                    (decoder.intern(&key), &Value::Null)
+                }
+            };
+            let value = map.next_value_seed(Place { decoder, sibling })?;
+            decoder.entries.push((key, value));
         }
-        Ok(if entries.is_empty() { Value::Map(Default::default()) } else { Value::map(entries) })
+        let entries = decoder.entries.drain(start..);
+        Ok(match sibling {
+            Value::Map(own) if **own == *entries.as_slice() => sibling.clone(),
+            _ if has_its_keys => Value::Map(Slice::of(entries)),
+            _ => Value::map(entries.collect()),
+        })
     }
 }
 
@@ -109,5 +146,23 @@ mod tests {
         let value = Decoder::default().decode("[0.1, 2.50, -7, 1e400, 123456789012345678901234567890]").unwrap();
         let digits: Vec<_> = value.items().iter().filter_map(Value::scalar).collect();
         assert_eq!(digits, ["0.1", "2.5", "-7", "1e+400", "123456789012345678901234567890"]);
+    }
+
+    #[test]
+    fn a_sibling_never_changes_what_is_read() {
+        let texts = [
+            r#"{"a":[1,{"b":"x"}],"c":{}}"#,
+            r#"{"a":["1",{"b":"y"},2],"c":[]}"#,
+            r#"{"c":null,"a":[1.0]}"#,
+            r#"{"a":1,"a":2}"#,
+            r#"{"a":[1]}"#,
+            "{}",
+            "[]",
+        ];
+        let mut decoder = Decoder::default();
+        let values = texts.map(|text| decoder.decode(text).unwrap());
+        for (text, value) in texts.iter().zip(&values) {
+            assert!(values.iter().all(|sibling| decoder.decode_like(text, sibling).unwrap() == *value), "{text}");
+        }
     }
 }

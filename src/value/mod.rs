@@ -8,14 +8,14 @@ mod path;
 mod secrets;
 
 use std::fmt;
-use std::sync::Arc;
 
+use crate::slice::Slice;
 pub(crate) use decode::Decoder;
 pub(crate) use path::{AttributePath, Step};
 pub(crate) use secrets::{Secrets, Shown};
 
 /// Shared, immutable text.
-pub(crate) type Text = Arc<str>;
+pub(crate) type Text = arcstr::ArcStr;
 
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Value {
@@ -28,9 +28,9 @@ pub(crate) enum Value {
     Number(Text),
     Text(Text),
     /// A list, tuple or set: plans do not tell them apart.
-    List(Arc<[Value]>),
+    List(Slice<Value>),
     /// A map or object, sorted by key.
-    Map(Arc<[(Text, Value)]>),
+    Map(Slice<(Text, Value)>),
 }
 
 impl Value {
@@ -147,6 +147,16 @@ impl Value {
             Self::Text(text) => text.is_empty(),
             Self::List(items) => items.is_empty(),
             Self::Map(entries) => entries.is_empty(),
+        }
+    }
+
+    /// How many scalars it holds.
+    pub(crate) fn scalar_count(&self) -> usize {
+        match self {
+            Self::Null | Self::Unknown => 0,
+            Self::List(items) => items.iter().map(Self::scalar_count).sum(),
+            Self::Map(entries) => entries.iter().map(|(_, value)| value.scalar_count()).sum(),
+            _ => 1,
         }
     }
 

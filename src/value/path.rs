@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Text;
 use crate::address::HclString;
+use crate::slice::Slice;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Step {
@@ -22,7 +23,7 @@ impl Step {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
 #[serde(from = "String")]
-pub(crate) struct AttributePath(Vec<Step>);
+pub(crate) struct AttributePath(Slice<Step>);
 
 impl AttributePath {
     /// Reads the dotted form of rules, in which digits are list indexes: `metadata.0.name`.
@@ -31,7 +32,7 @@ impl AttributePath {
     }
 
     pub(crate) fn of_attribute(name: &Text) -> Self {
-        Self(vec![Step::Key(name.clone())])
+        Self([Step::Key(name.clone())].into())
     }
 
     pub(crate) fn steps(&self) -> &[Step] {
@@ -48,7 +49,7 @@ impl AttributePath {
     }
 
     pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
-        keys(&self.0)
+        keys(&self.0).map(Text::as_str)
     }
 
     /// Whether this path is `ancestor` or lies beneath it.
@@ -58,17 +59,17 @@ impl AttributePath {
 
     /// Whether one path is or contains the other, whatever the list indexes.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        self.keys().zip(other.keys()).all(|(own, other)| own == other)
+        keys(&self.0).zip(keys(&other.0)).all(|(own, other)| own == other)
     }
 
     /// Whether `steps` name this very path, whatever the list indexes.
     pub(crate) fn names(&self, steps: &[Step]) -> bool {
-        self.keys().eq(keys(steps))
+        keys(&self.0).eq(keys(steps))
     }
 }
 
-fn keys(steps: &[Step]) -> impl Iterator<Item = &str> {
-    steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(&**key) } else { None })
+fn keys(steps: &[Step]) -> impl Iterator<Item = &Text> {
+    steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(key) } else { None })
 }
 
 impl From<String> for AttributePath {
@@ -79,7 +80,7 @@ impl From<String> for AttributePath {
 
 impl From<&[Step]> for AttributePath {
     fn from(steps: &[Step]) -> Self {
-        Self(steps.to_vec())
+        Self(steps.into())
     }
 }
 

@@ -148,3 +148,67 @@ fn an_error_does_not_repeat_what_reaches_a_sensitive_variable_of_an_inner_module
     let outcome = Outcome::of(project.tfmoved_command(&[]).env("TF_VAR_b", "CANARY-b")).exits(1).says("no such file");
     assert!(!outcome.stderr.contains("CANARY"), "{}", outcome.stderr);
 }
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn an_error_does_not_repeat_a_secret_that_took_a_detour_or_was_taken_apart() {
+    let lab = Lab::new();
+    let project = lab.project("app", Engine::Terraform, Backend::Local);
+    project.write(
+        "reader/main.tf",
+        "variable \"key\" { sensitive = true }\ndata \"local_file\" \"key\" { filename = split(\":\", var.key)[1] }\n",
+    );
+    project.write("source/main.tf", "variable \"given\" {}\noutput \"both\" { value = [\"u:CANARY-a\", var.given] }\n");
+    project.write("keys.yaml", "key: u:CANARY-c\n");
+    let keys = [
+        "module.source.both[0]",
+        "module.source.both[1]",
+        "yamldecode(file(\"${path.module}/keys.yaml\")).key",
+        "each.value\nfor_each = { one = \"u:CANARY-d\" }",
+        "terraform_data.held.input",
+        "base64decode(var.encoded)",
+    ];
+    let call = |(number, key)| format!("module \"m{number}\" {{\nsource = \"./reader\"\nkey = {key}\n}}\n");
+    project.write("main.tf", &keys.into_iter().enumerate().map(call).collect::<String>());
+    project.write(
+        "values.tf",
+        "module \"source\" {\nsource = \"./source\"\ngiven = \"u:CANARY-b\"\n}\n\
+         resource \"terraform_data\" \"held\" { input = \"u:CANARY-e\" }\n\
+         variable \"encoded\" { default = \"dTpDQU5BUlktZg==\" }\n",
+    );
+    project.init();
+    let outcome = project.tfmoved(&[]).exits(1).says("no such file");
+    assert!(!outcome.stderr.contains("CANARY"), "{}", outcome.stderr);
+
+    project.write("terraform.tfvars", "encoded = {\n  unquoted = CANARY-g\n}\n");
+    let outcome = project.tfmoved(&[]).exits(1).says("Variables not allowed");
+    assert!(!outcome.stderr.contains("CANARY"), "{}", outcome.stderr);
+}
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn an_error_does_not_repeat_what_a_units_extra_arguments_give() {
+    let lab = Lab::new();
+    let project = lab.project("app", Engine::Terragrunt, Backend::Local);
+    let reading = |name: &str| {
+        format!("variable {name:?} {{ sensitive = true }}\ndata \"local_file\" {name:?} {{ filename = var.{name} }}\n")
+    };
+    project.write("main.tf", &["a", "b", "c", "d"].map(reading).concat());
+    project.write("a.tfvars", "a = \"CANARY-a\"\n");
+    project.write("b.tfvars", "b = \"CANARY-b\"\n");
+    project.write(
+        "terragrunt.hcl",
+        r#"terraform {
+  extra_arguments "variables" {
+    commands           = ["plan"]
+    required_var_files = ["${get_terragrunt_dir()}/a.tfvars"]
+    optional_var_files = ["${get_terragrunt_dir()}/b.tfvars"]
+    arguments          = ["-var", "c=CANARY-c"]
+    env_vars           = { TF_VAR_d = "CANARY-d" }
+  }
+}
+"#,
+    );
+    let outcome = project.tfmoved(&[]).exits(1).says("no such file");
+    assert!(!outcome.stderr.contains("CANARY"), "{}", outcome.stderr);
+}

@@ -20,8 +20,9 @@ pub(super) struct ByType<'m, T>(FxHashMap<&'m ResourceType, Vec<T>>);
 impl<'m, T: Copy + Into<NodeId>> ByType<'m, T> {
     pub(super) fn new(context: &Context<'m>, nodes: impl IntoIterator<Item = T>) -> Self {
         let mut all: FxHashMap<&ResourceType, Vec<T>> = FxHashMap::default();
-        for node in nodes {
-            all.entry(context.model.address(node).resource_type()).or_default().push(node);
+        let nodes: Vec<T> = nodes.into_iter().collect();
+        for family in nodes.chunk_by(|a, b| context.model[*a].family == context.model[*b].family) {
+            all.entry(context.model.address(family[0]).resource_type()).or_default().extend(family);
         }
         Self(all)
     }

@@ -1,6 +1,8 @@
 //! Applies the catalog's overlaps: deletes that hit a resource of another shape.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::keys::{ByType, Key, after_moves, keys, leaves};
 use super::{Clash, HazardKind};
@@ -59,11 +61,14 @@ fn joined(
     };
     // Few resources share even the first join's value, and whole keys cost far more.
     let first = |side: Side, object: &Value| overlap.joins(side).next().map_or(Vec::new(), |join| leaves(object, join));
-    let of_chunk =
-        |olds: &[Old]| olds.iter().flat_map(|old| first(deleted, model.old_value(*old))).collect::<Vec<Value>>();
-    let held: FxHashSet<Value> = parallel::chunks(olds, of_chunk).into_iter().flatten().collect();
-    let may_meet =
-        |new: &New| first(hit, model.new_value(*new)).iter().any(|value| value.is_unknown() || held.contains(value));
+    let print = |value: &Value| FxBuildHasher.hash_one(value);
+    let of_chunk = |olds: &[Old]| {
+        olds.iter().flat_map(|old| first(deleted, model.old_value(*old))).map(|own| print(&own)).collect::<Vec<u64>>()
+    };
+    let held: FxHashSet<u64> = parallel::chunks(olds, of_chunk).concat().into_iter().collect();
+    let may_meet = |new: &New| {
+        first(hit, model.new_value(*new)).iter().any(|value| value.is_unknown() || held.contains(&print(value)))
+    };
     let news = parallel::filter_map(news, |new| may_meet(new).then_some(*new));
     if news.is_empty() {
         return Vec::new();

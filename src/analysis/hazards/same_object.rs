@@ -62,16 +62,16 @@ fn are_known_apart(context: &Context<'_>, old: Old, new: New) -> bool {
 fn same_id(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
     const MAX_SHARING: usize = 16;
     let model = context.model;
+    let keeps =
+        |new: &New| Some((*new, object_of(context, *new).filter(|kept| pool.olds.binary_search(kept).is_err())?));
+    let keeping: Vec<(New, Old)> = pool.news.iter().filter_map(keeps).collect();
     let mut by_id: FxHashMap<(KindId, &Value), Vec<Old>> = FxHashMap::default();
-    for old in pool.olds.iter().filter(|old| !model[**old].before.get("id").is_empty()) {
+    for old in pool.olds.iter().filter(|old| !keeping.is_empty() && !model[**old].before.get("id").is_empty()) {
         by_id.entry((model.kind_of(*old).anywhere, model[*old].before.get("id"))).or_default().push(*old);
     }
     let mut pairs = Vec::new();
-    for new in &pool.news {
-        let Some(kept) = object_of(context, *new).filter(|kept| pool.olds.binary_search(kept).is_err()) else {
-            continue;
-        };
-        let (kind, held) = (context.model.kind_of(*new), &model[kept]);
+    for (new, kept) in keeping {
+        let (kind, held) = (context.model.kind_of(new), &model[kept]);
         // Two random integers may both be 42, and every password's id is `none`.
         if kind.is_logical() && held.change.role != Role::Imported {
             continue;
@@ -82,7 +82,7 @@ fn same_id(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
                 || context.model.old_value(**old) == context.model.old_value(kept)
         };
         let sharing = by_id.get(&(kind.anywhere, held.before.get("id"))).into_iter().flatten().take(MAX_SHARING);
-        pairs.extend(sharing.filter(is_same).map(|old| (*old, *new)));
+        pairs.extend(sharing.filter(is_same).map(|old| (*old, new)));
     }
     pairs
 }

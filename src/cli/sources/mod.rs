@@ -89,6 +89,12 @@ pub(super) struct Sources {
     settings_file: Option<PathBuf>,
 }
 
+impl Drop for Sources {
+    fn drop(&mut self) {
+        self.stacks.drain(..).for_each(|stack| crate::parallel::discard(stack.plan.changes));
+    }
+}
+
 impl Sources {
     /// `pairs` may get a folder past an error that stops its plan.
     pub(super) fn load(

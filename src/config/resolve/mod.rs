@@ -124,7 +124,7 @@ impl<'a> Resolver<'a> {
     /// The references behind the unknown values of the change at `position`.
     pub(crate) fn references(&mut self, position: usize) -> Vec<Reference> {
         let change = &self.plan.changes[position];
-        let Some(block) = self.configuration.resource(&change.address.family()) else { return Vec::new() };
+        let Some(block) = self.configuration.block_of(&change.address) else { return Vec::new() };
         let mut references = Vec::new();
         for (name, value) in change.after.entries().iter().filter(|(_, value)| !value.is_known()) {
             if let Some(argument) = block.arguments.get(name) {
@@ -142,7 +142,7 @@ impl<'a> Resolver<'a> {
     /// provisioner, or `depends_on`.
     pub(crate) fn hidden_sources(&mut self, position: usize) -> Vec<Source> {
         let change = &self.plan.changes[position];
-        let Some(block) = self.configuration.resource(&change.address.family()) else { return Vec::new() };
+        let Some(block) = self.configuration.block_of(&change.address) else { return Vec::new() };
         self.fuel = FUEL;
         let mut scope =
             Scope::of_instance(change.address.module.clone(), &block.repetition, change.address.key.clone());
@@ -209,8 +209,7 @@ impl<'a> Resolver<'a> {
     /// Whether the code gives the attribute a value. Modules pass null for most arguments.
     pub(crate) fn configures(&mut self, position: usize, attribute: &str) -> bool {
         let address = &self.plan.changes[position].address;
-        let Some(block) = self.configuration.resource(&address.family()).filter(|block| !block.arguments.is_empty())
-        else {
+        let Some(block) = self.configuration.block_of(address).filter(|block| !block.arguments.is_empty()) else {
             return true;
         };
         let Some(argument) = block.arguments.get(attribute) else { return false };
@@ -244,7 +243,7 @@ impl<'a> Resolver<'a> {
 
     fn argument(&mut self, position: usize, attribute: &str) -> Option<Symbol> {
         let address = &self.plan.changes[position].address;
-        let block = self.configuration.resource(&address.family())?;
+        let block = self.configuration.block_of(address)?;
         let mut scope = Scope::of_instance(address.module.clone(), &block.repetition, address.key.clone());
         self.fuel = FUEL;
         Some(self.evaluate(block.arguments.get(attribute)?, &mut scope))

@@ -35,7 +35,7 @@ fn propose_among(among: Among, round: &Round<'_>) -> Proposals {
         candidate.rank.agreements = usize::from(fits);
         Some(candidate.at_home_first(state))
     };
-    joined_among(among, state, round.pool, shape, candidate).candidates.into_iter().collect()
+    Proposals { large_groups: Vec::new(), ..joined_among(among, state, round.pool, shape, candidate) }
 }
 
 #[cfg(test)]

@@ -215,9 +215,15 @@ impl Precedents {
         if self.rekeyed.contains(&(model[old].family, model[new].family)) {
             return Vec::new();
         }
-        let same_keys = split_by(family, |node| &model.address(node).key);
+        // The nodes of one resource are in the order of their keys.
+        let (key, mut news) = (|node: NodeId| &model.address(node).key, family.news.iter().copied().peekable());
+        let same_key = |old: &Old| {
+            while news.next_if(|new| key(new.0) < key(old.0)).is_some() {}
+            Some((*old, news.next_if(|new| key(new.0) == key(old.0))?))
+        };
+        let same_keys: Vec<(Old, New)> = family.olds.iter().filter_map(same_key).collect();
         let moves_with_all = same_keys.len() == family.olds.len() && same_keys.len() == family.news.len();
-        same_keys.iter().map(|same| Placed { old: same.olds[0], new: same.news[0], moves_with_all }).collect()
+        same_keys.into_iter().map(|(old, new)| Placed { old, new, moves_with_all }).collect()
     }
 }
 

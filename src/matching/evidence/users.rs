@@ -18,7 +18,8 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
     let all = || model.ids().map(New).filter_map(|new| Some((state.old_self(new)?, new))).collect::<Vec<_>>();
     let users = round.fresh.map_or_else(all, <[_]>::to_vec);
     let implied = |users: &[(Old, New)]| {
-        let parents = users.iter().flat_map(|user| implied_parents(state, *user).into_iter().map(|own| (own, *user)));
+        let users = users.iter().filter(|(old, _)| has_open_parent(state, *old));
+        let parents = users.flat_map(|user| implied_parents(state, *user).into_iter().map(|own| (own, *user)));
         let telling = parents.filter(|(pair, (old, new))| is_open(state, *pair, !old.is_at(*new)));
         telling.map(|(pair, (old, new))| (pair, old.is_at(new), Evidence::User(old))).collect::<Vec<_>>()
     };
@@ -34,6 +35,12 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
         Candidate::new(*old, *new, evidence.clone(), state.compare(*old, *new))
     };
     parallel::map(&pairs, candidate).into_iter().collect()
+}
+
+fn has_open_parent(state: &State<'_>, user: Old) -> bool {
+    let mentioned = state.model[user].mentions.iter().map(|mention| mention.parent);
+    let mut parents = mentioned.chain(state.model.old_parents(user).iter().map(|parent| parent.other));
+    parents.any(|parent| state.pairing.old(parent).is_open())
 }
 
 /// Only a user that moved can take an object from its address: one that stays may have been pointed elsewhere.

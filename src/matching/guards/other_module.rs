@@ -58,10 +58,19 @@ fn compare_namesakes(
     [sources, targets]: [Nodes; 2],
 ) -> Vec<Old> {
     let model = state.model;
-    let namesake = |node: NodeId, own: &[ModuleStep], (beside, other): (NodeId, &[ModuleStep])| {
-        let address = model.address(node);
+    let mut unmatched = None;
+    let mut namesake = |node: NodeId, own: &[ModuleStep], (beside, other): (NodeId, &[ModuleStep])| {
+        if unmatched == Some(model[node].family) {
+            return None;
+        }
+        let (address, stack) = (model.address(node), model[beside].id.stack);
         let module: ModuleInstance = other.iter().chain(&address.module.steps()[own.len()..]).cloned().collect();
-        model.find(model[beside].id.stack, &InstanceAddress { module, ..address.clone() })
+        let wanted = InstanceAddress { module, ..address.clone() };
+        let found = model.find(stack, &wanted);
+        if found.is_none() && model.in_resource(stack, &wanted.module, &wanted.resource).len() == 0 {
+            unmatched = Some(model[node].family);
+        }
+        found
     };
     let is_from_sources = sources.len() <= targets.len();
     let pair = |node: NodeId| match is_from_sources {

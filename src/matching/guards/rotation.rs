@@ -11,7 +11,7 @@ use crate::address::{InstanceAddress, InstanceKey};
 use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::{Naming, Proposal};
-use crate::matching::words::{WordChange, Words, is_placeholder};
+use crate::matching::words::{WordChange, Words, is_placeholder, may_name_a_generation};
 use crate::model::{Difference, Shape};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
@@ -54,6 +54,9 @@ fn check(proposal: &Proposal<'_>) -> Check {
 
 /// A rotation may come with a refactoring, so the names are also looked at without the keys and the modules.
 fn next_generation(from: &InstanceAddress, to: &InstanceAddress) -> Option<WordChange> {
+    if !may_name_a_generation(from) && !may_name_a_generation(to) {
+        return None;
+    }
     let change = |words: fn(&InstanceAddress) -> Words| words(from).to(&words(to));
     // `a` to `b` is a plain rename, and a module or key that stays around it does not make it less so.
     if from.module == to.module && from.key == to.key && is_placeholder(from.resource.name.as_str()) {

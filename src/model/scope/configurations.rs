@@ -1,13 +1,14 @@
 //! The provider configurations of each stack, and whether two of them select the same objects.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::{Verdict, shown_by};
 use crate::catalog::ScopeRule;
 use crate::config::{ProviderKey, Resolver, Setting};
-use crate::model::Model;
+use crate::model::{FamilyId, Model, Node};
 use crate::plan::{Action, Role};
 use crate::stack::StackId;
 use crate::value::{AttributePath, Text, Value};
@@ -16,13 +17,20 @@ pub(super) struct Configuration<'a> {
     pub(super) stack: StackId,
     pub(super) key: &'a ProviderKey,
     pub(super) settings: BTreeMap<Text, Setting>,
+    /// Every object of its provider in the stack must be from it.
+    pub(super) is_alone: bool,
     /// By the scope's name: as a setting spells it, or else as the objects that stay under it all show.
     scopes: FxHashMap<&'a str, Option<Text>>,
 }
 
-/// By stack and provider.
 #[derive(Default)]
-pub(in crate::model) struct Configurations<'a>(FxHashMap<(StackId, &'a str), Vec<Configuration<'a>>>);
+pub(in crate::model) struct Configurations<'a> {
+    /// Those of one provider in one stack are together.
+    list: Vec<Configuration<'a>>,
+    providers: FxHashMap<(StackId, &'a str), Range<usize>>,
+    /// The place in the list of each resource's configuration.
+    families: FxHashMap<FamilyId, usize>,
+}
 
 impl<'a> Configurations<'a> {
     pub(in crate::model) fn new(model: &Model<'a>, resolvers: &mut [Resolver<'a>]) -> Self {
@@ -32,13 +40,24 @@ impl<'a> Configurations<'a> {
                 let settings = resolver.provider_settings(key);
                 // A module that only requires a provider is listed too, though it inherits its configuration.
                 if key.is_in_root() || !settings.is_empty() {
-                    let configuration = Configuration { stack, key, settings, scopes: FxHashMap::default() };
-                    all.0.entry((stack, key.family())).or_default().push(configuration);
+                    let configuration =
+                        Configuration { stack, key, settings, scopes: FxHashMap::default(), is_alone: false };
+                    all.list.push(configuration);
                 }
             }
         }
+        all.list.sort_by_key(|own| (own.stack, own.key.family()));
+        let mut start = 0;
+        for siblings in all.list.chunk_by_mut(|a, b| (a.stack, a.key.family()) == (b.stack, b.key.family())) {
+            siblings[0].is_alone = siblings.len() == 1 && !siblings[0].varies();
+            all.providers.insert((siblings[0].stack, siblings[0].key.family()), start..start + siblings.len());
+            start += siblings.len();
+        }
+        for family in model.nodes.0.chunk_by(|a, b| a.family == b.family) {
+            all.families.extend(all.find(&family[0]).map(|place| (family[0].family, place)));
+        }
         all.observe(model);
-        for configuration in all.0.values_mut().flatten() {
+        for configuration in &mut all.list {
             let provider = model.catalog.provider_named(configuration.key.family());
             for rule in provider.into_iter().flat_map(|provider| &provider.scope) {
                 let spelled = configuration.spelled(rule);
@@ -50,13 +69,14 @@ impl<'a> Configurations<'a> {
 
     /// Objects that stay show where their configuration points, as long as they all agree.
     fn observe(&mut self, model: &Model<'a>) {
-        let stays = |node: &&crate::model::Node<'a>| {
+        let stays = |node: &&Node<'a>| {
             matches!(node.change.action, Action::NoOp | Action::Update) && node.change.role == Role::Current
         };
         for node in model.nodes().filter(stays) {
-            let Some(key) = node.provider_key() else { continue };
-            let siblings = self.0.get_mut(&(node.id.stack, key.family())).into_iter().flatten();
-            let Some(configuration) = siblings.into_iter().find(|own| own.key == key) else { continue };
+            let configuration = self.families.get(&node.family).map(|place| &mut self.list[*place]);
+            let Some(configuration) = configuration.filter(|own| Some(own.key) == node.provider_key()) else {
+                continue;
+            };
             let rules = model.kinds[node.kind.0].provider.into_iter().flat_map(|provider| &provider.scope);
             // An attribute may overrule the configuration.
             for rule in rules.filter(|rule| rule.attribute.as_ref().is_none_or(|name| node.before.find(name).is_none()))
@@ -70,7 +90,19 @@ impl<'a> Configurations<'a> {
     }
 
     pub(super) fn of(&self, stack: StackId, provider: &'a str) -> &[Configuration<'a>] {
-        self.0.get(&(stack, provider)).map_or(&[], Vec::as_slice)
+        self.providers.get(&(stack, provider)).map_or(&[], |places| &self.list[places.clone()])
+    }
+
+    pub(super) fn of_family(&self, family: FamilyId) -> Option<&Configuration<'a>> {
+        self.families.get(&family).map(|place| &self.list[*place])
+    }
+
+    fn find(&self, node: &Node<'a>) -> Option<usize> {
+        let key = node.provider_key()?;
+        let places = self.providers.get(&(node.id.stack, key.family()))?;
+        let named = |name: &str| places.clone().find(|place| *self.list[*place].key.0 == *name);
+        // Old plans give each module a key of its own for what it inherits.
+        named(&key.0).or_else(|| named(key.provider_name()))
     }
 }
 

@@ -57,8 +57,8 @@ impl<'a> Model<'a> {
         }
         let mut unknown = None;
         match self.kind_of(new).provider {
-            Some(provider) => {
-                for rule in provider.scope.iter().filter(|rule| rule.applies_to(self.address(new).resource_type())) {
+            Some(_) => {
+                for rule in &self.kind_of(new).scope_rules {
                     match self.compare_scope(rule, old, new, own, &origins) {
                         Verdict::Same => {}
                         Verdict::Unknown => unknown = unknown.or(Some(rule.name.clone())),
@@ -87,12 +87,14 @@ impl<'a> Model<'a> {
         own: Option<&Configuration<'a>>,
         origins: &[&Configuration<'a>],
     ) -> Verdict {
-        let (stored, desired) = (shown_by(rule, self[old].change), self.desired_scope(rule, new, own));
-        let is_linked = self.is_linked(rule, new);
-        match (stored, desired, own) {
+        let desired = self.desired_scope(rule, new, own);
+        if desired.is_none() && origins.is_empty() {
+            return Verdict::Same;
+        }
+        match (shown_by(rule, self[old].change), desired, own) {
             (Some(stored), Some(desired), _) => Verdict::of(stored, desired),
             (None, ..) if rule.only_where_shown => Verdict::Same,
-            (.., Some(own)) if !is_linked => {
+            (.., Some(own)) if !self.is_linked(rule, new) => {
                 let mut verdicts = origins.iter().map(|origin| origin.compare_on(own, rule));
                 let first = verdicts.next().unwrap_or(Verdict::Same);
                 if verdicts.all(|verdict| verdict == first) { first } else { Verdict::Unknown }
@@ -104,7 +106,7 @@ impl<'a> Model<'a> {
     fn desired_scope<'s>(&'s self, rule: &ScopeRule, new: New, own: Option<&'s Configuration<'a>>) -> Option<&'s str> {
         let change = self[new].change;
         let planned = rule.attribute.as_ref().and_then(|name| filled(change.after.get(name)));
-        let planned = planned.or_else(|| shown_by(rule, change).filter(|_| !change.action.creates()));
+        let planned = planned.or_else(|| (!change.action.creates()).then(|| shown_by(rule, change))?);
         planned.or_else(|| own?.scope(rule).filter(|_| !self.is_linked(rule, new)))
     }
 
@@ -120,9 +122,8 @@ impl<'a> Model<'a> {
         }
         let own = self.configuration_of(new.0);
         let origins = own.map(|own| self.origins(old, new, own)).unwrap_or_default();
-        let rules = self.kind_of(new).provider.into_iter().flat_map(|provider| &provider.scope);
         let mut is_shown = false;
-        for rule in rules.filter(|rule| rule.applies_to(self.address(new).resource_type())) {
+        for rule in &self.kind_of(new).scope_rules {
             let agrees = match (shown_by(rule, self[old].change), own) {
                 (Some(stored), _) => {
                     self.desired_scope(rule, new, own).is_some_and(|own| Verdict::of(stored, own) == Verdict::Same)

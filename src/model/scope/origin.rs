@@ -14,25 +14,20 @@ const MAX_INSTANCES: usize = 256;
 
 impl<'a> Model<'a> {
     pub(super) fn configuration_of(&self, node: NodeId) -> Option<&Configuration<'a>> {
-        let key = self[node].provider_key()?;
-        let all = self.configurations.of(self[node].id.stack, key.family());
-        // Old plans give each module a key of its own for what it inherits.
-        all.iter().find(|own| own.key == key).or_else(|| all.iter().find(|own| *own.key.0 == *key.provider_name()))
+        self.configurations.of_family(self[node].family)
     }
 
     /// Empty where the object can only be from the instance's own configuration.
     pub(super) fn origins(&self, old: Old, new: New, own: &Configuration<'a>) -> Vec<&Configuration<'a>> {
         let (from, to) = (&self[old], &self[new]);
-        let all = self.configurations.of(from.id.stack, own.key.family());
         let is_home = from.id.stack == to.id.stack;
         // The engine looks for an object whose block remains with that block's provider.
         if is_home
-            && (all.len() == 1 && !own.varies()
-                || self.address(old).is_same_block(self.address(new)) && !own.varies()
-                || old.is_at(new))
+            && (own.is_alone || self.address(old).is_same_block(self.address(new)) && !own.varies() || old.is_at(new))
         {
             return Vec::new();
         }
+        let all = self.configurations.of(from.id.stack, own.key.family());
         let stack = &self.stacks[from.id.stack];
         let recorded = stack.plan.stored_providers.get(&self.address(old).family());
         let known = recorded

@@ -9,29 +9,11 @@ use super::grounds::evidence_kind;
 use crate::analysis::{
     BeforeAndAfter, Cause, Deletion, DeletionReason, Effect, Hazard, Move, Replacement, Undecided, ValueChange,
 };
-use crate::parallel;
-use crate::render::json::pretty;
+use crate::render::json::Object;
 use crate::stack::{ChangeId, Stack, StackId};
 use crate::value::AttributePath;
 
 const FORMAT_VERSION: &str = "1.0";
-
-#[derive(Serialize)]
-struct Document<'a> {
-    format_version: &'static str,
-    sources: Vec<Value>,
-    moves: Vec<MoveEntry<'a>>,
-    hazards: Vec<Value>,
-    possible_hazards: Vec<Value>,
-    faulty_blocks: Vec<Value>,
-    undecided: Vec<Value>,
-    destroyed: Vec<DeletionEntry>,
-    replaced: Vec<Value>,
-    totals: BeforeAndAfter,
-    notices: Vec<String>,
-    verification: Option<Value>,
-    check: Option<Value>,
-}
 
 #[derive(Serialize)]
 struct MoveEntry<'a> {
@@ -68,7 +50,8 @@ impl Serialize for AttributePath {
 }
 
 impl Report<'_> {
-    pub(crate) fn json(&self) -> Result<String, serde_json::Error> {
+    /// In pieces, to be printed one after the other.
+    pub(crate) fn json(&self) -> Result<Vec<String>, serde_json::Error> {
         let analysis = self.analysis;
         let located = |ids: &[ChangeId]| ids.iter().map(|id| self.located(*id)).collect::<Vec<Value>>();
         let source = |(stack, totals): (&Stack, &BeforeAndAfter)| {
@@ -84,31 +67,32 @@ impl Report<'_> {
             })
         };
         let finding = |kind, id: ChangeId| json!({ "finding": kind, "address": self.address(id), "source": id.stack });
-        let document = Document {
-            format_version: FORMAT_VERSION,
-            sources: self.stacks.iter().zip(&analysis.totals).map(source).collect(),
-            moves: parallel::map(&analysis.moves, |found| self.move_json(found)),
-            hazards: analysis.hazards.iter().map(|hazard| self.hazard_json(hazard)).collect(),
-            possible_hazards: analysis.possible_hazards.iter().map(|hazard| self.possible_hazard_json(hazard)).collect(),
-            faulty_blocks: analysis.faulty_blocks.iter().map(|faulty| self.faulty_block_json(faulty)).collect(),
-            undecided: analysis.undecided.iter().map(|question| self.question_json(question)).collect(),
-            destroyed: analysis.deletions.iter().map(|deletion| self.deletion_json(deletion)).collect(),
-            replaced: analysis.replacements.iter().map(|replacement| self.replacement_json(replacement)).collect(),
-            totals: analysis.grand_totals(),
-            notices: analysis.notices.iter().map(ToString::to_string).collect(),
-            verification: self.verification.map(|verification| {
-                let replaced: Vec<ChangeId> = verification.replaced.iter().map(|pair| pair.to).collect();
-                json!({ "rounds": verification.rounds, "replaced": located(&replaced), "totals": verification.totals })
-            }),
-            check: self.verdict.map(|verdict| {
-                json!({
-                    "passed": verdict.failures.is_empty(),
-                    "failures": verdict.failures.iter().map(|(kind, id)| finding(*kind, *id)).collect::<Vec<Value>>(),
-                    "accepted": verdict.accepted.iter().map(|(kind, id, _)| finding(*kind, *id)).collect::<Vec<Value>>(),
-                })
-            }),
-        };
-        pretty(&document)
+        let verification = self.verification.map(|verification| {
+            let replaced: Vec<ChangeId> = verification.replaced.iter().map(|pair| pair.to).collect();
+            json!({ "rounds": verification.rounds, "replaced": located(&replaced), "totals": verification.totals })
+        });
+        let check = self.verdict.map(|verdict| {
+            json!({
+                "passed": verdict.failures.is_empty(),
+                "failures": verdict.failures.iter().map(|(kind, id)| finding(*kind, *id)).collect::<Vec<Value>>(),
+                "accepted": verdict.accepted.iter().map(|(kind, id, _)| finding(*kind, *id)).collect::<Vec<Value>>(),
+            })
+        });
+        let mut report = Object::default();
+        report.member("format_version", &FORMAT_VERSION)?;
+        report.member("sources", &self.stacks.iter().zip(&analysis.totals).map(source).collect::<Vec<Value>>())?;
+        report.list("moves", &analysis.moves, |found| self.move_json(found))?;
+        report.list("hazards", &analysis.hazards, |hazard| self.hazard_json(hazard))?;
+        report.list("possible_hazards", &analysis.possible_hazards, |hazard| self.possible_hazard_json(hazard))?;
+        report.list("faulty_blocks", &analysis.faulty_blocks, |faulty| self.faulty_block_json(faulty))?;
+        report.list("undecided", &analysis.undecided, |question| self.question_json(question))?;
+        report.list("destroyed", &analysis.deletions, |deletion| self.deletion_json(deletion))?;
+        report.list("replaced", &analysis.replacements, |replacement| self.replacement_json(replacement))?;
+        report.member("totals", &analysis.grand_totals())?;
+        report.list("notices", &analysis.notices, ToString::to_string)?;
+        report.member("verification", &verification)?;
+        report.member("check", &check)?;
+        Ok(report.into_pieces())
     }
 
     pub(super) fn located(&self, id: ChangeId) -> Value {

@@ -15,6 +15,7 @@ mod remedies;
 mod text;
 mod undecided;
 
+use std::fmt::Write;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -92,7 +93,10 @@ impl<'a> Report<'a> {
     }
 
     fn address(&self, id: ChangeId) -> String {
-        id.of(self.stacks).address.to_string()
+        // Room for most, which spares a report of many addresses much copying.
+        let mut text = String::with_capacity(96);
+        let _ = write!(text, "{}", id.of(self.stacks).address);
+        text
     }
 
     fn shows(&self, id: ChangeId) -> bool {

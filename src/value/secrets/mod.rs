@@ -3,6 +3,8 @@
 //! The engines' marks miss copies (`terraform_data.output`, a password inside a URL), so a value is
 //! judged by its content as well as by its place.
 
+mod mask;
+
 use std::fmt::{self, Write};
 use std::sync::OnceLock;
 
@@ -83,6 +85,8 @@ pub(crate) struct Secrets {
     whole: FxHashSet<Text>,
     /// Each with its key. These hide only copies of the map that holds them.
     commonplace: FxHashSet<(Text, Text)>,
+    /// Those that the code may take apart before a provider quotes them.
+    divisible: FxHashSet<Text>,
     embedded: OnceLock<Option<AhoCorasick>>,
 }
 
@@ -150,6 +154,7 @@ impl Secrets {
         self.embedded.take();
         self.whole.extend(other.whole.iter().cloned());
         self.commonplace.extend(other.commonplace.iter().cloned());
+        self.divisible.extend(other.divisible.iter().cloned());
     }
 
     /// Whether the text is a secret or holds one, in the clear, escaped or in base64.
@@ -167,38 +172,6 @@ impl Secrets {
         self.whole.contains(text)
             || holds_one(text.as_bytes())
             || STANDARD.decode(text).is_ok_and(|bytes| holds_one(&bytes))
-    }
-
-    /// Another program's message without the secrets in it. White space is ignored, as messages get wrapped.
-    pub(crate) fn mask(&self, message: &str) -> String {
-        let is_ink = |byte: &u8| !byte.is_ascii_whitespace();
-        let (offsets, ink): (Vec<usize>, Vec<u8>) =
-            message.bytes().enumerate().filter(|(_, byte)| is_ink(byte)).unzip();
-        let mut is_secret = vec![false; message.len()];
-        for spelling in self.spellings() {
-            for piece in spelling.lines().chain([spelling.as_str()]) {
-                let pattern: Vec<u8> = piece.bytes().filter(is_ink).collect();
-                for start in
-                    memchr::memmem::find_iter(&ink, &pattern).take_while(|_| pattern.len() >= SHORTEST_EMBEDDED)
-                {
-                    let span = offsets[start]..=offsets[start + pattern.len() - 1];
-                    // Wrapping breaks a word only with a new line, so "template string" does not hold "test".
-                    let found = &message.as_bytes()[span.clone()];
-                    if found.len() == pattern.len() || pattern.len() < piece.len() || found.contains(&b'\n') {
-                        is_secret[span].fill(true);
-                    }
-                }
-            }
-        }
-        let mut masked = String::new();
-        for (offset, character) in message.char_indices() {
-            if !is_secret[offset] {
-                masked.push(character);
-            } else if offset == 0 || !is_secret[offset - 1] {
-                masked.push_str(HIDDEN);
-            }
-        }
-        masked
     }
 
     fn spellings(&self) -> impl Iterator<Item = String> {
@@ -331,16 +304,6 @@ mod tests {
     #[test]
     fn only_unreserved_characters_stay_in_a_url() {
         assert_eq!(url_encoded("aZ9-_.~ +*%/é"), "aZ9-_.~+%2B%2A%25%2F%C3%A9");
-    }
-
-    #[test]
-    fn messages_are_masked_though_wrapped_or_quoted_in_part() {
-        let mut secrets = Secrets::default();
-        secrets.add(&Value::text("correct horse"));
-        secrets.add(&Value::text("first-line\nsecond-line"));
-        assert_eq!(secrets.mask("é: correct\n  horse, near second-line."), "é: (sensitive), near (sensitive).");
-        secrets.add(&Value::text("test"));
-        assert_eq!(secrets.mask("template string, te\n  st"), "template string, (sensitive)");
     }
 
     #[test]
