@@ -68,9 +68,9 @@ fn count_becomes_for_each_before_terraform_1_1() {
     let pets = |repetition: &str, prefix: &str| {
         format!("resource \"random_pet\" \"p\" {{\n{repetition}\nprefix = {prefix}\n}}\n")
     };
-    project.write("main.tf", &pets("count = 2", r#"["ann", "bob"][count.index]"#));
+    project.write("main.tf", &pets("count = 2", r#"["a", "b"][count.index]"#));
     project.apply();
-    project.write("main.tf", &pets(r#"for_each = toset(["ann", "bob"])"#, "each.key"));
+    project.write("main.tf", &pets(r#"for_each = toset(["a", "b"])"#, "each.key"));
     project.tfmoved(&["migrate", "--yes"]).exits(0);
     assert_eq!(project.pending(), NOTHING);
 }

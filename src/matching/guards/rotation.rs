@@ -34,7 +34,9 @@ fn check(proposal: &Proposal<'_>) -> Check {
     if !proposal.is_generated() && proposal.naming() > Naming::Nameless && !may_be_a_release() {
         return Check::Clear;
     }
-    if let Some(change) = next_generation(&from.change.address, &to.change.address) {
+    // Old engines show `c[0]` as `c` once `count` is gone.
+    let stored = from.change.previous_address.as_deref().filter(|own| own.is_same_block(&from.change.address));
+    if let Some(change) = next_generation(stored.unwrap_or(&from.change.address), &to.change.address) {
         let [gone, come] = change.spelled();
         return Check::Objects(Detail::Words { gone, come });
     }
