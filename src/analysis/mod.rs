@@ -130,7 +130,7 @@ impl Analysis {
         let deletions = destroys::deletions(&context, &leftovers);
         let replacements = destroys::replacements(&context, &forecast);
         let faulty_blocks = faulty_blocks::find(&context);
-        let notices = notices::gather(&context, settings, unused, &replacements);
+        let notices = notices::gather(&context, settings, unused, &replacements, &leftovers);
         let totals = |stack: StackId| BeforeAndAfter {
             before: stacks[stack].plan.changes.iter().map(|change| change.action).collect(),
             after: forecast.totals(&context, stack),

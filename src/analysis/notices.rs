@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Cause, Context, Replacement};
 use crate::config::ConfigWarning;
-use crate::matching::UnusedDirection;
+use crate::matching::{Leftovers, UnusedDirection};
 use crate::model::{Model, New, NodeId, Old};
 use crate::plan::{Action, PlanKind};
 use crate::settings::{IgnoreRule, Settings};
@@ -52,12 +52,13 @@ pub(super) fn gather(
     settings: &Settings,
     unused: Vec<UnusedDirection>,
     replacements: &[Replacement],
+    leftovers: &Leftovers,
 ) -> Vec<Notice> {
     let (model, mut notices) = (context.model, Vec::new());
     for (id, stack) in StackId::enumerate(model.stacks) {
         let label = || if stack.label == "." { "this".to_owned() } else { stack.label.clone() };
         notices.extend(match stack.plan.kind {
-            PlanKind::Full => is_starting_afresh(context, id).then(|| Notice::EmptyState(label())),
+            PlanKind::Full => is_starting_afresh(context, id, leftovers).then(|| Notice::EmptyState(label())),
             PlanKind::State => left_in_state_file(context, id),
             PlanKind::Partial => Some(Notice::Partial(label())),
             PlanKind::Deferred => Some(Notice::Deferred(label())),
@@ -92,11 +93,14 @@ pub(super) fn gather(
     notices
 }
 
-fn is_starting_afresh(context: &Context<'_>, stack: StackId) -> bool {
+fn is_starting_afresh(context: &Context<'_>, stack: StackId, leftovers: &Leftovers) -> bool {
+    let mut offered = leftovers.questions.iter().flat_map(|question| &question.news);
     let is_new = |node: NodeId| {
         context.model[node].change.action == Action::Create && context.pairing.new_side(New(node)).partner().is_none()
     };
-    context.model.in_stack(stack).len() > 0 && context.model.in_stack(stack).all(is_new)
+    context.model.in_stack(stack).len() > 0
+        && context.model.in_stack(stack).all(is_new)
+        && !offered.any(|new| context.id(*new).stack == stack)
 }
 
 fn left_in_state_file(context: &Context<'_>, stack: StackId) -> Option<Notice> {

@@ -41,3 +41,19 @@ fn terraform() {
 fn terragrunt_in_s3() {
     takes_every_object(Engine::Terragrunt, Backend::S3);
 }
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn an_empty_state_that_a_question_may_fill_is_no_lost_state() {
+    let lab = Lab::new();
+    let [old, new] = ["app", "keys"].map(|name| lab.project(name, Engine::Terraform, Backend::Local));
+    let key = |name: &str| format!("resource \"random_password\" \"{name}\" {{\n  length = 20\n}}\n");
+    old.write("main.tf", &key("ci_2025"));
+    old.apply();
+    old.write("main.tf", &thing("other", "x"));
+    new.write("main.tf", &key("ci_2026"));
+    new.init();
+    let report = new.tfmoved(&["../app", "."]).exits(0);
+    assert!(report.stdout.contains("may be"), "{}", report.stdout);
+    assert!(!report.stderr.contains("has an empty state"), "{}", report.stderr);
+}
