@@ -141,6 +141,13 @@ impl InstanceAddress {
             && self.module.steps().iter().map(|step| &step.name).eq(other.module.steps().iter().map(|step| &step.name))
     }
 
+    /// Whether they are two places in one counted list, of a resource or of a module.
+    pub(crate) fn differs_by_index(&self, other: &Self) -> bool {
+        let mut keys = self.keys().zip(other.keys());
+        self.is_same_block(other)
+            && keys.all(|(a, b)| a == b || matches!((a, b), (InstanceKey::Index(_), InstanceKey::Index(_))))
+    }
+
     pub(crate) fn family(&self) -> ResourceAddress {
         ResourceAddress { module: self.module.clone(), resource: self.resource.clone() }
     }

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::state::State;
 use super::witnesses::Witnesses;
 use crate::catalog::CONVENTIONS;
-use crate::model::{Comparison, Kind, Model, New, Old, Rarity, Standing};
+use crate::model::{Comparison, Kind, Model, New, NodeId, Old, Rarity, Standing};
 use crate::value::AttributePath;
 
 pub(super) struct Proposal<'p> {
@@ -55,7 +55,7 @@ impl<'p> Proposal<'p> {
 
     pub(super) fn witnesses(&self) -> &Witnesses {
         self.witnesses.get_or_init(|| {
-            let mut witnesses = Witnesses::new(self.state, self.old, self.new);
+            let mut witnesses = Witnesses::new(self.state, self.old, self.new, |user| self.may_carry_along(user));
             // Only a child that another parent pins down says more than that the two look alike.
             if let Some(child) = self.child {
                 witnesses.assume(child.old, child.new, child.comparison.supporting_parent().is_some());
@@ -109,6 +109,19 @@ impl<'p> Proposal<'p> {
             }
         });
         !paths.is_empty() && self.model.rarity(self.old, &paths) != Rarity::Shared
+    }
+
+    /// In a list that shrinks or grows, a user that only its index holds in place may shift with its parent.
+    pub(super) fn may_carry_along(&self, user: NodeId) -> bool {
+        let (model, old, new) = (self.model, self.old, self.new);
+        self.state.is_held(user)
+            && !old.is_at(new)
+            && model.address(old).differs_by_index(model.address(new))
+            && [old.0, new.0].iter().any(|parent| model.address(*parent).keys().eq(model.address(user).keys()))
+            && model.is_resized(old.0)
+            && model.is_resized(user)
+            && self.comparison.fits()
+            && self.has_own_values()
     }
 
     /// Whether a parent has moved that had only this child of its kind, and has only this one now.

@@ -43,7 +43,8 @@ fn fate(state: &State<'_>, id: NodeId) -> Fate {
     let waits =
         [ReferenceCheck::Waiting, ReferenceCheck::Pending, ReferenceCheck::Unlikely].map(|own| comparison.has(own));
     // Only a user that moved can take an object from its address: others may have been pointed elsewhere.
-    let is_followed = || Witnesses::new(state, Old(id), New(id)).against().is_some_and(|(old, new)| !old.is_at(new));
+    let is_followed =
+        || Witnesses::new(state, Old(id), New(id), |_| false).against().is_some_and(|(old, new)| !old.is_at(new));
     if comparison.identity.is_same()
         || is_replaced && !differs && !waits.contains(&true) && !module_is_shifting(state, id)
     {

@@ -1,7 +1,7 @@
 //! What paired users say of their parents: one that used an object before, and uses an instance now, pairs the two.
 
 use super::state::State;
-use crate::model::{KindId, New, Old};
+use crate::model::{KindId, New, NodeId, Old};
 
 /// How many users of one side are looked at.
 const MAX_USERS: usize = 1024;
@@ -26,12 +26,13 @@ pub(super) struct Witnesses {
 }
 
 impl Witnesses {
-    pub(super) fn new(state: &State<'_>, old: Old, new: New) -> Self {
+    /// Users that `may_shift` are no witnesses at their own address.
+    pub(super) fn new(state: &State<'_>, old: Old, new: New, may_shift: impl Fn(NodeId) -> bool) -> Self {
         let model = state.model;
         let (olds, news) = (model.old_users(old), model.new_users(new));
         let of_old = olds.iter().take(MAX_USERS).filter_map(|user| Some((user.other, state.new_self(user.other)?)));
         let of_new = news.iter().take(MAX_USERS).filter_map(|user| Some((state.old_self(user.other)?, user.other)));
-        let mut pairs: Vec<(Old, New)> = of_old.chain(of_new).collect();
+        let mut pairs: Vec<(Old, New)> = of_old.chain(of_new).filter(|(user, _)| !may_shift(user.0)).collect();
         pairs.sort_unstable();
         pairs.dedup();
         let mut witnesses = Self {

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::fingerprint;
-use super::{KindId, Model, NodeId, Nodes, Old};
+use super::{KindId, Model, NodeId, Nodes, Old, Standing};
 use crate::address::{InstanceAddress, ModuleInstance, ModuleStep, Name, Resource};
 use crate::catalog::CONVENTIONS;
 use crate::stack::StackId;
@@ -33,6 +33,7 @@ type Censuses = FxHashMap<(KindId, Vec<AttributePath>), Arc<Census>>;
 pub(super) struct Siblings {
     censuses: Mutex<Censuses>,
     in_place: OnceLock<FxHashMap<Block, Vec<NodeId>>>,
+    resized: OnceLock<FxHashSet<Block>>,
     lasting: OnceLock<FxHashMap<StackId, FxHashSet<Box<[ModuleStep]>>>>,
     handles: OnceLock<FxHashMap<Value, Vec<KindId>>>,
 }
@@ -71,8 +72,7 @@ impl Model<'_> {
 
     /// The instances of the node's resource block that are on both sides of the plan.
     pub(crate) fn siblings_in_place(&self, node: impl Into<NodeId>) -> &[NodeId] {
-        let block =
-            |node: NodeId| block_of(self[node].id.stack, &self.address(node).module, &self.address(node).resource);
+        let block = |node: NodeId| self.block(node);
         let in_place = self.siblings.in_place.get_or_init(|| {
             let mut in_place: FxHashMap<Block, Vec<NodeId>> = FxHashMap::default();
             let has_both = |node: &NodeId| self[*node].change.is_stored() && self[*node].change.is_desired();
@@ -80,6 +80,19 @@ impl Model<'_> {
             in_place
         });
         in_place.get(&block(node.into())).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether the node's resource block loses or gains an address.
+    pub(crate) fn is_resized(&self, node: NodeId) -> bool {
+        let resized = self.siblings.resized.get_or_init(|| {
+            let is_one_sided = |node: &NodeId| matches!(self[*node].standing, Standing::Leaving | Standing::Arriving);
+            self.ids().filter(is_one_sided).map(|node| self.block(node)).collect()
+        });
+        resized.contains(&self.block(node))
+    }
+
+    fn block(&self, node: NodeId) -> Block {
+        block_of(self[node].id.stack, &self.address(node).module, &self.address(node).resource)
     }
 
     /// The nodes of the innermost module instance around this one that holds objects before and instances after.

@@ -102,7 +102,7 @@ impl Tally {
         };
         let (mut olds, mut news) = (Vec::new(), Vec::new());
         for Use { other: user, is_sure } in model.old_users(old).iter().copied() {
-            match successor(state, user) {
+            match successor(state, user).filter(|_| !proposal.may_carry_along(user.0)) {
                 Some(successor) if model.surely_uses(successor, new) => {
                     (tally.shares_a_resource, tally.shares_a_known_resource) = (true, true)
                 }
@@ -114,7 +114,7 @@ impl Tally {
         }
         let used_it = |user: Old| model.old_users(old).binary_search_by_key(&user, |own| own.other).is_ok();
         for user in model.new_users(new) {
-            match predecessor(state, user.other) {
+            match predecessor(state, user.other).filter(|_| !proposal.may_carry_along(user.other.0)) {
                 Some(predecessor) if used_it(predecessor) || !user.is_sure => {}
                 None if state.pairing.new_side(user.other).is_open() => news.push(user.other),
                 _ => tally.gained.push(User::Node(user.other.0)),

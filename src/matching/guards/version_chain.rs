@@ -9,7 +9,6 @@
 //! +resource "terraform_data" "b" { triggers_replace = "v3" }
 //! ```
 
-use crate::address::{InstanceAddress, InstanceKey};
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::Proposal;
 use crate::matching::state::State;
@@ -43,17 +42,12 @@ pub(in crate::matching) fn needless_evictions(state: &State<'_>) -> Vec<NodeId> 
         let saves_a_delete = chain.last().is_some_and(|end| model[*end].standing == Standing::Leaving);
         // A real list is given the benefit of the doubt, where the plan destroys the evicted object anyway.
         let is_list = !matches!(model[start].change.action, Action::Update | Action::NoOp)
-            && chain.windows(2).all(|two| differ_by_index(model.address(two[0]), model.address(two[1])));
+            && chain.windows(2).all(|two| model.address(two[0]).differs_by_index(model.address(two[1])));
         if !saves_a_delete && !is_list && chain.iter().any(is_weak) {
             harmful.extend(chain);
         }
     }
     harmful
-}
-
-fn differ_by_index(a: &InstanceAddress, b: &InstanceAddress) -> bool {
-    let mut keys = a.keys().zip(b.keys());
-    a.is_same_block(b) && keys.all(|(a, b)| a == b || matches!((a, b), (InstanceKey::Index(_), InstanceKey::Index(_))))
 }
 
 #[cfg(test)]

@@ -1,0 +1,14 @@
+locals {
+  owners = ["spring", "summer"]
+}
+
+resource "random_password" "login" {
+  count   = length(local.owners)
+  length  = 24
+  keepers = { owner = local.owners[count.index] }
+}
+
+resource "terraform_data" "login" {
+  count = length(local.owners)
+  input = random_password.login[count.index].result
+}
