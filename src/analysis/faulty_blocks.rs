@@ -1,5 +1,7 @@
 //! The moved blocks in the code that do harm.
 
+use std::cell::LazyCell;
+
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,8 +71,10 @@ pub(super) fn find(context: &Context<'_>) -> Vec<FaultyBlock> {
         }
     }
     // A key may be gone in one environment only. It is a slip where a sibling is created instead.
-    let created = context.model.nodes().filter(|node| node.change.action == Action::Create);
-    let created: FxHashSet<_> = created.map(|node| (node.id.stack, &node.change.address.resource)).collect();
+    let created = LazyCell::new(|| {
+        let created = context.model.nodes().filter(|node| node.change.action == Action::Create);
+        created.map(|node| (node.id.stack, &node.change.address.resource)).collect::<FxHashSet<_>>()
+    });
     let is_undeclared =
         |id: &ChangeId| stacks[id.stack].configuration.resource(&id.of(stacks).address.family()).is_none();
     let is_slip = |id: &ChangeId| is_undeclared(id) || created.contains(&(id.stack, &id.of(stacks).address.resource));

@@ -1,5 +1,8 @@
 //! What the plan will still do once the moves are made.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use super::certainty::Outlook;
 use super::{Context, ValueChange};
 use crate::catalog::{CONVENTIONS, Spelling};
@@ -43,6 +46,8 @@ impl Prediction {
 /// The effect on each instance that has an object. The others are created.
 pub(super) struct Forecast {
     effects: PerNode<Option<Effect>>,
+    /// Of each instance that needed one with its object. They are costly, and the predictions need them too.
+    comparisons: PerNode<OnceLock<Box<Comparison>>>,
 }
 
 impl Forecast {
@@ -50,7 +55,8 @@ impl Forecast {
     pub(super) fn new(context: &Context<'_>) -> Self {
         let all: Vec<New> = context.model.ids().map(New).collect();
         let unchanged: Vec<_> = all.iter().map(|new| object_of(context, *new).map(|_| Effect::Unchanged)).collect();
-        let mut forecast = Self { effects: unchanged.into() };
+        let comparisons = vec![OnceLock::new(); all.len()].into();
+        let mut forecast = Self { effects: unchanged.into(), comparisons };
         forecast.effects =
             parallel::map(&all, |new| object_of(context, *new).map(|old| forecast.assess(context, old, *new))).into();
         let replaced = all.into_iter().filter(|new| forecast.effect(*new) == Some(Effect::Replaced));
@@ -158,7 +164,7 @@ impl Forecast {
         if node.links.is_empty() && is_untouched(&context.model[old], node) {
             return Effect::Unchanged;
         }
-        let comparison = context.compare(old, new);
+        let comparison = self.comparisons[new.0].get_or_init(|| context.compare(old, new).into());
         let follows_a_move = node.links.iter().flat_map(Link::parents).any(is_moved)
             || comparison
                 .references
@@ -168,7 +174,7 @@ impl Forecast {
         if stays && !follows_a_move {
             return planned;
         }
-        let differences = self.differences(context, old, new, &comparison);
+        let differences = self.differences(context, old, new, comparison);
         let forces = |difference: &Difference| match stays {
             true => planned == Effect::Replaced && node.forces_replacement_in_plan(&difference.path),
             false => context.model.kind_of(new).forces_replacement(&difference.path),
@@ -189,7 +195,8 @@ impl Forecast {
 
     pub(super) fn prediction(&self, context: &Context<'_>, old: Old, new: New) -> Prediction {
         let (from, to, kind) = (&context.model[old], &context.model[new], context.model.kind_of(new));
-        let comparison = context.compare(old, new);
+        let known = self.comparisons[new.0].get().filter(|_| object_of(context, new) == Some(old));
+        let comparison = known.map_or_else(|| Cow::Owned(context.compare(old, new)), |known| Cow::Borrowed(&**known));
         let differences = self.differences(context, old, new, &comparison);
         let mut changes: Vec<ValueChange> = differences
             .iter()

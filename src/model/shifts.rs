@@ -4,6 +4,8 @@
 //! that id into whatever refers to it. Those values are stale if the objects move, so they are turned
 //! back into unknowns and references.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::Tokens;
@@ -51,15 +53,13 @@ impl<'a> Model<'a> {
     /// Updates that rename their object, and what lies in the same resized list or module as one, or serves one.
     fn suspects(&self) -> Vec<NodeId> {
         let mut changing = vec![0_usize; self.kinds.len()];
-        let mut resized: FxHashSet<Block<'_>> = FxHashSet::default();
-        for node in self.nodes().filter(|node| !matches!(node.change.action, Action::NoOp | Action::NotPlanned)) {
-            changing[node.kind.0] += 1;
-            if matches!(node.standing, Standing::Leaving | Standing::Arriving) {
-                resized.extend(listed_block(node));
-            }
-        }
-        let is_in_resized_list =
-            |node: &Node<'a>| !resized.is_empty() && listed_block(node).is_some_and(|block| resized.contains(&block));
+        let changes = || self.nodes().filter(|node| !matches!(node.change.action, Action::NoOp | Action::NotPlanned));
+        changes().for_each(|node| changing[node.kind.0] += 1);
+        let resized = LazyCell::new(|| {
+            let one_sided = changes().filter(|node| matches!(node.standing, Standing::Leaving | Standing::Arriving));
+            one_sided.filter_map(listed_block).collect::<FxHashSet<Block<'_>>>()
+        });
+        let is_in_resized_list = |node: &Node<'a>| listed_block(node).is_some_and(|block| resized.contains(&block));
         let is_renamed = |id: &NodeId| {
             let node = &self.nodes[*id];
             let is_changed =
