@@ -40,7 +40,7 @@ impl Secrets {
         let is_ink = |byte: &u8| !byte.is_ascii_whitespace();
         let (offsets, ink): (Vec<usize>, Vec<u8>) =
             message.bytes().enumerate().filter(|(_, byte)| is_ink(byte)).unzip();
-        for spelling in self.spellings() {
+        for spelling in self.spellings(|_| true) {
             for piece in spelling.lines().chain([spelling.as_str()]) {
                 let pattern: Vec<u8> = piece.bytes().filter(is_ink).collect();
                 for start in

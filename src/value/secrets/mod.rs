@@ -87,12 +87,13 @@ pub(crate) struct Secrets {
     commonplace: FxHashSet<(Text, Text)>,
     /// Those that the code may take apart before a provider quotes them.
     divisible: FxHashSet<Text>,
-    embedded: OnceLock<Option<AhoCorasick>>,
+    /// What finds the short secrets, and what finds the long ones.
+    embedded: [OnceLock<Option<AhoCorasick>>; 2],
 }
 
 impl Secrets {
     pub(crate) fn add(&mut self, value: &Value) {
-        self.embedded.take();
+        self.embedded = Default::default();
         value.for_each_leaf(&mut |steps, leaf| {
             if let Value::Text(text) | Value::Number(text) = leaf
                 && !text.is_empty()
@@ -151,7 +152,7 @@ impl Secrets {
     }
 
     pub(crate) fn extend(&mut self, other: &Self) {
-        self.embedded.take();
+        self.embedded = Default::default();
         self.whole.extend(other.whole.iter().cloned());
         self.commonplace.extend(other.commonplace.iter().cloned());
         self.divisible.extend(other.divisible.iter().cloned());
@@ -163,20 +164,24 @@ impl Secrets {
             return false;
         }
         // There can be far more secrets than text to search, so take the automaton that is quickest to build.
-        let build = || {
-            let excerpts: FxHashSet<Vec<u8>> = self.spellings().map(|own| excerpt(own.as_bytes()).to_vec()).collect();
+        let build = |are_long: bool| {
+            let spellings = self.spellings(|secret| (secret.len() >= LONGEST_SOUGHT) == are_long);
+            let excerpts: FxHashSet<Vec<u8>> = spellings.map(|own| excerpt(own.as_bytes()).to_vec()).collect();
             AhoCorasick::builder().kind(Some(AhoCorasickKind::NoncontiguousNFA)).build(excerpts).ok()
         };
-        let finder = self.embedded.get_or_init(build);
-        let holds_one = |bytes: &[u8]| finder.as_ref().is_none_or(|finder| finder.is_match(bytes));
+        let finds = |are_long: bool, bytes: &[u8]| {
+            let finder = self.embedded[usize::from(are_long)].get_or_init(|| build(are_long));
+            finder.as_ref().is_none_or(|finder| finder.is_match(bytes))
+        };
+        let holds_one = |bytes: &[u8]| finds(false, bytes) || bytes.len() >= LONGEST_SOUGHT && finds(true, bytes);
         self.whole.contains(text)
             || holds_one(text.as_bytes())
             || STANDARD.decode(text).is_ok_and(|bytes| holds_one(&bytes))
     }
 
-    fn spellings(&self) -> impl Iterator<Item = String> {
+    fn spellings(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
         let secrets = self.whole.iter().map(|secret| secret.trim()).filter(|secret| secret.len() >= SHORTEST_EMBEDDED);
-        secrets.flat_map(|secret| {
+        secrets.filter(move |secret| is_wanted(secret)).flat_map(|secret| {
             let json = serde_json::Value::from(secret).to_string();
             let json = &json[1..json.len() - 1];
             let as_go_does = json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
