@@ -5,11 +5,12 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use crate::RUNS;
-
 const MOVES: usize = 300;
 const MAX_PLANS: f64 = 2.5;
 const TFMOVED: &str = env!("CARGO_BIN_EXE_tfmoved");
+const COMMANDS: [(&str, &[&str]); 3] =
+    [("terraform", &["plan"]), (TFMOVED, &["script", "--verify"]), (TFMOVED, &["migrate", "--yes"])];
+const ROUNDS: usize = 7;
 const STATE: &str = "terraform.tfstate";
 
 /// Its seconds. With `-detailed-exitcode`, a plan that has changes fails.
@@ -38,20 +39,20 @@ pub fn benchmark() -> bool {
     let state = fs::read(folder.join(STATE)).unwrap();
     declare("for_each = toset(local.names)", "each.key");
 
-    let fastest = |program: &str, arguments: &[&str]| {
-        let from_the_start = |_| {
+    // They take turns, so that a slow minute of the machine falls on all three.
+    let mut fastest = [f64::INFINITY; 3];
+    for _ in 0..ROUNDS {
+        for (seconds, (program, arguments)) in fastest.iter_mut().zip(COMMANDS) {
             fs::write(folder.join(STATE), &state).unwrap();
-            run(folder, program, arguments)
-        };
-        (0..RUNS).map(from_the_start).min_by(f64::total_cmp).unwrap()
-    };
-    let plan = fastest("terraform", &["plan"]);
-    println!("| Command | Seconds | Plans |\n| --- | ---: | ---: |\n| `terraform plan` | {plan:.2} | 1 |");
-    let costs = [["script", "--verify"], ["migrate", "--yes"]].map(|arguments| {
-        let seconds = fastest(TFMOVED, &arguments);
-        println!("| `tfmoved {}` | {seconds:.2} | {:.1} |", arguments.join(" "), seconds / plan);
-        seconds / plan
-    });
+            *seconds = seconds.min(run(folder, program, arguments));
+        }
+    }
+    let costs = fastest.map(|seconds| seconds / fastest[0]);
+    println!("| Command | Seconds | Plans |\n| --- | ---: | ---: |");
+    for (((program, arguments), seconds), plans) in COMMANDS.iter().zip(fastest).zip(costs) {
+        let name = Path::new(program).file_name().unwrap().display();
+        println!("| `{name} {}` | {seconds:.2} | {plans:.2} |", arguments.join(" "));
+    }
     run(folder, "terraform", &["plan", "-detailed-exitcode"]);
     costs.iter().all(|plans| *plans <= MAX_PLANS)
 }

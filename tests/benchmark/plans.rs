@@ -191,11 +191,14 @@ pub fn build(shape: &str, size: usize) -> Plan {
                     json!({ "route_table_id": "rtb-0001" }),
                     json!({ "id": format!("rtbassoc-{index:017x}"), "subnet_id": subnet }),
                 );
-                let references = json!({ "subnet_id": { "references": ["aws_subnet.net", "each.key"] } });
-                let to = match shape {
-                    "module-map" => At(format!("module.app[\"{key}\"]"), association, "net".to_owned(), Value::Null),
-                    _ => at(association, "net", key),
+                let (to, references) = match shape {
+                    "module-map" => {
+                        let module = format!("module.app[\"{key}\"]");
+                        (At(module, association, "net".to_owned(), Value::Null), ["var.subnets", "var.key"])
+                    }
+                    _ => (at(association, "net", key), ["aws_subnet.net", "each.key"]),
                 };
+                let references = json!({ "subnet_id": { "references": references } });
                 plan.rename(at(association, "old", index), to, &values, references);
             }
             "big-map" | "conditions" if index == 0 => {
