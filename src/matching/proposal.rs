@@ -118,8 +118,8 @@ impl<'p> Proposal<'p> {
             && !old.is_at(new)
             && model.address(old).differs_by_index(model.address(new))
             && [old.0, new.0].iter().any(|parent| model.address(*parent).keys().eq(model.address(user).keys()))
-            && model.is_resized(old.0)
-            && model.is_resized(user)
+            && model.is_in_resized_list(old.0)
+            && model.is_in_resized_list(user)
             && self.comparison.fits()
             && self.has_own_values()
     }

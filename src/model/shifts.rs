@@ -4,13 +4,12 @@
 //! that id into whatever refers to it. Those values are stale if the objects move, so they are turned
 //! back into unknowns and references.
 
-use std::cell::LazyCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::Tokens;
+use super::siblings::list_of;
 use super::{Model, ModuleId, New, Node, NodeId, Old, Standing};
-use crate::address::{InstanceKey, Name, Resource};
+use crate::address::Resource;
 use crate::catalog::CONVENTIONS;
 use crate::config::{Reference, Resolver, Source};
 use crate::plan::{Action, Role};
@@ -53,35 +52,34 @@ impl<'a> Model<'a> {
     /// Updates that rename their object, and what lies in the same resized list or module as one, or serves one.
     fn suspects(&self) -> Vec<NodeId> {
         let mut changing = vec![0_usize; self.kinds.len()];
-        let changes = || self.nodes().filter(|node| !matches!(node.change.action, Action::NoOp | Action::NotPlanned));
-        changes().for_each(|node| changing[node.kind.0] += 1);
-        let resized = LazyCell::new(|| {
-            let one_sided = changes().filter(|node| matches!(node.standing, Standing::Leaving | Standing::Arriving));
-            one_sided.filter_map(listed_block).collect::<FxHashSet<Block<'_>>>()
-        });
-        let is_in_resized_list = |node: &Node<'a>| listed_block(node).is_some_and(|block| resized.contains(&block));
+        for node in self.nodes().filter(|node| !matches!(node.change.action, Action::NoOp | Action::NotPlanned)) {
+            changing[node.kind.0] += 1;
+        }
         let is_renamed = |id: &NodeId| {
             let node = &self.nodes[*id];
             let is_changed =
                 node.standing == Standing::Contested || can_loosen(node) && node.change.action == Action::Update;
-            is_changed && changing[node.kind.0] > 1 && self.is_renamed_in_place(*id, is_in_resized_list(node))
+            is_changed && changing[node.kind.0] > 1 && self.is_renamed_in_place(*id, self.is_in_resized_list(*id))
         };
         let renamed: FxHashSet<NodeId> = self.ids().filter(is_renamed).collect();
         let modules: FxHashSet<ModuleId> =
             renamed.iter().filter(|id| !self.address(**id).module.is_root()).map(|id| self.nodes[*id].module).collect();
         // Where one item leaves and another joins, the passwords show no change at all, and only their users do.
-        let listed = renamed.iter().map(|id| &self[*id]).filter(|node| listed_block(node).is_some());
+        let listed = renamed.iter().map(|id| &self[*id]).filter(|node| list_of(node).is_some());
         let used: FxHashSet<(StackId, &Resource)> =
             listed.flat_map(|node| node.change.dependencies.iter().map(|own| (node.id.stack, &own.resource))).collect();
         let is_used = |id: NodeId| {
             used.contains(&(self[id].id.stack, &self.address(id).resource))
                 && self.is_generated(Old(id))
-                && listed_block(&self[id]).is_some()
+                && list_of(&self[id]).is_some()
         };
         let is_suspect = |id: &NodeId| {
             let node = &self.nodes[*id];
             can_loosen(node)
-                && (renamed.contains(id) || is_in_resized_list(node) || modules.contains(&node.module) || is_used(*id))
+                && (renamed.contains(id)
+                    || self.is_in_resized_list(*id)
+                    || modules.contains(&node.module)
+                    || is_used(*id))
         };
         if renamed.is_empty() { Vec::new() } else { self.ids().filter(is_suspect).collect() }
     }
@@ -122,18 +120,6 @@ impl<'a> Model<'a> {
         }
         references
     }
-}
-
-/// An address without its `count` indexes: the stack, the module calls, the resource and the other keys.
-type Block<'a> = (StackId, Vec<&'a Name>, &'a Resource, Vec<&'a InstanceKey>);
-
-/// The node's block, if it or one of its modules has `count`.
-fn listed_block<'a>(node: &Node<'a>) -> Option<Block<'a>> {
-    let address = &node.change.address;
-    let (indexes, others): (Vec<_>, Vec<_>) = address.keys().partition(|key| matches!(key, InstanceKey::Index(_)));
-    (!indexes.is_empty()).then(|| {
-        (node.id.stack, address.module.steps().iter().map(|step| &step.name).collect(), &address.resource, others)
-    })
 }
 
 fn is_block(value: &Value) -> bool {

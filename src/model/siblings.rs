@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::fingerprint;
-use super::{KindId, Model, NodeId, Nodes, Old, Standing};
-use crate::address::{InstanceAddress, ModuleInstance, ModuleStep, Name, Resource};
+use super::{KindId, Model, Node, NodeId, Nodes, Old, Standing};
+use crate::address::{InstanceAddress, InstanceKey, ModuleInstance, ModuleStep, Name, Resource};
 use crate::catalog::CONVENTIONS;
 use crate::stack::StackId;
 use crate::value::{AttributePath, Value};
@@ -33,13 +33,25 @@ type Censuses = FxHashMap<(KindId, Vec<AttributePath>), Arc<Census>>;
 pub(super) struct Siblings {
     censuses: Mutex<Censuses>,
     in_place: OnceLock<FxHashMap<Block, Vec<NodeId>>>,
-    resized: OnceLock<FxHashSet<Block>>,
+    in_resized_lists: OnceLock<FxHashSet<NodeId>>,
     lasting: OnceLock<FxHashMap<StackId, FxHashSet<Box<[ModuleStep]>>>>,
     handles: OnceLock<FxHashMap<Value, Vec<KindId>>>,
 }
 
 pub(super) fn block_of(stack: StackId, module: &ModuleInstance, resource: &Resource) -> Block {
     (stack, module.steps().iter().map(|step| step.name.clone()).collect(), resource.clone())
+}
+
+/// An address without its `count` indexes: the stack, the module calls, the resource and the other keys.
+pub(super) type List<'a> = (StackId, Vec<&'a Name>, &'a Resource, Vec<&'a InstanceKey>);
+
+/// The node's block, if it or one of its modules has `count`.
+pub(super) fn list_of<'a>(node: &Node<'a>) -> Option<List<'a>> {
+    let address = &node.change.address;
+    let (indexes, others): (Vec<_>, Vec<_>) = address.keys().partition(|key| matches!(key, InstanceKey::Index(_)));
+    (!indexes.is_empty()).then(|| {
+        (node.id.stack, address.module.steps().iter().map(|step| &step.name).collect(), &address.resource, others)
+    })
 }
 
 /// From the innermost outwards, without the root.
@@ -72,7 +84,8 @@ impl Model<'_> {
 
     /// The instances of the node's resource block that are on both sides of the plan.
     pub(crate) fn siblings_in_place(&self, node: impl Into<NodeId>) -> &[NodeId] {
-        let block = |node: NodeId| self.block(node);
+        let block =
+            |node: NodeId| block_of(self[node].id.stack, &self.address(node).module, &self.address(node).resource);
         let in_place = self.siblings.in_place.get_or_init(|| {
             let mut in_place: FxHashMap<Block, Vec<NodeId>> = FxHashMap::default();
             let has_both = |node: &NodeId| self[*node].change.is_stored() && self[*node].change.is_desired();
@@ -82,17 +95,14 @@ impl Model<'_> {
         in_place.get(&block(node.into())).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether the node's resource block loses or gains an address.
-    pub(crate) fn is_resized(&self, node: NodeId) -> bool {
-        let resized = self.siblings.resized.get_or_init(|| {
-            let is_one_sided = |node: &NodeId| matches!(self[*node].standing, Standing::Leaving | Standing::Arriving);
-            self.ids().filter(is_one_sided).map(|node| self.block(node)).collect()
+    /// Whether the node is in a counted list, of its resource or of a module, that loses or gains an item.
+    pub(crate) fn is_in_resized_list(&self, node: NodeId) -> bool {
+        let in_resized_lists = self.siblings.in_resized_lists.get_or_init(|| {
+            let one_sided = self.nodes().filter(|node| matches!(node.standing, Standing::Leaving | Standing::Arriving));
+            let resized: FxHashSet<List<'_>> = one_sided.filter_map(list_of).collect();
+            self.ids().filter(|id| list_of(&self[*id]).is_some_and(|list| resized.contains(&list))).collect()
         });
-        resized.contains(&self.block(node))
-    }
-
-    fn block(&self, node: NodeId) -> Block {
-        block_of(self[node].id.stack, &self.address(node).module, &self.address(node).resource)
+        in_resized_lists.contains(&node)
     }
 
     /// The nodes of the innermost module instance around this one that holds objects before and instances after.

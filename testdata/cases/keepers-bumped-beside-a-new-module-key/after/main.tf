@@ -1,0 +1,5 @@
+module "logins" {
+  source   = "./logins"
+  for_each = { shop = ["summer", "autumn"], blog = ["winter"] }
+  seasons  = each.value
+}
