@@ -1,7 +1,6 @@
 //! The moved blocks in the code that do harm.
 
 use std::cell::LazyCell;
-
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -75,8 +74,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<FaultyBlock> {
         let created = context.model.nodes().filter(|node| node.change.action == Action::Create);
         created.map(|node| (node.id.stack, &node.change.address.resource)).collect::<FxHashSet<_>>()
     });
-    let is_undeclared =
-        |id: &ChangeId| stacks[id.stack].configuration.resource(&id.of(stacks).address.family()).is_none();
+    let is_undeclared = |id: &ChangeId| stacks[id.stack].configuration.block_of(&id.of(stacks).address).is_none();
     let is_slip = |id: &ChangeId| is_undeclared(id) || created.contains(&(id.stack, &id.of(stacks).address.resource));
     let useful: FxHashSet<_> = moved()
         .filter(|traced| traced.acts_on.iter().any(|id| id.of(stacks).is_desired()))

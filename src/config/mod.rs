@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use crate::address::{Endpoint, InstanceAddress, Mode, ModuleInstance, Name, Resource, ResourceAddress};
+use crate::address::{Endpoint, InstanceAddress, Mode, ModuleInstance, Name, Resource};
 use crate::plan::Plan;
 use crate::value::{AttributePath, Text};
 use expr::{Arguments, Expr};
@@ -146,10 +146,6 @@ impl Configuration {
         steps
             .try_fold(&self.root, |module, step| called(module, &step.name).then(|| &module.calls[&step.name].module))
             .is_some()
-    }
-
-    pub(crate) fn resource(&self, address: &ResourceAddress) -> Option<&ResourceBlock> {
-        self.module(&address.module)?.resources.get(&address.resource)
     }
 
     pub(crate) fn block_of(&self, address: &InstanceAddress) -> Option<&ResourceBlock> {

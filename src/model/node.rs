@@ -76,7 +76,7 @@ impl<'a> Node<'a> {
             Some(sibling) => (sibling.kind, sibling.conversion, sibling.block),
             None => {
                 let (kind, conversion) = kinds.classify(id.stack, change);
-                (kind, conversion, stacks[id.stack].configuration.resource(&change.address.family()))
+                (kind, conversion, stacks[id.stack].configuration.block_of(&change.address))
             }
         };
         Self {

@@ -52,9 +52,7 @@ fn fits(stack: &Stack, MovedBlock { from, to }: &MovedBlock) -> bool {
     match (from, to) {
         (Endpoint::Module(from), Endpoint::Module(to)) => code.module(from).is_none() && code.module(to).is_some(),
         (Endpoint::Resource(from), Endpoint::Resource(to)) => {
-            from.resource_type() == to.resource_type()
-                && code.resource(&from.family()).is_none()
-                && code.resource(&to.family()).is_some()
+            from.resource_type() == to.resource_type() && code.block_of(from).is_none() && code.block_of(to).is_some()
         }
         _ => false,
     }

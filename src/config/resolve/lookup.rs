@@ -140,7 +140,7 @@ impl<'a> Resolver<'a> {
     /// A data source that is read at apply is made of whatever its arguments are.
     pub(super) fn deferred_read(&mut self, position: usize) -> Symbol {
         let (address, values) = &self.plan.data_sources[position];
-        let Some(block) = self.configuration.resource(&address.family()).filter(|_| !values.is_known()) else {
+        let Some(block) = self.configuration.block_of(address).filter(|_| !values.is_known()) else {
             return Symbol::NULL;
         };
         self.deferred.push(position);

@@ -52,7 +52,7 @@ impl<'a> Declared<'a> {
             (Endpoint::Resource(address), Reach::Instance) => self.instance(address),
             (Endpoint::Resource(address), Reach::Whole) => {
                 self.instance(address)
-                    || configuration.resource(&address.family()).is_some() && self.may_include_module(&address.module)
+                    || configuration.block_of(address).is_some() && self.may_include_module(&address.module)
             }
             (Endpoint::Module(module), Reach::Instance) => self.may_include_module(module),
             (Endpoint::Module(module), Reach::Whole) => {

@@ -53,7 +53,7 @@ fn own_id(old: &Change, new: &Change, catalog: &Catalog) -> Option<Value> {
 
 fn with_scope(id: &str, stack: &Stack, (old, new): (&Change, &Change), catalog: &Catalog) -> ImportKey {
     // A provider imports from its own region unless the id names the one that the resource sets.
-    let block = stack.configuration.resource(&new.address.family());
+    let block = stack.configuration.block_of(&new.address);
     let scopes = catalog.provider(new.address.resource_type()).into_iter().flat_map(|provider| &provider.scope);
     let suffixes = scopes.filter_map(|scope| {
         let attribute = scope.attribute.as_deref().filter(|name| block.and_then(|own| own.sets(name)) == Some(true))?;

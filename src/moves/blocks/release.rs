@@ -85,6 +85,6 @@ pub(super) fn keyless_names(address: &InstanceAddress) -> Vec<Endpoint> {
 fn is_in_code(site: &Site<'_>, name: &Endpoint) -> bool {
     match name {
         Endpoint::Module(module) => site.stack.configuration.module(module).is_some(),
-        Endpoint::Resource(address) => site.stack.configuration.resource(&address.family()).is_some(),
+        Endpoint::Resource(address) => site.stack.configuration.block_of(address).is_some(),
     }
 }
