@@ -41,6 +41,8 @@ pub(crate) struct Layout {
 
 impl Layout {
     pub(super) const DEFAULT_DATA_FOLDER: &str = ".terraform";
+    /// In the data folder, `init`'s record of the backend.
+    pub(super) const BACKEND_RECORD: &str = "terraform.tfstate";
 
     pub(crate) fn at(code_folder: PathBuf) -> Self {
         let data_folder = std::env::var_os("TF_DATA_DIR").filter(|value| !value.is_empty());

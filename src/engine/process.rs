@@ -12,7 +12,7 @@ use super::{EngineError, EngineKind, arguments, group};
 use crate::plan::{Input, Plan, PlanError};
 use crate::text;
 
-const POLL_INTERVAL: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// With `TF_LOG` set, the error comes after megabytes of log.
 const SHOWN_ERROR_BYTES: u64 = 32 << 10;
 /// What `-detailed-exitcode` makes of a plan with changes.

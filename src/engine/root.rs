@@ -126,6 +126,14 @@ impl RootModule {
         Hosted::declared_in(&self.layout)
     }
 
+    /// Whether the engine keeps the states in the root module's own folder, as it does where no backend is declared.
+    pub(super) fn has_default_backend(&self) -> bool {
+        self.unit.is_none()
+            && self.selection.backend.is_none()
+            && !self.layout.data(Layout::BACKEND_RECORD).exists()
+            && RootFiles::read(&self.layout.code_folder).backend().is_none()
+    }
+
     pub(crate) fn plan(&self, observer: Observer<'_>) -> Result<Plan, EngineError> {
         let scratch = Scratch::new()?;
         let plan = self.with_init(observer, || self.plan_in(&Place::Real, None, &scratch, observer));

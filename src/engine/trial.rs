@@ -11,7 +11,7 @@ use super::process::{Invocation, path_flag};
 use super::relay::{self, Diversion};
 use super::root::Place;
 use super::scratch::Scratch;
-use super::{DEFAULT_WORKSPACE, EngineError, EngineKind, Observer, RootModule, state};
+use super::{DEFAULT_WORKSPACE, EngineError, EngineKind, Layout, Observer, RootModule, state};
 use crate::config::RootFiles;
 use crate::plan::{Dialect, Plan};
 use crate::state::State;
@@ -19,8 +19,8 @@ use crate::state::State;
 const DATA_FOLDER: &str = "data";
 const LOCAL_STATE: &str = "trial.tfstate";
 const WORKSPACES: &str = "workspaces";
-/// In the data folder, `init`'s record of the backend.
-const BACKEND_RECORD: &str = "terraform.tfstate";
+/// Beside the default backend's state, who holds its lock.
+const LOCK_INFO: &str = ".terraform.tfstate.lock.info";
 /// In the data folder. The second is that of Terraform 0.13.
 const PROVIDER_FOLDERS: [&str; 2] = ["providers", "plugins"];
 const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -60,7 +60,12 @@ impl Trial<'_> {
         for file in self.files {
             mirror.put(&self.as_the_engine_finds(&file.path), &file.content)?;
         }
-        let workspace = self.state.map(|_| root.workspace()).transpose()?;
+        let mut workspace = self.state.map(|_| root.workspace()).transpose()?;
+        if let Some(state) = self.state.filter(|state| self.can_be_put_in_place(state, workspace.as_deref())) {
+            mirror.put(&code_folder.join(state::LOCAL_STATE), state.successor().as_bytes())?;
+            mirror.remove(&code_folder.join(LOCK_INFO))?;
+            workspace = None;
+        }
         let environment =
             workspace.as_ref().map(|name| self.local_backend(name, &scratch, &mirror)).transpose()?.unwrap_or_default();
         let relay;
@@ -82,6 +87,23 @@ impl Trial<'_> {
         }
         let plan = root.plan_in(&place, state_file.as_deref(), &scratch, observer)?;
         Ok(TrialPlan { plan, path_prefix: mirror.root().to_string_lossy().into_owned() })
+    }
+
+    /// The default backend reads a plain file in the mirror as it is, so it needs no backend of its own and no `init`.
+    fn can_be_put_in_place(&self, state: &State, workspace: Option<&str>) -> bool {
+        workspace == Some(DEFAULT_WORKSPACE)
+            && !state.is_empty()
+            && self.root.arguments.state_path().is_none()
+            && self.root.has_default_backend()
+            && !self.may_encrypt()
+    }
+
+    fn may_encrypt(&self) -> bool {
+        let root = self.root;
+        root.inner_engine.dialect() == Dialect::OpenTofu
+            && (root.engine().kind() == EngineKind::Terragrunt
+                || std::env::var_os("TF_ENCRYPTION").is_some()
+                || RootFiles::read(&root.layout.code_folder).has_encryption())
     }
 
     /// Terragrunt copies what is in the unit's folder into its working folder.
@@ -160,11 +182,7 @@ impl Trial<'_> {
         if state.is_empty() {
             return Ok(());
         }
-        let may_encrypt = root.inner_engine.dialect() == Dialect::OpenTofu
-            && (root.engine().kind() == EngineKind::Terragrunt
-                || std::env::var_os("TF_ENCRYPTION").is_some()
-                || RootFiles::read(&layout.code_folder).has_encryption());
-        if !may_encrypt {
+        if !self.may_encrypt() {
             return std::fs::write(file, state.successor()).map_err(EngineError::file(file));
         }
         let plain = scratch.write("plain.tfstate", state.successor().as_bytes())?;
@@ -181,7 +199,7 @@ fn last_override_file(folder: &Path) -> PathBuf {
 }
 
 fn recorded_state_path(data_folder: &Path) -> Option<PathBuf> {
-    let record: Value = serde_json::from_slice(&std::fs::read(data_folder.join(BACKEND_RECORD)).ok()?).ok()?;
+    let record: Value = serde_json::from_slice(&std::fs::read(data_folder.join(Layout::BACKEND_RECORD)).ok()?).ok()?;
     let backend = record.get("backend").filter(|backend| backend["type"] == "local")?;
     backend.pointer("/config/path")?.as_str().map(Into::into)
 }

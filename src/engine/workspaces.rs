@@ -20,6 +20,9 @@ impl RootModule {
     }
 
     pub(crate) fn workspaces(&self, observer: Observer<'_>) -> Result<Vec<String>, EngineError> {
+        if self.has_default_backend() {
+            return Ok(listed_in(&self.layout.code_folder));
+        }
         // Terraform needs no variables here, and refuses them.
         let is_tofu = self.inner_engine.dialect() == Dialect::OpenTofu;
         let variables = if is_tofu { self.variables_for_reading() } else { Vec::new() };
@@ -39,6 +42,16 @@ impl RootModule {
 fn names_in(listing: &str) -> Vec<String> {
     let names = listing.lines().filter_map(|line| line.strip_prefix("* ").or(line.strip_prefix("  ")));
     names.map(str::trim_end).filter(|name| !name.is_empty() && !name.contains(' ')).map(Into::into).collect()
+}
+
+/// What `workspace list` says of the default backend.
+fn listed_in(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder.join(LOCAL_WORKSPACES)).into_iter().flatten().flatten();
+    let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    let mut names: Vec<String> = folders.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+    names.sort();
+    names.insert(0, DEFAULT_WORKSPACE.to_owned());
+    names
 }
 
 /// The local backend's workspaces that hold objects, found without an engine.
