@@ -12,6 +12,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// Below this many items for each, waking a thread costs more than it saves.
 const MIN_CHUNK: usize = 2048;
 const MAX_THREADS: usize = 8;
+/// As much as a main thread has, since reading and evaluating code recurses.
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// Its own pool, since in the caller's a plan read under `--jobs 1` would get one core.
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
@@ -33,9 +35,17 @@ pub(crate) fn chunks<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a [T]
     POOL.install(|| items.par_chunks(size).with_max_len(1).map(&work).collect())
 }
 
-/// The parts are small, since the work often lies all at one end: ids sort by address.
 pub(crate) fn filter_map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> Option<R> + Sync) -> Vec<R> {
-    let of_part = |part: &'a [T]| part.iter().filter_map(&work).collect::<Vec<R>>();
+    gather(items, |part, results| results.extend(part.iter().filter_map(&work)))
+}
+
+/// What `work` adds for each part. The parts are small, since the work often lies all at one end: ids sort by address.
+pub(crate) fn gather<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a [T], &mut Vec<R>) + Sync) -> Vec<R> {
+    let of_part = |part: &'a [T]| {
+        let mut results = Vec::with_capacity(part.len());
+        work(part, &mut results);
+        results
+    };
     if !is_worth_splitting(items.len()) {
         return of_part(items);
     }
@@ -63,6 +73,18 @@ pub(crate) fn for_each<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync) {
         true => POOL.install(|| items.par_iter_mut().with_max_len(MIN_CHUNK).for_each(&work)),
         false => items.iter_mut().for_each(work),
     }
+}
+
+/// Two jobs on so many items. The second has its own thread, so it fills the gaps that the first leaves.
+pub(crate) fn both<A, B: Send>(length: usize, first: impl FnOnce() -> A, second: impl FnOnce() -> B + Send) -> (A, B) {
+    if !is_worth_splitting(length) {
+        return (first(), second());
+    }
+    thread::scope(|scope| {
+        let second = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, second);
+        let second = second.expect("failed to start threads");
+        (first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// Equal items may change places.
@@ -101,15 +123,11 @@ pub(crate) fn pipeline<T: Send, R: Send, E>(
     })
 }
 
-/// Starts work that the caller needs only later.
-pub(crate) fn start<T: Send + 'static>(mut items: Vec<T>, work: fn(&mut [T])) -> Started<T> {
+/// Starts work on so many items, whose result the caller needs only later.
+pub(crate) fn start<T: Send + 'static>(length: usize, work: impl FnOnce() -> T + Send + 'static) -> Started<T> {
     let (sender, receiver) = mpsc::sync_channel(1);
-    let is_long = is_worth_splitting(items.len());
-    let job = move || {
-        work(&mut items);
-        drop(sender.send(items));
-    };
-    if is_long {
+    let job = move || drop(sender.send(work()));
+    if is_worth_splitting(length) {
         POOL.spawn(job)
     } else {
         job()
@@ -117,10 +135,10 @@ pub(crate) fn start<T: Send + 'static>(mut items: Vec<T>, work: fn(&mut [T])) ->
     Started(receiver)
 }
 
-pub(crate) struct Started<T>(mpsc::Receiver<Vec<T>>);
+pub(crate) struct Started<T>(mpsc::Receiver<T>);
 
 impl<T> Started<T> {
-    pub(crate) fn wait(self) -> Vec<T> {
+    pub(crate) fn wait(self) -> T {
         self.0.recv().expect("a panic in the pool ends the process")
     }
 }

@@ -52,10 +52,16 @@ pub(super) struct Forecast {
 
 impl Forecast {
     /// Starts from no change at all, and follows each replacement to the instances that refer to it.
-    pub(super) fn new(context: &Context<'_>) -> Self {
+    pub(super) fn new(context: &Context<'_>, known: Vec<(New, Box<Comparison>)>) -> Self {
         let all: Vec<New> = context.model.ids().map(New).collect();
         let unchanged: Vec<_> = all.iter().map(|new| object_of(context, *new).map(|_| Effect::Unchanged)).collect();
-        let comparisons = vec![OnceLock::new(); all.len()].into();
+        let mut comparisons: PerNode<OnceLock<Box<Comparison>>> = vec![OnceLock::new(); all.len()].into();
+        for (new, comparison) in known {
+            debug_assert!(
+                context.pairing.new_side(new).partner().is_some_and(|old| context.compare(old, new) == *comparison)
+            );
+            comparisons[new] = comparison.into();
+        }
         let mut forecast = Self { effects: unchanged.into(), comparisons };
         forecast.effects =
             parallel::map(&all, |new| object_of(context, *new).map(|old| forecast.assess(context, old, *new))).into();
@@ -193,11 +199,19 @@ impl Forecast {
         }
     }
 
-    pub(super) fn prediction(&self, context: &Context<'_>, old: Old, new: New) -> Prediction {
-        let (from, to, kind) = (&context.model[old], &context.model[new], context.model.kind_of(new));
+    pub(super) fn comparison(&self, context: &Context<'_>, old: Old, new: New) -> Cow<'_, Comparison> {
         let known = self.comparisons[new.0].get().filter(|_| object_of(context, new) == Some(old));
-        let comparison = known.map_or_else(|| Cow::Owned(context.compare(old, new)), |known| Cow::Borrowed(&**known));
-        let differences = self.differences(context, old, new, &comparison);
+        known.map_or_else(|| Cow::Owned(context.compare(old, new)), |known| Cow::Borrowed(&**known))
+    }
+
+    /// Frees its memory without waiting for that.
+    pub(super) fn discard(self) {
+        parallel::discard(self.comparisons.into_list());
+    }
+
+    pub(super) fn prediction(&self, context: &Context<'_>, old: Old, new: New, comparison: &Comparison) -> Prediction {
+        let (from, to, kind) = (&context.model[old], &context.model[new], context.model.kind_of(new));
+        let differences = self.differences(context, old, new, comparison);
         let mut changes: Vec<ValueChange> = differences
             .iter()
             .map(|difference| context.change_at(old, new, &difference.path, difference.shape))
@@ -233,7 +247,7 @@ impl Forecast {
         let is_explained = effect == Effect::Replaced
             || !kind.is_fully_described() && !changes.is_empty()
             || unsure.iter().any(is_respelled);
-        let outlook = Outlook { context, forecast: self, old, new, comparison: &comparison, differences: &differences };
+        let outlook = Outlook { context, forecast: self, old, new, comparison, differences: &differences };
         let doubts = outlook.doubts();
         let mut may_change: Vec<AttributePath> =
             doubts.iter().map(|path| context.change_at(old, new, path, Shape::Repointed).path).collect();

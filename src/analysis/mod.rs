@@ -108,16 +108,28 @@ impl Analysis {
         let catalog = Catalog::with_rules(&settings.rules);
         let secrets = secrets_of(stacks);
         let model = Model::new(stacks, &catalog, &settings.ignore);
-        let Matching { pairing, leftovers, unused, .. } = matching::decide(&model, settings)?;
+        let Matching { pairing, leftovers, unused, comparisons, .. } = matching::decide(&model, settings)?;
         let context = Context::new(&model, &pairing, &secrets);
 
-        let forecast = Forecast::new(&context);
+        let forecast = Forecast::new(&context, comparisons);
         let (movable, handovers): (Vec<_>, Vec<_>) =
             pairing.pairs().filter(|(old, new)| !old.is_at(*new)).partition(|(old, new)| model.can_move(*old, *new));
-        let moves = parallel::filter_map(&movable, |(old, new)| context.describe_move(*old, *new, &forecast));
+        let totals = |stack: StackId| BeforeAndAfter {
+            before: stacks[stack].plan.changes.iter().map(|change| change.action).collect(),
+            after: forecast.totals(&context, stack),
+        };
+        let (moves, (hazards, replacements, faulty_blocks, totals)) = parallel::both(
+            movable.len(),
+            || parallel::filter_map(&movable, |(old, new)| context.describe_move(*old, *new, &forecast)),
+            || {
+                let totals: Vec<BeforeAndAfter> = StackId::all(stacks).map(totals).collect();
+                let replacements = destroys::replacements(&context, &forecast);
+                (hazards::find(&context, &forecast), replacements, faulty_blocks::find(&context), totals)
+            },
+        );
         let undecided = context.questions(&leftovers);
         let (hazards, mut possible_hazards): (Vec<Hazard>, Vec<Hazard>) =
-            hazards::find(&context, &forecast).into_iter().partition(|hazard| hazard.unknown_scope.is_none());
+            hazards.into_iter().partition(|hazard| hazard.unknown_scope.is_none());
         let asked: FxHashSet<&ChangeId> = undecided.iter().flat_map(|question| &question.from).collect();
         possible_hazards.retain(|hazard| !asked.contains(&hazard.address));
         let mut repairs: BTreeMap<Pair, Repair> =
@@ -128,14 +140,9 @@ impl Analysis {
             }
         }
         let deletions = destroys::deletions(&context, &leftovers);
-        let replacements = destroys::replacements(&context, &forecast);
-        let faulty_blocks = faulty_blocks::find(&context);
         let notices = notices::gather(&context, settings, unused, &replacements, &leftovers);
-        let totals = |stack: StackId| BeforeAndAfter {
-            before: stacks[stack].plan.changes.iter().map(|change| change.action).collect(),
-            after: forecast.totals(&context, stack),
-        };
-        let (totals, has_copies) = (StackId::all(stacks).map(totals).collect(), model.copies.exist());
+        let has_copies = model.copies.exist();
+        forecast.discard();
         model.discard();
         Ok(Self {
             catalog,
@@ -239,11 +246,12 @@ impl<'a> Context<'a> {
     }
 
     fn describe_move(&self, old: Old, new: New, forecast: &Forecast) -> Option<Move> {
+        let comparison = forecast.comparison(self, old, new);
         Some(Move {
             pair: self.pair(old, new),
             reason: self.reason(old, new, self.pairing.evidence(new)?)?,
-            prediction: forecast.prediction(self, old, new),
-            unconfirmed_scope: self.model.unconfirmed_scope(self.pairing, old, new).map(|name| name.to_string()),
+            prediction: forecast.prediction(self, old, new, &comparison),
+            unconfirmed_scope: self.model.unconfirmed_scope(&comparison.scope, old, new).map(|name| name.to_string()),
         })
     }
 

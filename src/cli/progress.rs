@@ -11,11 +11,10 @@ use rayon::prelude::*;
 
 use super::output;
 use crate::engine::Step;
+use crate::parallel::STACK_BYTES;
 use crate::text::printable;
 
 const SPINNER_INTERVAL: Duration = Duration::from_millis(120);
-/// As much as a main thread has, since a job parses code, and that recurses.
-const JOB_STACK_BYTES: usize = 8 << 20;
 
 /// One folder's line on the terminal.
 pub(super) struct Progress<'a> {
@@ -80,7 +79,7 @@ pub(super) fn in_parallel<Item: Sync, T: Send, E: Send>(
         failed.fetch_or(outcome.is_err(), Ordering::SeqCst);
         (position, outcome)
     };
-    let pool = ThreadPoolBuilder::new().num_threads(jobs.get().min(items.len())).stack_size(JOB_STACK_BYTES);
+    let pool = ThreadPoolBuilder::new().num_threads(jobs.get().min(items.len())).stack_size(STACK_BYTES);
     // Unlike `par_iter`, a bridge hands the items out in order.
     let queue = items.iter().enumerate().take_while(|_| !failed.load(Ordering::SeqCst)).par_bridge();
     let mut outcomes: Vec<_> = pool.build().expect("failed to start threads").install(|| queue.map(run).collect());

@@ -27,7 +27,7 @@ mod words;
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Model, NodeId, Pairing};
+use crate::model::{Comparison, Model, New, NodeId, Pairing};
 use crate::settings::Settings;
 pub(crate) use given::{DirectionError, UnusedDirection};
 pub(crate) use judge::{Bound, Check, Detail, Refusal, User};
@@ -38,6 +38,8 @@ pub(crate) struct Matching {
     pub(crate) pairing: Pairing,
     pub(crate) leftovers: Leftovers,
     pub(crate) unused: Vec<UnusedDirection>,
+    /// Of some instances with their objects, so that the forecast need not compare them again.
+    pub(crate) comparisons: Vec<(New, Box<Comparison>)>,
     /// The nodes of chains that were taken back.
     pinned: FxHashSet<NodeId>,
 }
@@ -56,5 +58,5 @@ fn decide_by(
     let unused = given::apply(model, &mut given, settings)?;
     let (state, trace) = solve::solve(stages, State::new(model, guards, given));
     let leftovers = Leftovers::new(&state, &trace);
-    Ok(Matching { pairing: state.pairing, leftovers, unused, pinned: state.pinned })
+    Ok(Matching { pairing: state.pairing, leftovers, unused, comparisons: state.comparisons, pinned: state.pinned })
 }

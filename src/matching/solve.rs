@@ -50,8 +50,8 @@ fn run(stages: &[Stage], state: &mut State<'_>) -> Trace {
                 break;
             }
             let proposals = (stage.propose)(&Round { state, pool: &pool, trace: &trace, fresh: None });
-            let entries = decide(stage, state, proposals.candidates);
-            fresh = accept(state, &entries);
+            let mut entries = decide(stage, state, proposals.candidates);
+            fresh = accept(state, &mut entries);
             trace.entries.extend(entries.into_iter().filter(|_| fresh.is_empty()));
             trace.large_groups.extend(proposals.large_groups);
         }
@@ -82,7 +82,7 @@ fn spread(stages: &[Stage], state: &mut State<'_>, fresh: &[(Old, New)]) -> Vec<
         let is_safe = |entry: &Entry| stage.reach == Reach::Parents || follows(state, entry, &parents);
         let mut are_safe = parallel::map(&entries, is_safe).into_iter();
         entries.retain(|_| are_safe.next() == Some(true));
-        next.extend(accept(state, &entries));
+        next.extend(accept(state, &mut entries));
     }
     next
 }
@@ -104,31 +104,52 @@ fn decide(stage: &Stage, state: &State<'_>, mut candidates: Vec<Candidate>) -> V
     candidates.retain(|candidate| state.pairing.are_open(candidate.old, candidate.new));
     candidates.sort_by_key(|candidate| (candidate.old, candidate.new));
     candidates.dedup_by_key(|candidate| (candidate.old, candidate.new));
-    let refusals: Vec<Option<Refusal>> = parallel::map(&candidates, |candidate| match candidate.is_sample {
-        true => RIVAL.refusal(Check::Inconclusive(Bound::Candidates)),
-        false => judge(&Proposal::new(state, candidate.old, candidate.new, &candidate.comparison), stage.waives),
-    });
-    let is_rival = |refusal: &Option<Refusal>| refusal.as_ref().is_none_or(|refusal| refusal.force == Force::Doubts);
+    let verdicts: Vec<Verdict> = parallel::map(&candidates, |candidate| Verdict::new(stage, state, candidate));
     let ranked = |candidate: &Candidate| (candidate.old, candidate.new, candidate.rank);
-    let rivals = candidates.iter().zip(&refusals).filter(|(_, refusal)| is_rival(refusal));
+    let rivals = candidates.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_rival());
     let best = BestRanks::new(&rivals.map(|(candidate, _)| ranked(candidate)).collect::<Vec<_>>());
-    let entry = |(candidate, refusal): (Candidate, Option<Refusal>)| {
-        let contends = is_rival(&refusal) && best.is_unbeaten(ranked(&candidate));
-        let decision = match refusal {
+    let entry = |(candidate, verdict): (Candidate, Verdict)| {
+        let contends = verdict.is_rival() && best.is_unbeaten(ranked(&candidate));
+        let decision = match verdict.refusal {
             Some(refusal) => Decision::Refused(refusal),
             None if best.is_unrivalled(ranked(&candidate)) => Decision::Paired,
             None if contends => Decision::Tied,
             None => Decision::Beaten,
         };
         let Candidate { old, new, evidence, comparison, .. } = candidate;
-        Entry { old, new, evidence, decision, contends, is_telling: comparison.agreements > 0 }
+        let comparison = (verdict.is_final && matches!(decision, Decision::Paired)).then_some(comparison);
+        Entry { old, new, evidence, decision, contends, is_telling: verdict.is_telling, comparison }
     };
-    candidates.into_iter().zip(refusals).filter(|(candidate, _)| !candidate.is_sample).map(entry).collect()
+    candidates.into_iter().zip(verdicts).filter(|(candidate, _)| !candidate.is_sample).map(entry).collect()
 }
 
-fn accept(state: &mut State<'_>, entries: &[Entry]) -> Vec<(Old, New)> {
-    let paired = entries.iter().filter(|entry| matches!(entry.decision, Decision::Paired));
-    let pair = |Entry { old, new, evidence, .. }: &Entry| {
+/// What one candidate comes to by itself, before its rivals are looked at.
+struct Verdict {
+    refusal: Option<Refusal>,
+    is_telling: bool,
+    is_final: bool,
+}
+
+impl Verdict {
+    fn new(stage: &Stage, state: &State<'_>, candidate: &Candidate) -> Self {
+        let Candidate { old, new, comparison, .. } = candidate;
+        let refusal = match candidate.is_sample {
+            true => RIVAL.refusal(Check::Inconclusive(Bound::Candidates)),
+            false => judge(&Proposal::new(state, *old, *new, comparison), stage.waives),
+        };
+        let is_final = refusal.is_none() && state.model.is_final(&state.pairing, *new, comparison);
+        Self { refusal, is_telling: comparison.agreements > 0, is_final }
+    }
+
+    fn is_rival(&self) -> bool {
+        self.refusal.as_ref().is_none_or(|refusal| refusal.force == Force::Doubts)
+    }
+}
+
+fn accept(state: &mut State<'_>, entries: &mut [Entry]) -> Vec<(Old, New)> {
+    let paired = entries.iter_mut().filter(|entry| matches!(entry.decision, Decision::Paired));
+    let pair = |Entry { old, new, evidence, comparison, .. }: &mut Entry| {
+        state.comparisons.extend(comparison.take().map(|own| (*new, own)));
         let evidence =
             if old.is_at(*new) && *evidence != Evidence::Renewed { Evidence::Stays } else { evidence.clone() };
         state.pairing.pair(state.model, *old, *new, evidence);

@@ -18,6 +18,8 @@ pub(super) struct State<'m> {
     /// Contested nodes whose moves, in an earlier attempt, added up to a needless destroy.
     pub(super) pinned: FxHashSet<NodeId>,
     pub(super) memo: Memo,
+    /// Of the instances that were paired on a final comparison.
+    pub(super) comparisons: Vec<(New, Box<Comparison>)>,
 }
 
 /// What each holds, and how deep it lies.
@@ -34,8 +36,8 @@ pub(super) struct Memo {
 
 impl<'m> State<'m> {
     pub(super) fn new(model: &'m Model<'m>, guards: &'m [Guard], pairing: Pairing) -> Self {
-        let (released, pinned) = Default::default();
-        Self { model, guards, pairing, released, pinned, memo: Memo::default() }
+        let (released, pinned, comparisons) = Default::default();
+        Self { model, guards, pairing, released, pinned, comparisons, memo: Memo::default() }
     }
 
     pub(super) fn compare(&self, old: Old, new: New) -> Comparison {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::judge::Refusal;
-use crate::model::{Evidence, New, Old, Pool};
+use crate::model::{Comparison, Evidence, New, Old, Pool};
 
 pub(super) enum Decision {
     Paired,
@@ -23,6 +23,8 @@ pub(super) struct Entry {
     pub(super) contends: bool,
     /// Some configured value agrees.
     pub(super) is_telling: bool,
+    /// Kept where the pair is made, and no later pair can change it.
+    pub(super) comparison: Option<Box<Comparison>>,
 }
 
 #[derive(Default)]

@@ -17,7 +17,7 @@ pub(crate) enum Agreement {
     Unknown,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Comparison {
     pub(crate) scope: Scope,
     /// The attributes by which the provider knows the object.
@@ -67,6 +67,17 @@ impl Comparison {
 impl Model<'_> {
     pub(crate) fn compare(&self, pairing: &Pairing, old: Old, new: New) -> Comparison {
         self.compare_within(pairing, old, new, ANCESTRY)
+    }
+
+    /// Whether the comparison will stay as it is, whatever else is paired.
+    pub(crate) fn is_final(&self, pairing: &Pairing, new: New, comparison: &Comparison) -> bool {
+        let is_paired = |parent: New| pairing.new_side(parent).partner().is_some();
+        comparison.scope == Scope::Same
+            && self.checked_links(new, comparison).all(|(link, check)| {
+                matches!(check, ReferenceCheck::Proven(_))
+                    && link.targets.iter().all(|target| target.size == target.sample.len())
+                    && link.possible_parents().all(is_paired)
+            })
     }
 
     /// Each link of the instance, with what the comparison found.

@@ -114,7 +114,7 @@ impl Model<'_> {
 
     fn holders(&self, objects: &[Old]) -> Vec<Holder> {
         // What the code sets goes with the address, and so says nothing of the object.
-        let tokens = Tokens::new(self, objects.iter().copied(), |old, name| {
+        let tokens = Tokens::new(self, objects, |old, name| {
             CONVENTIONS.handles.contains(name) || self[old].block.and_then(|block| block.sets(name)) != Some(true)
         });
         let holder = |sign: Sign, stack: StackId, own: Option<Old>, name: &Text, values: [&Value; 2]| {

@@ -125,8 +125,8 @@ impl<'a> Model<'a> {
         let is_parent = |node: &Node<'_>| {
             node.standing != Standing::Aside && (wanted.contains(&None) || wanted.contains(&Some(node.kind)))
         };
-        let parents = self.ids().filter(|id| is_parent(&self.nodes[*id])).map(Old);
-        let tokens = Tokens::new(self, parents, |old, name| {
+        let parents = parallel::filter_map(&ids, |id| is_parent(&self[*id]).then_some(Old(*id)));
+        let tokens = Tokens::new(self, &parents, |old, name| {
             CONVENTIONS.handles.contains(name) || outputs.contains(&(self[old].kind, name.clone()))
         });
         let holders: FxHashSet<KindId> = columns.keys().map(|(kind, _)| *kind).collect();

@@ -80,6 +80,12 @@ impl ExactSizeIterator for Nodes {}
 #[derive(Clone)]
 pub(crate) struct PerNode<T>(pub(super) Vec<T>);
 
+impl<T> PerNode<T> {
+    pub(crate) fn into_list(self) -> Vec<T> {
+        self.0
+    }
+}
+
 impl<T> From<Vec<T>> for PerNode<T> {
     fn from(items: Vec<T>) -> Self {
         Self(items)

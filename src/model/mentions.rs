@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use aho_corasick::AhoCorasick;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::encodings::{digests, possible_digests, readings};
 use super::{KindId, Model, Old};
 use crate::catalog::CONVENTIONS;
+use crate::parallel;
 use crate::value::{AttributePath, Step, Text, Value};
 
 /// Shorter tokens count only as whole values.
@@ -57,14 +58,11 @@ impl Mention {
 
 impl Tokens {
     /// `is_output` says which attributes of an object are its tokens. One that two of a kind share is dropped.
-    pub(super) fn new(
-        model: &Model<'_>,
-        objects: impl Iterator<Item = Old>,
-        mut is_output: impl FnMut(Old, &Text) -> bool,
-    ) -> Self {
-        let mut tokens = Vec::new();
-        for old in objects {
-            for (name, value) in model[old].before.entries() {
+    pub(super) fn new(model: &Model<'_>, objects: &[Old], is_output: impl Fn(Old, &Text) -> bool + Sync) -> Self {
+        let tokens = parallel::gather(objects, |part, tokens| {
+            for (old, (name, value)) in
+                part.iter().flat_map(|old| model[*old].before.entries().iter().map(|own| (*old, own)))
+            {
                 let (Value::Text(token) | Value::Number(token)) = value else { continue };
                 if !value.is_empty()
                     && is_output(old, name)
@@ -74,7 +72,7 @@ impl Tokens {
                     tokens.push((token.clone(), (model[old].kind, old)));
                 }
             }
-        }
+        });
         Self { owners: sole_owners(tokens), embedded: OnceLock::new(), digests: OnceLock::new() }
     }
 
@@ -160,7 +158,8 @@ impl Tokens {
 fn sole_owners<T: std::hash::Hash + Eq + Clone>(
     tokens: impl IntoIterator<Item = (T, (KindId, Old))>,
 ) -> FxHashMap<T, Owners> {
-    let mut owners: FxHashMap<T, Owners> = FxHashMap::default();
+    let tokens = tokens.into_iter();
+    let mut owners: FxHashMap<T, Owners> = FxHashMap::with_capacity_and_hasher(tokens.size_hint().0, FxBuildHasher);
     let mut shared = FxHashSet::default();
     for (token, (kind, old)) in tokens {
         let known = owners.entry(token.clone()).or_default();

@@ -34,7 +34,7 @@ impl<'a> Model<'a> {
                 node.after = without_inherited(node, &mut resolvers[node.id.stack]);
                 node.canonical_after.take();
             }
-            let tokens = Tokens::new(self, fresh.iter().copied().map(Old), |old, name| {
+            let tokens = Tokens::new(self, &fresh.iter().copied().map(Old).collect::<Vec<Old>>(), |old, name| {
                 is_stale(&self[old], name, self.is_generated(old))
             });
             fresh.clear();

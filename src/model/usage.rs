@@ -78,7 +78,9 @@ impl<'a> Model<'a> {
         let has_secrets = self.ids().any(|node| may_leave(node) && self.is_generated(Old(node)));
         // Those that stay show which users and outputs hold a whole list.
         let is_rival = |node: NodeId| kinds.contains(&self[node].kind) && self[node].change.is_stored();
-        let tokens = self.output_tokens(|node| is_rival(node) && (has_outputs || self.is_generated(Old(node))));
+        let is_wanted = |node: NodeId| is_rival(node) && (has_outputs || self.is_generated(Old(node)));
+        let ids: Vec<NodeId> = self.ids().collect();
+        let tokens = self.output_tokens(&parallel::filter_map(&ids, |node| is_wanted(*node).then_some(Old(*node))));
         let holders: Vec<Old> = self.ids().filter(|_| has_secrets).map(Old).collect();
         let found = parallel::filter_map(&holders, |holder| {
             let values = self[*holder].before.entries().iter();
@@ -145,14 +147,13 @@ impl<'a> Model<'a> {
     }
 
     /// The ids of some objects, and what else is computed for their kind.
-    fn output_tokens(&self, is_wanted: impl Fn(NodeId) -> bool) -> Tokens {
+    fn output_tokens(&self, objects: &[Old]) -> Tokens {
         let mut computed: FxHashSet<(KindId, &Text)> = FxHashSet::default();
-        let kinds: FxHashSet<KindId> = self.ids().filter(|node| is_wanted(*node)).map(|node| self[node].kind).collect();
-        for node in self.nodes().filter(|node| node.standing.may_arrive() && kinds.contains(&node.kind)) {
+        let kinds: FxHashSet<KindId> = objects.iter().map(|old| self[*old].kind).collect();
+        for node in self.nodes().filter(|node| kinds.contains(&node.kind) && node.standing.may_arrive()) {
             let unknown = node.after.entries().iter().filter(|(name, value)| value.is_unknown() && !node.copies(name));
             computed.extend(unknown.map(|(name, _)| (node.kind, name)));
         }
-        let objects = self.ids().filter(|node| is_wanted(*node)).map(Old);
         Tokens::new(self, objects, |old, name| {
             // A computed copy of an argument, as `output` is of `input`, is not the object's own.
             let (before, kind) = (&self[old].before, self[old].kind);

@@ -17,7 +17,7 @@ pub(super) struct Changes<'a> {
     pub(super) signs: Signs,
     found: Findings,
     /// The changes of `found`, being sorted while the rest of the file is scanned.
-    sorted: Option<Started<Change>>,
+    sorted: Option<Started<Vec<Change>>>,
     /// Their addresses are read by the engine's version, which may come later in the file.
     set_aside: Vec<ResourceChange<'a>>,
     error: Option<PlanError>,
@@ -114,8 +114,19 @@ impl<'de: 'a, 'a> Visitor<'de> for Changes<'a> {
             let batch: Result<Vec<ResourceChange<'a>>, A::Error> = entries.by_ref().take(BATCH).collect();
             Some(batch).filter(|batch| !batch.as_ref().is_ok_and(Vec::is_empty))
         });
-        parallel::pipeline(batches, Self::read, |part| self.add(part))?;
-        self.sorted = Some(parallel::start(std::mem::take(&mut self.found.changes), order::sort));
+        // Joined only later, since a list that grows is copied again and again on the thread that scans.
+        let mut parts: Vec<Vec<Change>> = Vec::new();
+        parallel::pipeline(batches, Self::read, |mut part| {
+            parts.push(std::mem::take(&mut part.found.changes));
+            self.add(part);
+        })?;
+        let length = parts.iter().map(Vec::len).sum();
+        self.sorted = Some(parallel::start(length, move || {
+            let mut changes = Vec::with_capacity(length);
+            parts.into_iter().for_each(|part| changes.extend(part));
+            order::sort(&mut changes);
+            changes
+        }));
         Ok(self)
     }
 }

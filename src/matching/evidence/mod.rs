@@ -34,7 +34,7 @@ pub(super) struct Candidate {
     pub(super) old: Old,
     pub(super) new: New,
     pub(super) evidence: Evidence,
-    pub(super) comparison: Comparison,
+    pub(super) comparison: Box<Comparison>,
     pub(super) rank: Rank,
     /// The instance stands for a large group, as a rival to the object's other candidates.
     pub(super) is_sample: bool,
@@ -56,7 +56,7 @@ pub(super) struct Proposals {
 
 impl Candidate {
     pub(super) fn new(old: Old, new: New, evidence: Evidence, comparison: Comparison) -> Self {
-        Self { old, new, evidence, comparison, rank: Rank::default(), is_sample: false }
+        Self { old, new, evidence, comparison: comparison.into(), rank: Rank::default(), is_sample: false }
     }
 
     /// An object is looked for in its own state first.

@@ -161,9 +161,9 @@ impl<'a> Model<'a> {
     }
 
     /// A scope in which a pair that was made is not known to stay.
-    pub(crate) fn unconfirmed_scope(&self, pairing: &Pairing, old: Old, new: New) -> Option<Text> {
-        if let Scope::Unknown(name) = self.scope(pairing, old, new) {
-            return Some(name);
+    pub(crate) fn unconfirmed_scope(&self, scope: &Scope, old: Old, new: New) -> Option<Text> {
+        if let Scope::Unknown(name) = scope {
+            return Some(name.clone());
         }
         // Each state's environment may point the same settings at another cluster.
         let rules = self.kind_of(new).provider.into_iter().flat_map(|provider| &provider.scope);
