@@ -14,7 +14,23 @@ pub(crate) enum InstanceKey {
     Text(ArcStr),
 }
 
+/// No key that an engine stores is spelled so, as it is not in normal form.
+const OPEN_TEXT: &str = "\u{212b}";
+
 impl InstanceKey {
+    /// Stands for every index of a `count` that the code does not bound.
+    pub(crate) const OPEN_INDEX: Self = Self::Index(u64::MAX);
+
+    /// Stands for every key of a `for_each` that the code does not spell out.
+    pub(crate) fn open_text() -> Self {
+        Self::Text(OPEN_TEXT.into())
+    }
+
+    /// Only the addresses of code that was read without a plan have such keys.
+    pub(crate) fn is_open(&self) -> bool {
+        *self == Self::OPEN_INDEX || matches!(self, Self::Text(text) if text == OPEN_TEXT)
+    }
+
     /// A `for_each` key, in the normal form in which the engines store it.
     pub(crate) fn text(key: &str) -> Self {
         if key.is_ascii() { Self::Text(key.into()) } else { Self::Text(key.nfc().collect::<String>().into()) }

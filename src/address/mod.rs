@@ -164,9 +164,30 @@ pub(crate) enum Endpoint {
 impl Endpoint {
     /// Whether it ends with a key.
     pub(crate) fn has_key(&self) -> bool {
+        !self.last_key().is_none()
+    }
+
+    pub(crate) fn last_key(&self) -> &InstanceKey {
         match self {
-            Self::Module(module) => module.steps().last().is_some_and(|step| !step.key.is_none()),
-            Self::Resource(address) => !address.key.is_none(),
+            Self::Module(module) => module.steps().last().map_or(&InstanceKey::None, |step| &step.key),
+            Self::Resource(address) => &address.key,
+        }
+    }
+
+    pub(crate) fn with_last_key(&self, key: InstanceKey) -> Self {
+        match self {
+            Self::Resource(address) => Self::Resource(InstanceAddress { key, ..address.clone() }),
+            Self::Module(module) => Self::Module(
+                module.split_last().map(|(caller, last)| caller.child(last.name.clone(), key)).unwrap_or_default(),
+            ),
+        }
+    }
+
+    /// The module that declares the resource or the call.
+    pub(crate) fn container(&self) -> ModuleInstance {
+        match self {
+            Self::Module(module) => module.split_last().map(|(caller, _)| caller).unwrap_or_default(),
+            Self::Resource(address) => address.module.clone(),
         }
     }
 

@@ -3,30 +3,40 @@
 //! A later block of the same name is merged into the earlier one, which is what override files need.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::expr::Expr;
 use super::syntax::{self, Block, Body, SyntaxError};
-use super::{IgnoreChanges, Module, ProviderKey, Record, Repetition};
+use super::{Files, IgnoreChanges, Location, Module, ProviderKey, Record, Repetition};
 use crate::address::{Mode, Name, Resource, ResourceType};
 use crate::value::{AttributePath, Value};
 
 impl Module {
-    pub(super) fn declare(&mut self, file: &Path) -> Result<(), SyntaxError> {
-        let text = syntax::read_file(file)?;
+    pub(super) fn declare(&mut self, files: &dyn Files, file: &Path) -> Result<(), SyntaxError> {
+        let text = syntax::read_from(files, file)?;
         let body = syntax::parse(file, &text)?;
         self.records.extend(Record::all_among(&body, file, &text));
-        body.blocks.into_iter().for_each(|block| self.declare_block(block));
+        let name: Arc<Path> = Path::new(file.file_name().unwrap_or_default()).into();
+        let mut lines = syntax::Lines::new(&text);
+        for block in body.blocks {
+            // The JSON syntax gives no place within its file.
+            let line = block.span.as_ref().map_or(1, |span| lines.at(span.start));
+            self.declare_block(block, &Location { file: name.clone(), line });
+        }
         Ok(())
     }
 
-    fn declare_block(&mut self, Block { kind, labels, mut body, .. }: Block) {
+    fn declare_block(&mut self, Block { kind, labels, mut body, .. }: Block, location: &Location) {
         match (&*kind, labels.as_slice()) {
-            ("resource", [resource_type, name]) => self.declare_resource(Mode::Managed, resource_type, name, body),
-            ("data", [resource_type, name]) => self.declare_resource(Mode::Data, resource_type, name, body),
+            ("resource", [resource_type, name]) => {
+                self.declare_resource(Mode::Managed, resource_type, name, body, location)
+            }
+            ("data", [resource_type, name]) => self.declare_resource(Mode::Data, resource_type, name, body, location),
             // Its scoped data sources appear in the outline like any other.
-            ("check", _) => body.take_blocks("data").into_iter().for_each(|block| self.declare_block(block)),
+            ("check", _) => body.take_blocks("data").into_iter().for_each(|block| self.declare_block(block, location)),
             ("module", [name]) => {
                 let call = self.calls.entry(Name::new(name)).or_default();
+                call.location.get_or_insert_with(|| location.clone());
                 take_repetition(&mut body, &mut call.repetition);
                 call.source = body.attributes.get("source").and_then(Expr::as_str).unwrap_or(&call.source).into();
                 self.early.extend(["source", "version"].iter().filter_map(|name| body.attributes.get(*name)).cloned());
@@ -66,9 +76,10 @@ impl Module {
         }
     }
 
-    fn declare_resource(&mut self, mode: Mode, resource_type: &str, name: &str, mut body: Body) {
+    fn declare_resource(&mut self, mode: Mode, resource_type: &str, name: &str, mut body: Body, location: &Location) {
         let resource = Resource { mode, resource_type: ResourceType::new(resource_type), name: Name::new(name) };
         let block = self.resources.entry(resource).or_default();
+        block.location.get_or_insert_with(|| location.clone());
         take_repetition(&mut body, &mut block.repetition);
         for lifecycle in body.take_blocks("lifecycle") {
             // OpenTofu's `enabled` can leave a resource without instances, as `count` can.
@@ -88,8 +99,8 @@ impl Module {
 fn take_repetition(body: &mut Body, repetition: &mut Repetition) {
     if let Some(collection) = body.attributes.remove("for_each") {
         *repetition = Repetition::ForEach(collection);
-    } else if body.attributes.remove("count").is_some() {
-        *repetition = Repetition::Count;
+    } else if let Some(count) = body.attributes.remove("count") {
+        *repetition = Repetition::Count(count);
     }
 }
 

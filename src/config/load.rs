@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
 
 use super::syntax::{self, SyntaxError};
-use super::{Configuration, Lock, Module, fit, outline};
+use super::{Configuration, Disk, Files, Installed, Lock, Module, fit, outline};
 use crate::plan::{Dialect, Plan};
 
 /// Why some files were not used. Matching then has only the plan to go on for that module.
@@ -32,7 +31,7 @@ impl Configuration {
         let mut root = outline::root_module(&plan.configuration);
         let mut loader = Loader {
             dialect: plan.dialect,
-            installed: installed_modules(folder, data_folder),
+            installed: Installed::read(folder, data_folder).by_key(),
             parsed: FxHashMap::default(),
             warnings: Vec::new(),
         };
@@ -71,8 +70,11 @@ impl Loader {
     }
 
     fn files_for(&mut self, outline: &Module, folder: &Path) -> Result<Module, ConfigWarning> {
-        let files =
-            self.parsed.entry(folder.to_owned()).or_insert_with(|| parse_folder(folder, self.dialect)).clone()?;
+        let files = self
+            .parsed
+            .entry(folder.to_owned())
+            .or_insert_with(|| parse_folder(&Disk, folder, self.dialect))
+            .clone()?;
         match fit::first_misfit(outline, &files) {
             Some(declaration) => Err(ConfigWarning::Misfit { folder: folder.to_owned(), declaration }),
             None => Ok(files),
@@ -86,14 +88,14 @@ impl Loader {
     }
 }
 
-pub(super) fn parse_folder(folder: &Path, dialect: Dialect) -> Result<Module, ConfigWarning> {
-    let files = syntax::files_in(folder, dialect);
+pub(super) fn parse_folder(source: &dyn Files, folder: &Path, dialect: Dialect) -> Result<Module, ConfigWarning> {
+    let files = syntax::files_in(source, folder, dialect);
     if files.is_empty() {
         return Err(ConfigWarning::Absent(folder.to_owned()));
     }
     let mut module = Module { folder: Some(folder.to_owned()), ..Module::default() };
     for file in files {
-        module.declare(&file).map_err(|cause| ConfigWarning::Unparsed { file, cause })?;
+        module.declare(source, &file).map_err(|cause| ConfigWarning::Unparsed { file, cause })?;
     }
     Ok(module)
 }
@@ -114,21 +116,4 @@ impl Module {
             self.providers.entry(key).or_insert(arguments);
         }
     }
-}
-
-pub(super) fn installed_modules(folder: &Path, data_folder: &Path) -> FxHashMap<String, PathBuf> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Manifest {
-        modules: Vec<Installed>,
-    }
-    #[derive(Deserialize)]
-    #[serde(rename_all = "PascalCase")]
-    struct Installed {
-        key: String,
-        dir: PathBuf,
-    }
-    let bytes = std::fs::read(folder.join(data_folder).join("modules/modules.json")).unwrap_or_default();
-    let modules = serde_json::from_slice::<Manifest>(&bytes).map(|manifest| manifest.modules).unwrap_or_default();
-    modules.into_iter().map(|module| (module.key, folder.join(module.dir))).collect()
 }

@@ -5,20 +5,27 @@
 
 mod declarations;
 mod expr;
+mod files;
 mod fit;
+mod installed;
 mod keys;
 mod load;
 mod lock;
 mod outline;
+mod presets;
+mod providers;
+mod reader;
 mod records;
 mod resolve;
 mod root_files;
 mod secret_search;
 mod survey;
+pub(crate) mod symbolic;
 mod syntax;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -26,13 +33,18 @@ use crate::address::{Endpoint, InstanceAddress, Mode, ModuleInstance, Name, Reso
 use crate::plan::Plan;
 use crate::value::{AttributePath, Text};
 use expr::{Arguments, Expr};
+pub(crate) use files::{Disk, Files};
+pub(crate) use installed::Installed;
 pub(crate) use load::ConfigWarning;
 pub(crate) use lock::{Lock, LockedProvider, ProviderRequirement};
 pub(crate) use outline::outline_of;
+pub(crate) use presets::Presets;
+pub(crate) use reader::Reader;
 pub(crate) use records::{Record, Subject as RecordSubject};
 pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source, survives_encoding};
 pub(crate) use root_files::RootFiles;
 pub(crate) use survey::{Survey, declares_objects};
+pub(crate) use syntax::{SyntaxError, is_code};
 
 #[derive(Clone, Default)]
 pub(crate) struct Configuration {
@@ -73,6 +85,7 @@ pub(crate) struct ResourceBlock {
     pub(crate) provider: Option<ProviderKey>,
     /// `create_before_destroy`, which only the files show.
     pub(crate) creates_first: bool,
+    pub(crate) location: Option<Location>,
     may_be_disabled: bool,
     arguments: Arguments,
 }
@@ -81,8 +94,19 @@ pub(crate) struct ResourceBlock {
 pub(crate) struct ModuleCall {
     pub(crate) repetition: Repetition,
     pub(crate) module: Module,
+    pub(crate) location: Option<Location>,
+    /// The configurations that it passes under another name than their own. Known only where no plan was read.
+    pub(crate) providers: BTreeMap<Text, ProviderKey>,
     source: Text,
     arguments: Arguments,
+}
+
+/// Where a block starts.
+#[derive(Clone)]
+pub(crate) struct Location {
+    /// Its name in the module's folder.
+    pub(crate) file: Arc<Path>,
+    pub(crate) line: usize,
 }
 
 /// The outline omits some `for_each` expressions, so `Single` is certain only where the files were read.
@@ -90,7 +114,7 @@ pub(crate) struct ModuleCall {
 pub(crate) enum Repetition {
     #[default]
     Single,
-    Count,
+    Count(Expr),
     ForEach(Expr),
 }
 
@@ -302,11 +326,28 @@ impl Repetition {
     pub(crate) fn over_unknown_keys() -> Self {
         Self::ForEach(Expr::Opaque(Vec::new()))
     }
+
+    pub(crate) fn of_unknown_count() -> Self {
+        Self::Count(Expr::Opaque(Vec::new()))
+    }
 }
 
 impl ModuleCall {
     pub(crate) fn is_local(&self) -> bool {
         is_local(&self.source)
+    }
+
+    /// Its source without a version, where that is not local.
+    pub(crate) fn package(&self) -> Option<&str> {
+        self.source.split('?').next().filter(|_| !self.is_local())
+    }
+
+    pub(crate) fn has_same_version(&self, other: &Self) -> bool {
+        self.source == other.source && self.version() == other.version()
+    }
+
+    fn version(&self) -> Option<&str> {
+        self.arguments.get("version")?.as_str()
     }
 
     pub(crate) fn has_same_code(&self, other: &Self) -> bool {

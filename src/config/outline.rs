@@ -21,6 +21,7 @@ fn module(outline: &Value) -> Module {
         module: module(call.get("module")),
         source: call.get("source").as_str().unwrap_or_default().into(),
         arguments: arguments(call.get("expressions")),
+        ..ModuleCall::default()
     };
     let variable = |variable: &Value| Variable {
         default: variable.find("default").cloned().map(Expr::Literal),
@@ -75,7 +76,7 @@ fn resource(outline: &Value) -> Option<(Resource, ResourceBlock)> {
 fn repetition(outline: &Value) -> Repetition {
     match (outline.find("for_each_expression"), outline.find("count_expression")) {
         (Some(collection), _) => Repetition::ForEach(expression(collection)),
-        (None, Some(_)) => Repetition::Count,
+        (None, Some(count)) => Repetition::Count(expression(count)),
         (None, None) => Repetition::Single,
     }
 }

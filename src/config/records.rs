@@ -50,14 +50,10 @@ impl Record {
 
     pub(super) fn all_among(body: &Body, path: &Path, text: &str) -> Vec<Self> {
         let file: Arc<Path> = Path::new(path.file_name().unwrap_or_default()).into();
-        let (mut line, mut counted) = (1, 0);
+        let mut lines = syntax::Lines::new(text);
         let record = |block: &Block| {
             let subject = subject(block)?;
-            let place = block.span.clone().and_then(|bytes| {
-                line += memchr::memchr_iter(b'\n', text.as_bytes().get(counted..bytes.start)?).count();
-                counted = bytes.start;
-                Some(Place { line, bytes })
-            });
+            let place = block.span.clone().map(|bytes| Place { line: lines.at(bytes.start), bytes });
             Some(Self { subject, file: file.clone(), place })
         };
         body.blocks.iter().filter_map(record).collect()

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::expr::{Access, Arguments, Expr};
-use super::{Module, ModuleCall, Repetition, load, syntax};
+use super::{Disk, Installed, Module, ModuleCall, Repetition, syntax};
 use crate::address::{Mode, Name};
 use crate::plan::Dialect;
 use crate::value::{Secrets, Text, Value};
@@ -38,7 +38,7 @@ impl Module {
     /// A file that does not parse is left out, since the engine's error about it must be masked too.
     pub(super) fn as_far_as_it_parses(folder: &Path) -> Self {
         let mut module = Self::default();
-        syntax::files_in(folder, Dialect::OpenTofu).iter().for_each(|file| drop(module.declare(file)));
+        syntax::files_in(&Disk, folder, Dialect::OpenTofu).iter().for_each(|file| drop(module.declare(&Disk, file)));
         module
     }
 
@@ -108,7 +108,7 @@ fn attributes(reference: &Expr) -> impl Iterator<Item = &str> {
 
 impl SecretSearch {
     pub(super) fn new(root: &Path, data_folder: &Path) -> Self {
-        let installed = load::installed_modules(root, data_folder);
+        let installed = Installed::read(root, data_folder).by_key();
         Self { root: root.to_owned(), secrets: Secrets::default(), installed, callers: Vec::new() }
     }
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{EngineKind, terragrunt};
+use crate::config::is_code;
 
-const CONFIGURATION_SUFFIXES: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
 /// Deep enough for any tree of units, and shallow enough for a home folder given by mistake.
 const DEEPEST_SEARCH: usize = 10;
 
@@ -65,13 +65,9 @@ pub(crate) fn shared_data_folder() -> Option<PathBuf> {
     Some(Layout::at(PathBuf::new()).data_folder).filter(|folder| folder.is_absolute())
 }
 
-fn is_loaded(name: &str) -> bool {
-    !name.starts_with('.') && CONFIGURATION_SUFFIXES.iter().any(|end| name.ends_with(end))
-}
-
 pub(crate) fn configuration_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter(|entry| is_loaded(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
+    entries.filter(|entry| is_code(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
 }
 
 /// Every file of this name at or beneath `folder`, sorted. Links and hidden folders are not entered,
@@ -82,7 +78,7 @@ pub(crate) fn files_beneath(folder: &Path, name: &str) -> Vec<PathBuf> {
 
 /// Those at or beneath `folder` that hold a module or a Terragrunt unit, sorted.
 pub(crate) fn folders_with_code(folder: &Path) -> Vec<PathBuf> {
-    let files = files_called(folder, |name| is_loaded(name) || terragrunt::UNIT_FILES.contains(&name));
+    let files = files_called(folder, |name| is_code(name) || terragrunt::UNIT_FILES.contains(&name));
     let folders: BTreeSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
     folders.into_iter().map(Path::to_owned).collect()
 }

@@ -292,7 +292,7 @@ fn grouped(entries: &[(Symbol, Symbol)]) -> Option<Symbol> {
     Some(Symbol::map(groups.into_iter().map(|(key, values)| (key, Symbol::list(values)))))
 }
 
-fn binary(operator: Operator, left: &Symbol, right: &Symbol) -> Option<Symbol> {
+pub(in crate::config) fn binary(operator: Operator, left: &Symbol, right: &Symbol) -> Option<Symbol> {
     let flags = [left.as_flag(), right.as_flag()];
     let short_circuit = |decisive: bool| match flags {
         _ if flags.contains(&Some(decisive)) => Some(Symbol::flag(decisive)),

@@ -8,7 +8,7 @@ use crate::value::Text;
 /// Bounds `range`, `setproduct` and repeated `concat`.
 const MAX_ELEMENTS: usize = 1 << 20;
 
-pub(super) fn call(function: &str, arguments: &[Symbol]) -> Option<Symbol> {
+pub(in crate::config) fn call(function: &str, arguments: &[Symbol]) -> Option<Symbol> {
     if arguments.iter().any(Symbol::is_invalid) {
         return None;
     }

@@ -20,8 +20,10 @@ use crate::address::{InstanceKey, ModuleInstance};
 use crate::plan::{Output, Plan};
 use crate::value::{AttributePath, Step, Text, Value};
 use evaluate::Scope;
+pub(super) use evaluate::binary;
+pub(super) use functions::call;
 pub(crate) use providers::Setting;
-use symbol::Symbol;
+pub(super) use symbol::Symbol;
 pub(crate) use symbol::survives_encoding;
 
 /// Where the unknown value at `path` comes from.

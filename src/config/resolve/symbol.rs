@@ -9,7 +9,7 @@ use crate::address::{InstanceKey, ModuleInstance};
 use crate::value::{AttributePath, Step, Text, Value};
 
 #[derive(Clone)]
-pub(super) enum Symbol {
+pub(in crate::config) enum Symbol {
     /// Null, a bool, a number or a string.
     Scalar(Value),
     List(Rc<[Symbol]>),
@@ -56,11 +56,11 @@ impl Symbol {
         Self::Scalar(Value::Bool(flag))
     }
 
-    pub(super) fn list(items: impl IntoIterator<Item = Symbol>) -> Self {
+    pub(in crate::config) fn list(items: impl IntoIterator<Item = Symbol>) -> Self {
         Self::List(items.into_iter().collect())
     }
 
-    pub(super) fn map(entries: impl IntoIterator<Item = (Text, Symbol)>) -> Self {
+    pub(in crate::config) fn map(entries: impl IntoIterator<Item = (Text, Symbol)>) -> Self {
         Self::Map(Rc::new(entries.into_iter().collect()))
     }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::load::parse_folder;
-use super::{Module, syntax};
+use super::{Disk, Module, syntax};
 use crate::plan::Dialect;
 use source::{Source, UNIT_FILE};
 
@@ -117,7 +117,7 @@ impl Survey {
 impl Folder {
     fn read(path: PathBuf) -> Option<Self> {
         let real = path.canonicalize().ok()?;
-        let module = parse_folder(&path, Dialect::OpenTofu).ok();
+        let module = parse_folder(&Disk, &path, Dialect::OpenTofu).ok();
         let calls = module.iter().flat_map(|module| module.calls.values());
         let mut sources: Vec<Source> = calls.filter_map(|call| Source::of_text(&real, &call.source)).collect();
         let is_unit = path.join(UNIT_FILE).is_file();

@@ -8,12 +8,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::expr::{Arguments, Expr};
+use super::files::MAX_FILE_BYTES;
+use super::{Disk, Files};
 use crate::plan::Dialect;
 use crate::text;
 use crate::value::Text;
 pub(super) use native::parse_expression;
-
-const MAX_FILE_BYTES: u64 = 64 << 20;
 
 #[derive(Default)]
 pub(super) struct Body {
@@ -41,9 +41,8 @@ pub(crate) enum SyntaxError {
 }
 
 /// The files that the engine would load from a folder, in its order: override files last.
-pub(super) fn files_in(folder: &Path, dialect: Dialect) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+pub(super) fn files_in(files: &dyn Files, folder: &Path, dialect: Dialect) -> Vec<PathBuf> {
+    let names = files.names_in(folder);
     let is_loaded = |name: &&String| match split_extension(name) {
         _ if name.starts_with('.') => false,
         Some((_, ".tofu" | ".tofu.json")) => dialect == Dialect::OpenTofu,
@@ -52,10 +51,14 @@ pub(super) fn files_in(folder: &Path, dialect: Dialect) -> Vec<PathBuf> {
         }
         None => false,
     };
-    let mut files: Vec<PathBuf> =
-        names.iter().filter(is_loaded).map(|name| folder.join(name)).filter(|path| path.is_file()).collect();
+    let mut files: Vec<PathBuf> = names.iter().filter(is_loaded).map(|name| folder.join(name)).collect();
     files.sort_by_key(|path| (is_override(path), path.clone()));
     files
+}
+
+/// Whether either engine would load a file of this name.
+pub(crate) fn is_code(name: &str) -> bool {
+    !name.starts_with('.') && split_extension(name).is_some()
 }
 
 fn split_extension(name: &str) -> Option<(&str, &'static str)> {
@@ -70,11 +73,32 @@ fn is_override(path: &Path) -> bool {
 }
 
 pub(super) fn read_file(path: &Path) -> Result<String, SyntaxError> {
-    let unreadable = |error: io::Error| SyntaxError::Unreadable(error.kind());
-    if path.metadata().map_err(unreadable)?.len() > MAX_FILE_BYTES {
-        return Err(SyntaxError::TooLarge);
+    read_from(&Disk, path)
+}
+
+pub(super) fn read_from(files: &dyn Files, path: &Path) -> Result<String, SyntaxError> {
+    let bytes = files.read(path).map_err(|error| SyntaxError::Unreadable(error.kind()))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(SyntaxError::TooLarge) } else { Ok(text::decode(bytes)) }
+}
+
+/// Gives the line numbers of places in a text, in ascending order.
+pub(super) struct Lines<'t> {
+    text: &'t str,
+    line: usize,
+    counted: usize,
+}
+
+impl<'t> Lines<'t> {
+    pub(super) fn new(text: &'t str) -> Self {
+        Self { text, line: 1, counted: 0 }
     }
-    Ok(text::decode(std::fs::read(path).map_err(unreadable)?))
+
+    pub(super) fn at(&mut self, byte: usize) -> usize {
+        self.line +=
+            memchr::memchr_iter(b'\n', self.text.as_bytes().get(self.counted..byte).unwrap_or_default()).count();
+        self.counted = byte;
+        self.line
+    }
 }
 
 pub(super) fn parse_file(path: &Path) -> Result<Body, SyntaxError> {

@@ -88,7 +88,7 @@ pub(super) fn admits(module: &Module, repetition: &Repetition, key: &InstanceKey
     match (repetition, key) {
         (Repetition::Single, InstanceKey::Text(_)) => module.folder.is_none(),
         (Repetition::Single, InstanceKey::None)
-        | (Repetition::Count, InstanceKey::Index(_))
+        | (Repetition::Count(_), InstanceKey::Index(_))
         | (Repetition::ForEach(_), InstanceKey::Text(_)) => true,
         _ => false,
     }

@@ -58,7 +58,7 @@ fn implied_key(stack: &Stack, object: &Object<'_>) -> Option<InstanceKey> {
     }
     let module = stack.configuration.module(&stored.module)?;
     match (&module.resources.get(&stored.resource)?.repetition, &stored.key) {
-        (Repetition::Count, InstanceKey::None) => Some(InstanceKey::Index(0)),
+        (Repetition::Count(_), InstanceKey::None) => Some(InstanceKey::Index(0)),
         (Repetition::Single, InstanceKey::Index(0)) if module.folder.is_some() || object.planned().key.is_none() => {
             Some(InstanceKey::None)
         }

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::declared::admits;
 use super::site::Site;
 use super::solve::Solution;
-use super::statement::{Reach, Statement, container, last_key, module_at, module_of, rebased, shared_steps};
-use crate::address::{Endpoint, InstanceAddress, InstanceKey};
+use super::statement::{Reach, Statement, container, module_at, module_of, rebased, shared_steps};
+use crate::address::{Endpoint, InstanceKey};
 use crate::config::{Module, MovedBlock, Repetition};
 use crate::stack::StackId;
 
@@ -34,7 +34,7 @@ pub(super) fn hoist(sites: &[Site<'_>], solutions: &[Solution], instances_only: 
         for (position, statement) in solution.statements.iter().enumerate() {
             let Some((folder, block)) = for_every_caller(site, statement, instances_only) else { continue };
             let empty = || Hoisted { stack, blocks: Vec::new(), replaces: FxHashSet::default() };
-            let hoisted = renames.entry((folder, without_last_key(&block.from))).or_insert_with(empty);
+            let hoisted = renames.entry((folder, block.from.with_last_key(InstanceKey::None))).or_insert_with(empty);
             hoisted.replaces.insert((stack, position));
             if seen.insert((folder, block.clone())) {
                 hoisted.blocks.push(block);
@@ -71,8 +71,8 @@ fn for_every_caller<'a>(
     // A Terragrunt unit's root module is itself shared.
     let folder = module.home.as_deref().filter(|home| *home != site.stack.real_folder)?;
     let [from, to] = [&statement.from, &statement.to].map(|end| rebased(end, steps.len(), &[]));
-    let whole = MovedBlock { from: without_last_key(&from), to: without_last_key(&to) };
-    let keeps_key = last_key(&from) == last_key(&to) && !instances_only;
+    let whole = MovedBlock { from: from.with_last_key(InstanceKey::None), to: to.with_last_key(InstanceKey::None) };
+    let keeps_key = from.last_key() == to.last_key() && !instances_only;
     let is_general = |block: &MovedBlock| {
         let reach = Reach::between(&block.from, &block.to);
         is_never_declared(module, &block.from, reach) && !has_text_key(&block.from) && has_own_keys(module, block)
@@ -81,24 +81,10 @@ fn for_every_caller<'a>(
     Some((folder, block))
 }
 
-fn without_last_key(end: &Endpoint) -> Endpoint {
-    match end {
-        Endpoint::Resource(address) => {
-            Endpoint::Resource(InstanceAddress { key: InstanceKey::None, ..address.clone() })
-        }
-        Endpoint::Module(module) => Endpoint::Module(
-            module
-                .split_last()
-                .map(|(caller, last)| caller.child(last.name.clone(), InstanceKey::None))
-                .unwrap_or_default(),
-        ),
-    }
-}
-
 /// The old code is gone, so nothing shows where such a key came from.
 fn has_text_key(end: &Endpoint) -> bool {
     let keys = module_of(end).steps().iter().map(|step| &step.key);
-    keys.chain([last_key(end)]).any(|key| matches!(key, InstanceKey::Text(_)))
+    keys.chain([end.last_key()]).any(|key| matches!(key, InstanceKey::Text(_)))
 }
 
 /// Each block on the way to the end, with the module that declares it and the key that it takes.
@@ -117,7 +103,7 @@ fn blocks_along<'a>(top: &'a Module, end: &'a Endpoint) -> Vec<Option<(&'a Modul
 
 fn has_own_keys(top: &Module, block: &MovedBlock) -> bool {
     // A lone object may get a key that the code spells out, whatever other keys a caller adds.
-    let is_alone = last_key(&block.from).is_none();
+    let is_alone = block.from.last_key().is_none();
     blocks_along(top, &block.to).into_iter().flatten().all(|(module, repetition, key)| match key {
         InstanceKey::None | InstanceKey::Index(0) => true,
         InstanceKey::Index(_) => false,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, ModuleStep, Name};
+use crate::address::{Endpoint, InstanceAddress, ModuleInstance, ModuleStep, Name};
 use crate::config::MovedBlock;
 
 /// The module calls that lead to the module holding a block. It applies in every instance of that module.
@@ -18,7 +18,7 @@ pub(super) enum Reach {
 impl Reach {
     /// With a key on either side, the bare side means the keyless instance.
     pub(super) fn between(from: &Endpoint, to: &Endpoint) -> Self {
-        if last_key(from).is_none() && last_key(to).is_none() { Self::Whole } else { Self::Instance }
+        if !from.has_key() && !to.has_key() { Self::Whole } else { Self::Instance }
     }
 }
 
@@ -82,13 +82,6 @@ pub(super) fn container(endpoint: &Endpoint) -> &[ModuleStep] {
     match endpoint {
         Endpoint::Module(module) => module.steps().split_last().map_or(&[], |(_, callers)| callers),
         Endpoint::Resource(address) => address.module.steps(),
-    }
-}
-
-pub(super) fn last_key(endpoint: &Endpoint) -> &InstanceKey {
-    match endpoint {
-        Endpoint::Module(module) => module.steps().last().map_or(&InstanceKey::None, |step| &step.key),
-        Endpoint::Resource(address) => &address.key,
     }
 }
 

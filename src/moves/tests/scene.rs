@@ -48,7 +48,7 @@ pub(super) fn stack<S: AsRef<str>>(changes: &[S]) -> Stack {
 fn repetition(key: &InstanceKey) -> Repetition {
     match key {
         InstanceKey::None => Repetition::Single,
-        InstanceKey::Index(_) => Repetition::Count,
+        InstanceKey::Index(_) => Repetition::of_unknown_count(),
         InstanceKey::Text(_) => Repetition::over_unknown_keys(),
     }
 }

@@ -117,16 +117,15 @@ impl Cursor<'_> {
     }
 
     fn word_or_call(&mut self) -> Parsed<Expr> {
+        let (text, start) = (self.rest(), self.position());
         let (word, mut is_namespaced) = (self.identifier()?, false);
         while self.attempt(|own| own.eat("::") && own.identifier().is_ok()) {
             is_namespaced = true;
         }
+        let function = if is_namespaced { text[..self.position() - start].trim() } else { word };
         if self.eat("(") {
             let (arguments, expands_last) = self.nested(Lines::Continue, |own| own.list(")"))?;
-            return Ok(match is_namespaced {
-                true => Expr::Opaque(arguments),
-                false => Expr::Call { function: word.into(), arguments, expands_last },
-            });
+            return Ok(Expr::Call { function: function.into(), arguments, expands_last });
         }
         Ok(match word {
             _ if is_namespaced => return Err(self.stop()),

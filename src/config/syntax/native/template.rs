@@ -14,8 +14,8 @@ pub(super) enum End<'t> {
 enum Piece {
     Literal(String),
     Value(Expr),
-    /// What a `%{ if }` or `%{ for }` reads.
-    Directive(Option<Expr>),
+    /// A `%{ if }`, a `%{ for }` or one of their ends, as a call with what it reads.
+    Directive(Expr),
 }
 
 /// The pieces, and whether a `~` takes white space out of them.
@@ -99,12 +99,14 @@ impl<'t> Cursor<'t> {
         pieces.all.push(if is_value {
             Piece::Value(self.expression()?)
         } else {
-            Piece::Directive(match self.identifier()? {
+            let keyword = self.identifier()?;
+            let read = match keyword {
                 "if" => Some(self.expression()?),
                 "for" => Some(self.for_head()?.1),
                 "else" | "endif" | "endfor" => None,
                 _ => return Err(self.stop()),
-            })
+            };
+            Piece::Directive(Expr::call(keyword, read.into_iter().collect()))
         });
         pieces.strips |= self.eat("~");
         self.expect("}")
@@ -146,11 +148,10 @@ impl Pieces {
                     text.push_str(&own);
                     continue;
                 }
-                Piece::Value(value) => Some(value),
-                Piece::Directive(value) => value,
+                Piece::Value(value) | Piece::Directive(value) => value,
             };
             parts.extend((!text.is_empty()).then(|| Expr::text(&std::mem::take(&mut text))));
-            parts.extend(value);
+            parts.push(value);
         }
         parts.extend((!text.is_empty() || parts.is_empty()).then(|| Expr::text(&text)));
         match parts.len() {

@@ -1,0 +1,80 @@
+//! Reads a configuration from its files alone, where no plan outlines it.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::load::parse_folder;
+use super::{ConfigWarning, Configuration, Disk, Files, Installed, Module, syntax};
+use crate::plan::Dialect;
+
+/// It parses each folder once.
+pub(crate) struct Reader<'f> {
+    pub(crate) files: &'f dyn Files,
+    dialect: Dialect,
+    parsed: RefCell<FxHashMap<PathBuf, Result<Rc<Module>, ConfigWarning>>>,
+}
+
+/// The way from the root to the module being read.
+struct Descent<'a> {
+    installed: &'a Installed,
+    folders: Vec<PathBuf>,
+    warnings: Vec<ConfigWarning>,
+}
+
+impl<'f> Reader<'f> {
+    pub(crate) fn new(files: &'f dyn Files, dialect: Dialect) -> Self {
+        Self { files, dialect, parsed: RefCell::default() }
+    }
+
+    /// The files that the engine would load.
+    pub(crate) fn code_files(&self, folder: &Path) -> Vec<PathBuf> {
+        syntax::files_in(self.files, folder, self.dialect)
+    }
+
+    /// A module whose files are not at hand is left without a folder, and a warning names it.
+    pub(crate) fn configuration(&self, folder: &Path, installed: &Installed) -> Result<Configuration, ConfigWarning> {
+        let mut descent = Descent { installed, folders: Vec::new(), warnings: Vec::new() };
+        let mut root = self.tree(self.files, folder, "", true, &mut descent)?;
+        root.resolve_providers();
+        Ok(Configuration { root, warnings: descent.warnings, ..Configuration::default() })
+    }
+
+    fn tree(
+        &self,
+        files: &dyn Files,
+        folder: &Path,
+        key: &str,
+        is_editable: bool,
+        descent: &mut Descent<'_>,
+    ) -> Result<Module, ConfigWarning> {
+        // A module that calls itself has no end, and the engines refuse it.
+        let real = files.real(folder).filter(|real| !descent.folders.contains(real));
+        let real = real.ok_or_else(|| ConfigWarning::Absent(folder.to_owned()))?;
+        let parse = || parse_folder(files, folder, self.dialect).map(Rc::new);
+        let parsed = self.parsed.borrow_mut().entry(real.clone()).or_insert_with(parse).clone()?;
+        let mut module = Module { home: is_editable.then(|| real.clone()), ..Module::clone(&parsed) };
+        descent.folders.push(real);
+        for (name, call) in &mut module.calls {
+            let key = if key.is_empty() { name.to_string() } else { format!("{key}.{name}") };
+            let installed = descent.installed;
+            let read = match installed.find(&key, &call.source, call.version()) {
+                _ if call.is_local() => {
+                    let folder = folder.join(call.source.replace('\\', "/").trim_start_matches("./"));
+                    self.tree(files, &folder, &key, is_editable, descent)
+                }
+                Some(copy) => self.tree(&Disk, copy, &key, false, descent),
+                None => Err(ConfigWarning::Absent(PathBuf::new())),
+            };
+            match read {
+                Ok(called) => call.module = called,
+                Err(error @ ConfigWarning::Unparsed { .. }) if is_editable && call.is_local() => return Err(error),
+                Err(_) => descent.warnings.push(ConfigWarning::NotInstalled(key)),
+            }
+        }
+        descent.folders.pop();
+        Ok(module)
+    }
+}

@@ -1,0 +1,189 @@
+//! Functions, operators and indexing on terms. What cannot be worked out stays, in one spelling where it has several.
+
+use super::term::{Form, Operation, Term};
+use crate::config::expr::Operator;
+use crate::config::resolve::{self, Source, Symbol};
+
+/// They change a value's type or its marks, and nothing that a provider would store.
+const CONVERSIONS: [&str; 7] = ["sensitive", "nonsensitive", "tolist", "tomap", "tostring", "tonumber", "tobool"];
+const MAX_TEMPLATE_PARTS: usize = 4096;
+const MAX_TEXT_BYTES: usize = 1 << 20;
+
+pub(super) fn call(function: &str, arguments: Vec<Term>) -> Term {
+    match (function, arguments.as_slice()) {
+        ("try", _) => first_valid(arguments),
+        ("can", [only]) if only.is_invalid() => Term::flag(false),
+        ("can", [only]) if is_present(only) || only.is_null() => Term::flag(true),
+        _ if arguments.iter().any(Term::is_invalid) => Term::new(Form::Invalid),
+        ("lookup", [collection, key, default @ ..]) => {
+            first_valid([index(collection, key)].into_iter().chain(default.iter().cloned()).collect())
+        }
+        ("concat" | "merge", [only]) => only.clone(),
+        ("element", [list, position]) if list.items().is_none() => index(list, position),
+        _ => known_call(function, &arguments).unwrap_or_else(|| match (function, arguments.as_slice()) {
+            (_, [only]) if CONVERSIONS.contains(&function) => only.clone(),
+            ("coalesce" | "merge" | "concat", _) if arguments.iter().any(is_blank) => {
+                let filled: Vec<Term> = arguments.iter().filter(|own| !is_blank(own)).cloned().collect();
+                if let [only] = &*filled { only.clone() } else { Term::call(function, filled) }
+            }
+            _ => Term::call(function, arguments.clone()),
+        }),
+    }
+}
+
+fn is_blank(term: &Term) -> bool {
+    term.is_empty() && term.as_text().is_none_or(str::is_empty)
+}
+
+/// Whether it is surely neither null nor an error.
+fn is_present(term: &Term) -> bool {
+    match term.form() {
+        Form::Scalar(_) => !term.is_null(),
+        Form::Map(_) | Form::Part(..) => true,
+        Form::Compound(Operation::List | Operation::Set | Operation::Template | Operation::Key(_), _) => true,
+        Form::Compound(Operation::Index, operands) => matches!(operands[0].form(), Form::Part(..)),
+        _ => false,
+    }
+}
+
+/// `try(var.a.b, null)` is `var.a.b`, as it is written once the type has `optional`.
+fn first_valid(mut alternatives: Vec<Term>) -> Term {
+    alternatives.retain(|own| !own.is_invalid());
+    let sure = alternatives.iter().position(|own| is_present(own) || own.is_null());
+    alternatives.truncate(sure.map_or(usize::MAX, |position| position + 1));
+    if alternatives.len() > 1 {
+        alternatives.pop_if(|last| is_blank(last));
+    }
+    match alternatives.len() {
+        0 => Term::new(Form::Invalid),
+        1 => alternatives.remove(0),
+        _ => Term::call("try", alternatives),
+    }
+}
+
+pub(super) fn index(collection: &Term, key: &Term) -> Term {
+    let invalid = || Term::new(Form::Invalid);
+    match (collection.form(), collection.items(), key.as_text()) {
+        (Form::Invalid | Form::Scalar(_), ..) => invalid(),
+        _ if key.is_invalid() || key.is_null() => invalid(),
+        (Form::Map(entries), _, Some(key)) => entries.get(key).cloned().unwrap_or_else(invalid),
+        (_, Some(items), Some(key)) => {
+            key.parse().ok().and_then(|position: usize| items.get(position)).cloned().unwrap_or_else(invalid)
+        }
+        _ => Term::of(Operation::Index, [collection.clone(), key.clone()]),
+    }
+}
+
+pub(super) fn template(pieces: &[Term]) -> Term {
+    let mut parts: Vec<Term> = Vec::new();
+    let flat = pieces.iter().flat_map(|own| own.operands_of(&Operation::Template).unwrap_or(std::slice::from_ref(own)));
+    for piece in flat.filter(|own| own.as_text() != Some("")) {
+        if piece.is_invalid() || piece.is_null() {
+            return Term::new(Form::Invalid);
+        }
+        match piece.as_text().and_then(|text| Some((parts.pop_if(|last| last.as_text().is_some())?, text))) {
+            Some((last, text)) if text.len() + last.as_text().map_or(0, str::len) <= MAX_TEXT_BYTES => {
+                parts.push(Term::text(&[last.as_text().unwrap_or_default(), text].concat()))
+            }
+            None if parts.len() < MAX_TEMPLATE_PARTS => parts.push(piece.clone()),
+            _ => return Term::new(Form::Unknown),
+        }
+    }
+    match parts.as_slice() {
+        [] => Term::text(""),
+        [only] => only.as_text().map_or_else(|| only.clone(), Term::text),
+        _ => Term::of(Operation::Template, parts),
+    }
+}
+
+pub(super) fn conditional(condition: Term, then: Term, otherwise: Term) -> Term {
+    let is_one = !then.has_parts() && then.shape() == otherwise.shape() || then.address() == otherwise.address();
+    match condition.as_call() {
+        _ if is_one || otherwise.is_invalid() => then,
+        _ if then.is_invalid() => otherwise,
+        Some(("!", [inner])) => Term::of(Operation::Conditional, [inner.clone(), otherwise, then]),
+        _ => Term::of(Operation::Conditional, [condition, then, otherwise]),
+    }
+}
+
+pub(super) fn not(operand: Term) -> Term {
+    match (operand.as_flag(), operand.as_call()) {
+        (Some(flag), _) => Term::flag(!flag),
+        (_, Some(("!", [inner]))) => inner.clone(),
+        _ => call("!", vec![operand]),
+    }
+}
+
+pub(super) fn binary(operator: Operator, left: Term, right: Term) -> Term {
+    let mut bridge = Bridge::default();
+    if let Some(result) = resolve::binary(operator, &bridge.symbol(&left, 0), &bridge.symbol(&right, 0)) {
+        return bridge.term(&result);
+    }
+    let is_unequal = |a: &Term, b: &Term| is_present(a) && b.is_null();
+    match operator {
+        Operator::NotEq => not(binary(Operator::Eq, left, right)),
+        Operator::Eq if is_unequal(&left, &right) || is_unequal(&right, &left) => Term::flag(false),
+        // A known operand that decides nothing.
+        Operator::And | Operator::Or if left.as_flag().is_some() => right,
+        Operator::And | Operator::Or if right.as_flag().is_some() => left,
+        _ => call(&format!("{operator:?}"), vec![left, right]),
+    }
+}
+
+/// By the resolver's functions, to which each open term is a value that is not worked out.
+fn known_call(function: &str, arguments: &[Term]) -> Option<Term> {
+    const FLATTENED_DEPTH: usize = 8;
+    let (mut bridge, depth) = (Bridge::default(), if function == "flatten" { FLATTENED_DEPTH } else { 1 });
+    let symbols: Vec<Symbol> = arguments.iter().map(|argument| bridge.symbol(argument, depth)).collect();
+    resolve::call(function, &symbols).map(|result| bridge.term(&result))
+}
+
+/// The terms that stand behind the placeholders in some symbols.
+#[derive(Default)]
+struct Bridge(Vec<Term>);
+
+impl Bridge {
+    /// Collections are opened to this depth.
+    fn symbol(&mut self, term: &Term, depth: usize) -> Symbol {
+        match term.form() {
+            Form::Scalar(value) => Symbol::Scalar(value.clone()),
+            Form::Invalid => Symbol::Invalid,
+            Form::Map(entries) if depth == 1 => {
+                Symbol::map(entries.iter().map(|(key, value)| (key.clone(), self.symbol(value, 0))))
+            }
+            Form::Compound(Operation::List, items) if depth > 0 => {
+                Symbol::list(items.iter().map(|item| self.symbol(item, depth - 1)))
+            }
+            Form::Compound(Operation::Set, items) if depth > 0 => {
+                Symbol::Set(items.iter().map(|item| self.symbol(item, 0)).collect())
+            }
+            Form::Compound(Operation::Template, parts) if parts.iter().any(|part| part.as_text().is_some()) => {
+                Symbol::Template(parts.iter().map(|part| self.symbol(part, 0)).collect())
+            }
+            _ => {
+                self.0.push(term.clone());
+                let position = self.0.len() - 1;
+                // `flatten` must know that a map is no list.
+                match term.form() {
+                    Form::Map(_) | Form::Part(..) => Symbol::Instance(position),
+                    _ => Symbol::Derived([Source::Instance(position)].into()),
+                }
+            }
+        }
+    }
+
+    fn term(&self, symbol: &Symbol) -> Term {
+        let all = |items: &[Symbol]| items.iter().map(|item| self.term(item)).collect::<Vec<Term>>();
+        match symbol {
+            Symbol::Scalar(value) => Term::known(value),
+            Symbol::List(items) => Term::list(all(items)),
+            Symbol::Set(items) => Term::of(Operation::Set, all(items)),
+            Symbol::Map(entries) => Term::map(entries.iter().map(|(key, value)| (key.clone(), self.term(value)))),
+            Symbol::Template(parts) => template(&all(parts)),
+            Symbol::Instance(position) => self.0[*position].clone(),
+            Symbol::Derived(sources) if let [Source::Instance(position)] = &**sources => self.0[*position].clone(),
+            Symbol::Invalid => Term::new(Form::Invalid),
+            _ => Term::new(Form::Unknown),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The keys that a `count` or a `for_each` can have, whatever the variables are.
+
+use std::collections::BTreeMap;
+
+use super::functions;
+use super::term::{Form, Operation, Term};
+use crate::value::Text;
+
+/// How many collections are opened to find the keys of one.
+const MAX_OPENED: usize = 10_000;
+
+/// What a collection may hold.
+#[derive(Default)]
+pub(super) struct Members {
+    /// Under the keys that the code spells out. A condition may leave any of them out.
+    pub(super) spelled: BTreeMap<Text, Term>,
+    /// The collections, or single keys, that come from elsewhere.
+    pub(super) open: Vec<Term>,
+    opened: usize,
+}
+
+impl Members {
+    /// Of a map, or of a set of strings.
+    pub(super) fn of(collection: &Term) -> Self {
+        let mut members = Self::default();
+        members.add(collection);
+        members
+    }
+
+    fn add(&mut self, collection: &Term) {
+        self.opened += 1;
+        match collection.form() {
+            _ if self.opened > MAX_OPENED => self.open.push(Term::new(Form::Unknown)),
+            Form::Scalar(_) => {}
+            Form::Map(entries) => entries.iter().for_each(|(key, value)| self.insert(key, value)),
+            Form::Compound(Operation::List | Operation::Set, items) => {
+                items.iter().for_each(|item| self.add_item(item))
+            }
+            Form::Compound(Operation::Conditional, operands) => operands[1..].iter().for_each(|own| self.add(own)),
+            Form::Compound(Operation::Filtered, operands) => {
+                for [_, key, value] in operands.as_chunks().0 {
+                    match key.as_text() {
+                        Some(key) => self.insert(key, value),
+                        None if key.is_null() => self.add_item(value),
+                        None => {
+                            self.open.push(Term::map([("key".into(), key.clone()), ("value".into(), value.clone())]))
+                        }
+                    }
+                }
+            }
+            Form::Compound(Operation::Call(function), arguments) => match &**function {
+                "merge" | "concat" | "setunion" | "coalesce" | "try" | "toset" | "compact" | "distinct" | "sort" => {
+                    arguments.iter().for_each(|own| self.add(own))
+                }
+                _ => self.open.push(collection.clone()),
+            },
+            // A filter takes keys away, and leaves the others as they are.
+            Form::Compound(Operation::For, operands) => match &**operands {
+                [source, _, key, value] if is_bound(key, source, 0) && is_bound(value, source, 1) => self.add(source),
+                [source, _, key, value] if key.is_null() && is_bound(value, source, 1) => self.add(source),
+                [source, _, key, value] => self
+                    .open
+                    .push(Term::of(Operation::For, [source.clone(), Term::flag(true), key.clone(), value.clone()])),
+                _ => self.open.push(collection.clone()),
+            },
+            _ => self.open.push(collection.clone()),
+        }
+    }
+
+    fn add_item(&mut self, item: &Term) {
+        self.opened += usize::from(item.as_text().is_none());
+        match (item.as_text(), item.operands_of(&Operation::Conditional)) {
+            (Some(""), _) => {}
+            (Some(key), _) => self.insert(key, item),
+            (_, Some(operands)) if self.opened <= MAX_OPENED => operands[1..].iter().for_each(|own| self.add_item(own)),
+            _ if item.is_null() => {}
+            _ => self.open.push(Term::list([item.clone()])),
+        }
+    }
+
+    fn insert(&mut self, key: &str, value: &Term) {
+        let value = match self.spelled.get(key) {
+            Some(other) => functions::conditional(Term::null(), other.clone(), value.clone()),
+            None => value.clone(),
+        };
+        self.spelled.insert(key.into(), value);
+    }
+
+    /// All that comes from elsewhere, as one collection.
+    pub(super) fn rest(&self) -> Option<Term> {
+        match self.open.as_slice() {
+            [] => None,
+            [only] => Some(only.clone()),
+            several => Some(Term::call("merge", several)),
+        }
+    }
+}
+
+/// Whether it is the key (0) or the value (1) of a loop over the source.
+fn is_bound(term: &Term, source: &Term, wanted: usize) -> bool {
+    matches!(term.form(), Form::Compound(Operation::Bound(_), operands)
+        if operands[0].address() == source.address() && operands[1].shape() == Term::number(wanted).shape())
+}
+
+/// What decides the keys of a collection, without its values.
+pub(super) fn keys_of(collection: &Term) -> Term {
+    match collection.form() {
+        Form::Compound(Operation::For, operands) => match &**operands {
+            [source, _, key, _] if is_bound(key, source, 0) => Members::of(source).keys(),
+            [source, _, key, _] if !key.is_null() => Term::list([key.clone()]),
+            _ => collection.clone(),
+        },
+        Form::Map(entries) => entries.get("key").cloned().unwrap_or_else(|| collection.clone()),
+        _ => collection.clone(),
+    }
+}
+
+impl Members {
+    /// One term for each source of keys that the code does not spell out.
+    pub(super) fn keys(&self) -> Term {
+        Term::list(self.open.iter().flat_map(|own| {
+            let keys = keys_of(own);
+            if own.operands_of(&Operation::For).is_some() {
+                keys.items().map_or(vec![keys.clone()], <[Term]>::to_vec)
+            } else {
+                vec![keys]
+            }
+        }))
+    }
+}
+
+/// The greatest that a `count` can be, if the code bounds it.
+pub(super) fn most_of(count: &Term, depth: usize) -> Option<usize> {
+    let most = |own: &Term| most_of(own, depth.checked_sub(1)?);
+    if let Some(operands) = count.operands_of(&Operation::Conditional) {
+        return Some(most(&operands[1])?.max(most(&operands[2])?));
+    }
+    match count.as_call() {
+        Some(("signum", _)) => Some(1),
+        Some(("min", arguments)) => arguments.iter().filter_map(most).min(),
+        Some(("Mul", [left, right])) => most(left)?.checked_mul(most(right)?),
+        _ => count.as_text()?.parse().ok(),
+    }
+}
+
+/// What a `count` that the code does not bound comes to, where it is not switched off.
+pub(super) fn open_count(count: &Term) -> Term {
+    match count.operands_of(&Operation::Conditional) {
+        Some([_, on, off] | [_, off, on]) if off.as_text() == Some("0") => open_count(on),
+        _ => count.clone(),
+    }
+}
+
+/// Whether `each.value` is `each.key`.
+pub(super) fn is_set(collection: &Term) -> bool {
+    match collection.form() {
+        Form::Compound(Operation::Conditional, operands) => operands[1..].iter().any(is_set),
+        Form::Compound(Operation::For, operands) => is_bound(&operands[3], &operands[0], 1) && is_set(&operands[0]),
+        _ => matches!(collection.as_call(), Some(("toset" | "setunion" | "setsubtract" | "setintersection", _))),
+    }
+}

@@ -1,0 +1,228 @@
+//! What an expression comes to when the variables, the data sources and the objects' attributes are left open.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use super::PartId;
+use crate::value::{Text, Value};
+
+/// A deeper term is unknown, which bounds every walk of one.
+const MAX_DEPTH: usize = 300;
+
+/// It may hold a secret that the code spells out, so it cannot be printed.
+#[derive(Clone)]
+pub(crate) struct Term(Rc<Node>);
+
+struct Node {
+    form: Form,
+    shape: u64,
+    depth: usize,
+    has_parts: bool,
+    is_sure: bool,
+}
+
+pub(crate) enum Form {
+    /// Null, a bool, a number or a string.
+    Scalar(Value),
+    Map(BTreeMap<Text, Term>),
+    /// A resource instance or a module instance, with its type or its source.
+    Part(PartId, Text),
+    Compound(Operation, Vec<Term>),
+    /// Surely an error, which `try` and `can` catch.
+    Invalid,
+    /// Too much work. It equals nothing.
+    Unknown,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Operation {
+    List,
+    /// Of distinct strings, sorted.
+    Set,
+    Template,
+    /// A variable of the root module, with the value that it has unless a caller gives one.
+    Variable(Text),
+    /// `each.key` or `count.index`, where the keys are not known. The number is of such keys further out.
+    Key(usize),
+    /// A collection and a key. An attribute is a key too.
+    Index,
+    /// A part that stands for many instances, and the key of one.
+    Instance,
+    Conditional,
+    /// A `for` over an unknown collection: the collection, the condition, the key and the value.
+    For,
+    /// The key or the value of such a loop, by how many names were bound before it.
+    Bound(usize),
+    /// A `for` over a known collection with unknown conditions: for each item its condition, its key and its value.
+    Filtered,
+    /// A function, an operator, a data source, or a name such as `terraform.workspace`.
+    Call(Text),
+}
+
+impl Term {
+    pub(super) fn new(form: Form) -> Self {
+        let mut hasher = DefaultHasher::new();
+        match &form {
+            Form::Scalar(value) => value.scalar().hash(&mut hasher),
+            Form::Map(entries) => entries.keys().for_each(|key| key.hash(&mut hasher)),
+            Form::Part(_, kind) => kind.hash(&mut hasher),
+            Form::Compound(operation, _) => operation.hash(&mut hasher),
+            Form::Invalid | Form::Unknown => {}
+        }
+        let (mut depth, mut has_parts) = (0, matches!(form, Form::Part(..)));
+        let mut is_sure = !matches!(form, Form::Invalid | Form::Unknown);
+        for child in form.children() {
+            is_sure &= child.0.is_sure;
+            child.0.shape.hash(&mut hasher);
+            (depth, has_parts) = (depth.max(child.0.depth + 1), has_parts || child.0.has_parts);
+        }
+        if depth > MAX_DEPTH {
+            return Self::new(Form::Unknown);
+        }
+        Self(Rc::new(Node { form, shape: hasher.finish(), depth, has_parts, is_sure }))
+    }
+
+    pub(super) fn of(operation: Operation, operands: impl Into<Vec<Self>>) -> Self {
+        Self::new(Form::Compound(operation, operands.into()))
+    }
+
+    pub(super) fn call(function: &str, arguments: impl Into<Vec<Self>>) -> Self {
+        Self::of(Operation::Call(function.into()), arguments)
+    }
+
+    pub(crate) fn null() -> Self {
+        Self::new(Form::Scalar(Value::Null))
+    }
+
+    pub(super) fn text(text: &str) -> Self {
+        Self::new(Form::Scalar(Value::text(text)))
+    }
+
+    pub(super) fn number(number: usize) -> Self {
+        Self::new(Form::Scalar(Value::Number(number.to_string().into())))
+    }
+
+    pub(super) fn flag(flag: bool) -> Self {
+        Self::new(Form::Scalar(Value::Bool(flag)))
+    }
+
+    pub(super) fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        Self::of(Operation::List, Vec::from_iter(items))
+    }
+
+    pub(super) fn map(entries: impl IntoIterator<Item = (Text, Self)>) -> Self {
+        Self::new(Form::Map(entries.into_iter().collect()))
+    }
+
+    pub(super) fn known(value: &Value) -> Self {
+        match value {
+            Value::List(items) => Self::list(items.iter().map(Self::known)),
+            Value::Map(entries) => Self::map(entries.iter().map(|(key, own)| (key.clone(), Self::known(own)))),
+            Value::Unknown => Self::new(Form::Unknown),
+            scalar => Self::new(Form::Scalar(scalar.clone())),
+        }
+    }
+
+    pub(crate) fn form(&self) -> &Form {
+        &self.0.form
+    }
+
+    /// Equal for two terms that differ at most in which parts of a kind they refer to.
+    pub(crate) fn shape(&self) -> u64 {
+        self.0.shape
+    }
+
+    /// Tells one term from an equal one, for remembering what was found of it.
+    pub(crate) fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
+    pub(crate) fn has_parts(&self) -> bool {
+        self.0.has_parts
+    }
+
+    /// Whether all of it was worked out. Otherwise it equals nothing.
+    pub(crate) fn is_sure(&self) -> bool {
+        self.0.is_sure
+    }
+
+    /// A plain value, or a list of them.
+    pub(crate) fn value(&self) -> Option<Value> {
+        let scalar = |term: &Self| if let Form::Scalar(value) = term.form() { Some(value.clone()) } else { None };
+        scalar(self).or_else(|| Some(Value::List(self.items()?.iter().map(scalar).collect::<Option<_>>()?)))
+    }
+
+    /// Of a `merge`, what the last map that is written out with this key gives it.
+    pub(crate) fn merged_entry(&self, key: &str) -> Option<&Self> {
+        let (_, maps) = self.as_call().filter(|(function, _)| *function == "merge")?;
+        maps.iter().rev().find_map(|map| map.entries().map_or_else(|| map.merged_entry(key), |own| own.get(key)))
+    }
+
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self.form(), Form::Scalar(Value::Null))
+    }
+
+    pub(super) fn is_invalid(&self) -> bool {
+        matches!(self.form(), Form::Invalid)
+    }
+
+    /// Null, or a value that providers take for none.
+    pub(crate) fn is_empty(&self) -> bool {
+        match self.form() {
+            Form::Scalar(value) => value.is_empty(),
+            Form::Map(entries) => entries.is_empty(),
+            _ => self.items().is_some_and(<[Self]>::is_empty),
+        }
+    }
+
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        if let Form::Scalar(value) = self.form() { value.scalar() } else { None }
+    }
+
+    pub(super) fn as_flag(&self) -> Option<bool> {
+        self.as_text()?.parse().ok()
+    }
+
+    pub(crate) fn items(&self) -> Option<&[Self]> {
+        self.operands_of(&Operation::List).or_else(|| self.operands_of(&Operation::Set))
+    }
+
+    pub(crate) fn entries(&self) -> Option<&BTreeMap<Text, Self>> {
+        if let Form::Map(entries) = self.form() { Some(entries) } else { None }
+    }
+
+    pub(crate) fn operands_of(&self, wanted: &Operation) -> Option<&[Self]> {
+        match self.form() {
+            Form::Compound(operation, operands) if operation == wanted => Some(operands),
+            _ => None,
+        }
+    }
+
+    pub(super) fn as_call(&self) -> Option<(&str, &[Self])> {
+        if let Form::Compound(Operation::Call(name), arguments) = self.form() { Some((name, arguments)) } else { None }
+    }
+
+    /// Calls `visit` with every string that it spells out, map keys included.
+    pub(crate) fn for_each_text(&self, visit: &mut dyn FnMut(&str)) {
+        let (mut seen, mut waiting) = (rustc_hash::FxHashSet::default(), vec![self]);
+        while let Some(term) = waiting.pop() {
+            if seen.insert(term.address()) {
+                term.as_text().into_iter().for_each(&mut *visit);
+                term.entries().into_iter().flatten().for_each(|(key, _)| visit(key));
+                if let Form::Compound(Operation::Variable(name), _) = term.form() {
+                    visit(name);
+                }
+                waiting.extend(term.form().children());
+            }
+        }
+    }
+}
+
+impl Form {
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Term> {
+        let entries = if let Self::Map(entries) = self { Some(entries.values()) } else { None };
+        let operands = if let Self::Compound(_, operands) = self { &**operands } else { &[] };
+        entries.into_iter().flatten().chain(operands)
+    }
+}
