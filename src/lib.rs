@@ -6,9 +6,11 @@
 mod address;
 mod analysis;
 mod api;
+mod base;
 mod catalog;
 mod cli;
 mod config;
+mod diff;
 mod edit;
 mod engine;
 mod matching;
@@ -27,6 +29,7 @@ mod testing;
 mod text;
 mod value;
 mod verify;
+mod words;
 
 pub use api::{Error, Findings, Hazard, Move, analyse};
 

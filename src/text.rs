@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::UTF_8;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
@@ -46,4 +47,13 @@ pub(crate) fn shell_word(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
+}
+
+/// The short way to a path, from a folder that is given as it is, without links.
+pub(crate) fn relative_to(path: &Path, here: &Path) -> PathBuf {
+    const MOST_STEPS_UP: usize = 3;
+    let mut above = here.ancestors().take(MOST_STEPS_UP + 1).take_while(|own| own.parent().is_some()).enumerate();
+    let way = above.find_map(|(steps, top)| Some(Path::new(&"../".repeat(steps)).join(path.strip_prefix(top).ok()?)));
+    let way: PathBuf = way.as_deref().unwrap_or(path).components().collect();
+    if way.as_os_str().is_empty() { ".".into() } else { way }
 }

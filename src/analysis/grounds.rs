@@ -29,6 +29,7 @@ pub(crate) enum Ground {
     Settings,
     Position,
     Module,
+    OldCode,
 }
 
 /// Why a pair was not made.
@@ -83,6 +84,7 @@ impl Context<'_> {
             Evidence::Settings => Ground::Settings,
             Evidence::Position => Ground::Position,
             Evidence::Module => Ground::Module,
+            Evidence::OldCode => Ground::OldCode,
         };
         Some(Reason { id: evidence.id(), ground })
     }

@@ -43,6 +43,8 @@ pub(crate) enum Notice {
     LeftInStateFile { file: String, count: usize, first: String },
     #[error("the plan assumes a moved block for {0}, which `tfmoved blocks --write` with this --pair adds to the code")]
     UnwrittenBlock(String),
+    #[error("the old code does not declare {first}{}, so --base may not be the code that was applied", if *others > 0 { format!(" and {}", counted(*others, "other object")) } else { String::new() })]
+    OtherBase { first: String, others: usize },
     #[error("{0}")]
     Unchecked(String),
 }
@@ -73,6 +75,9 @@ pub(super) fn gather(
                 .any(|change| change.action == Action::Unrecognised)
                 .then(|| Notice::UnknownActions(label())),
         );
+        if let [first, others @ ..] = &*stack.old_code.undeclared {
+            notices.push(Notice::OtherBase { first: first.to_string(), others: others.len() });
+        }
         let unwritten = stack.given_blocks.iter().map(|block| format!("{} → {}", block.from, block.to));
         notices.extend(unwritten.map(Notice::UnwrittenBlock));
         notices.extend(stack.configuration.warnings.iter().cloned().map(Notice::Configuration));

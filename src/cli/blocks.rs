@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use rustc_hash::FxHashSet;
 
+use super::code_session::CodeSession;
 use super::common::CommonArgs;
 use super::error::CliError;
 use super::session::Session;
 use super::status::Status;
 use super::write::{is_unread, summary, write};
-use super::{listing, output, verify};
+use super::{code_blocks, listing, output, verify};
 use crate::analysis::{Hazard, is_accepted};
 use crate::config::declares_objects;
 use crate::edit::FileName;
@@ -34,7 +35,7 @@ pub(super) struct BlocksArgs {
     #[arg(long, value_name = "NAME", default_value = FileName::DEFAULT, requires = "write")]
     file: FileName,
     /// One block for each instance, even where one for a whole resource or module would do
-    #[arg(long)]
+    #[arg(long, conflicts_with = "no_plan")]
     instances: bool,
     /// Put a rename inside a local module into that module, so that every caller gets it [default with
     /// --recursive and the flags that choose workspaces or environments]
@@ -43,6 +44,10 @@ pub(super) struct BlocksArgs {
 }
 
 pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
+    if let Some(base) = arguments.common.code_only() {
+        let session = CodeSession::open(&arguments.common, base)?;
+        return code_blocks::deliver(&arguments.common, &session, arguments.write.then_some(&arguments.file));
+    }
     let mut session = arguments.common.open(arguments.in_modules)?;
     let options = BlockOptions { instances_only: arguments.instances, ..session.block_options };
     if arguments.common.verify {

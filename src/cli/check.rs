@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::code_session::CodeSession;
 use super::error::CliError;
 use super::output;
 use super::report::ReportArgs;
@@ -18,6 +19,12 @@ pub(super) struct CheckArgs {
 }
 
 pub(super) fn run(arguments: &CheckArgs) -> Result<Status, CliError> {
+    if let Some(base) = arguments.report.common.code_only() {
+        let session = CodeSession::open(&arguments.report.common, base)?;
+        let verdict = session.diff.verdict(&arguments.fail_on);
+        arguments.report.print_code(&session, Some(&verdict))?;
+        return Ok(if verdict.failures.is_empty() { Status::Done } else { Status::NeedsAttention });
+    }
     let session = arguments.report.open()?;
     let verdict = session.analysis.verdict(session.stacks(), &arguments.fail_on, &session.settings.accepted);
     for acceptance in &verdict.unused {

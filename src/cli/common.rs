@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::error::CliError;
 use super::session::Session;
 use super::sources::{SourceArgs, Sources};
-use super::{interactive, output};
+use super::{interactive, old_code, output};
 use crate::address::Endpoint;
 use crate::analysis::Analysis;
 use crate::analysis::{BlockFault, FaultyBlock};
@@ -23,16 +23,22 @@ use crate::text::{counted, printable, shell_word};
 pub(super) struct CommonArgs {
     #[command(flatten)]
     pub(super) sources: SourceArgs,
+    /// The old code: a git revision (for a branch, the merge base), or a folder with the old copy of SOURCE
+    #[arg(long, value_name = "REV|DIR")]
+    base: Option<PathBuf>,
+    /// With --base: run no engine, and judge by the code alone. With --recursive, every changed module
+    #[arg(long, requires = "base", conflicts_with_all = ["dir", "states", "plan_arguments", "interactive", "verify"])]
+    no_plan: bool,
     /// Take FROM and TO to be one object. Two resources or two modules pair all that they have in common. Write
     /// STATE:FROM to mean one workspace, environment or source
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"])]
-    pair: Vec<Qualified>,
+    pub(super) pair: Vec<Qualified>,
     /// Pair nothing at or under this address
     #[arg(long, value_name = "ADDRESS")]
-    keep_apart: Vec<Qualified>,
+    pub(super) keep_apart: Vec<Qualified>,
     /// Overlook a difference: everything:TYPE:ATTRIBUTE, whitespace:TYPE:ATTRIBUTE or prefix:TYPE:ATTRIBUTE:PREFIX
     #[arg(long, value_name = "RULE")]
-    ignore: Vec<IgnoreRule>,
+    pub(super) ignore: Vec<IgnoreRule>,
     /// The settings file [default: .tfmoved.toml in each root module's folder and in the current one]
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     config: Option<PathBuf>,
@@ -48,6 +54,35 @@ pub(super) struct CommonArgs {
 }
 
 impl CommonArgs {
+    /// The base, under `--no-plan`.
+    pub(super) fn code_only(&self) -> Option<&Path> {
+        self.base.as_deref().filter(|_| self.no_plan)
+    }
+
+    pub(super) fn given_blocks(&self) -> Vec<MovedBlock> {
+        let block = |ends: &[Qualified]| MovedBlock { from: ends[0].endpoint.clone(), to: ends[1].endpoint.clone() };
+        self.pair.chunks_exact(2).map(block).collect()
+    }
+
+    /// The flags that say how to match, as they were given.
+    pub(super) fn given_words(&self) -> Vec<String> {
+        let pairs =
+            self.pair.chunks_exact(2).flat_map(|ends| ["--pair".to_owned(), ends[0].to_string(), ends[1].to_string()]);
+        let apart = self.keep_apart.iter().flat_map(|address| ["--keep-apart".to_owned(), address.to_string()]);
+        pairs.chain(apart).chain(self.unscoped_words()).collect()
+    }
+
+    /// The flags that are the same for every state.
+    fn unscoped_words(&self) -> Vec<String> {
+        let mut words: Vec<String> =
+            self.ignore.iter().flat_map(|rule| ["--ignore".to_owned(), rule.to_string()]).collect();
+        for (flag, path) in [("--config", &self.config), ("--base", &self.base)] {
+            words.extend(path.iter().flat_map(|path| [flag.to_owned(), path.display().to_string()]));
+        }
+        words.extend(self.no_plan.then(|| "--no-plan".to_owned()));
+        words
+    }
+
     /// For commands whose output is not the report: says on stderr what the report would have.
     pub(super) fn open(&self, in_modules: bool) -> Result<Session, CliError> {
         let session = self.open_quietly(in_modules)?;
@@ -103,20 +138,24 @@ impl CommonArgs {
         if self.interactive {
             interactive::require_terminal()?;
         }
-        let block = |ends: &[Qualified]| MovedBlock { from: ends[0].endpoint.clone(), to: ends[1].endpoint.clone() };
-        let pairs: Vec<MovedBlock> = self.pair.chunks_exact(2).map(block).collect();
-        let mut sources = Sources::load(&self.sources, self.config.as_deref(), &pairs)?;
+        if self.no_plan {
+            return Err(CliError::NeedsPlan);
+        }
+        // Before any plan is made, as a wrong revision would waste it.
+        let base = self.base.as_deref().map(|name| old_code::open(name, &self.sources)).transpose()?;
+        let mut sources = Sources::load(&self.sources, self.config.as_deref(), &self.given_blocks())?;
         if self.sources.has_plan_arguments() && !self.verify && sources.stacks.iter().all(|own| own.engine.is_none()) {
             output::note(&"the arguments after -- do nothing, since every source is a file and nothing is planned");
         }
         let block_options =
             BlockOptions { in_modules: in_modules || self.sources.names_environments(), ..BlockOptions::default() };
-        if block_options.in_modules {
+        if block_options.in_modules || base.is_some() {
             sources.find_unit_sources();
         }
         let mut settings = self.settings(&sources.stacks)?;
         adjust(&mut settings, &sources.stacks);
         settings.hand_over_blocks(&mut sources.stacks);
+        base.iter().try_for_each(|base| old_code::read(base, &mut sources.stacks, &settings))?;
         let analysis = Analysis::new(&sources.stacks, &settings)?;
         let mut session = Session { sources, settings, analysis, verification: None, block_options };
         if self.interactive {
@@ -157,8 +196,7 @@ impl CommonArgs {
         let apart =
             apart.map(|address| if only.is_some() { address.endpoint.to_string() } else { address.to_string() });
         words.extend(apart.flat_map(|address| ["--keep-apart".to_owned(), address]));
-        words.extend(self.ignore.iter().flat_map(|rule| ["--ignore".to_owned(), rule.to_string()]));
-        words.extend(self.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]));
+        words.extend(self.unscoped_words());
         words.extend(session.verification.as_ref().map(|_| "--verify".to_owned()));
         let mut line: String = words.iter().map(|word| format!(" {}", shell_word(&printable(word)))).collect();
         // They are not repeated, since a -var among them may hold a secret.
@@ -181,7 +219,7 @@ impl CommonArgs {
         report
     }
 
-    fn detail(&self) -> Detail {
+    pub(super) fn detail(&self) -> Detail {
         match self.verbose {
             0 => Detail::Folded,
             1 => Detail::EveryObject,

@@ -13,6 +13,14 @@ pub(super) enum CliError {
     #[error(transparent)]
     Source(#[from] SourceError),
     #[error(transparent)]
+    Base(#[from] crate::base::BaseError),
+    #[error(transparent)]
+    Diff(#[from] crate::diff::DiffError),
+    #[error(transparent)]
+    Code(#[from] super::code_session::CodeError),
+    #[error("this command works on a state, so it needs a plan. Drop --no-plan, or use `tfmoved blocks`")]
+    NeedsPlan,
+    #[error(transparent)]
     Verify(#[from] VerifyError),
     #[error(
         "nothing was written, since the planned configuration was not read from {0}. Pass the root module with --dir, \

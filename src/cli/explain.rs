@@ -6,9 +6,9 @@ use super::common::CommonArgs;
 use super::error::CliError;
 use super::output::{self, OutputError};
 use super::status::Status;
-use super::verify;
+use super::{code_session, verify};
 use crate::analysis::Explanation;
-use crate::render::report::Report;
+use crate::render::report::{Report, explanation_json, explanation_text};
 use crate::settings::Qualified;
 use crate::verify::Carrier;
 
@@ -35,6 +35,15 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &ExplainArgs) -> Result<Status, CliError> {
+    if let Some(base) = arguments.common.code_only() {
+        let to = arguments.to.as_ref().map(|own| &own.endpoint);
+        let explanation = code_session::explain(&arguments.common, base, &arguments.address, to)?;
+        output::result(&match arguments.format {
+            Format::Text => explanation_text(&explanation),
+            Format::Json => explanation_json(&explanation).map_err(|error| OutputError(error.into()))?,
+        })?;
+        return Ok(Status::Done);
+    }
     let mut session = arguments.common.open_quietly(false)?;
     session.warn_of_notices();
     if arguments.common.verify {

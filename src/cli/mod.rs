@@ -2,6 +2,8 @@
 
 mod blocks;
 mod check;
+mod code_blocks;
+mod code_session;
 mod common;
 mod error;
 mod explain;
@@ -10,6 +12,7 @@ mod listing;
 mod manual;
 mod migrate;
 mod offer;
+mod old_code;
 mod output;
 mod progress;
 mod prune;
@@ -31,6 +34,7 @@ use status::Status;
 const EXAMPLES: &str = "\
 Examples:
   tfmoved                          plan this folder, and report the moves
+  tfmoved --base main --no-plan    the same from the git diff alone, with no state or credentials
   tfmoved blocks --write --verify  prove the moves with a plan, and write them as moved blocks
   tfmoved migrate                  make the moves in the state, for what blocks cannot express
   tfmoved script > moves.sh        the same as a script, to review and run later

@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 
+use super::code_session::CodeSession;
 use super::common::CommonArgs;
 use super::error::CliError;
 use super::output::{self, OutputError};
@@ -9,6 +10,8 @@ use super::session::Session;
 use super::status::Status;
 use super::{offer, verify};
 use crate::analysis::Verdict;
+use crate::diff;
+use crate::render::report::CodeReport;
 use crate::verify::Carrier;
 
 #[derive(Args)]
@@ -31,6 +34,10 @@ enum Format {
 }
 
 pub(super) fn run(arguments: &ReportArgs) -> Result<Status, CliError> {
+    if let Some(base) = arguments.common.code_only() {
+        arguments.print_code(&CodeSession::open(&arguments.common, base)?, None)?;
+        return Ok(Status::Done);
+    }
     let session = arguments.open()?;
     arguments.print(&session, None)?;
     if matches!(arguments.format, Format::Text) { offer::offer(&arguments.common, session) } else { Ok(Status::Done) }
@@ -48,6 +55,15 @@ impl ReportArgs {
             verify::verify(&mut session, &Carrier::Either(&options))?;
         }
         Ok(session)
+    }
+
+    pub(super) fn print_code(&self, session: &CodeSession, verdict: Option<&diff::Verdict>) -> Result<(), CliError> {
+        let report = CodeReport { verdict, ..session.report(&self.common) };
+        Ok(output::result(&match self.format {
+            Format::Text => report.text(output::wants_colour()),
+            Format::Markdown => report.markdown(),
+            Format::Json => report.json(session.dialect).map_err(|error| OutputError(error.into()))?,
+        })?)
     }
 
     pub(super) fn print(&self, session: &Session, verdict: Option<&Verdict>) -> Result<(), CliError> {

@@ -1,10 +1,10 @@
 //! How the labels and descriptions of a pair changed, and what else ties the two together.
 
 use super::proposal::Proposal;
-use super::words::Words;
 use crate::catalog::CONVENTIONS;
 use crate::model::{Difference, Rarity, Shape};
 use crate::value::AttributePath;
+use crate::words::Words;
 
 /// Text this long, such as a policy or a script, is not equal by chance.
 const SHORTEST_DISTINCTIVE: usize = 40;

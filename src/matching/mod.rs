@@ -23,7 +23,6 @@ mod stayers;
 mod tests;
 mod trace;
 mod witnesses;
-mod words;
 
 use rustc_hash::FxHashSet;
 

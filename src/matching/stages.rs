@@ -37,12 +37,20 @@ pub(super) const STAGES: &[Stage] = &[
     Stage { propose: evidence::settings::propose, reach: Reach::Rounds, waives: &[] },
     Stage { propose: evidence::position::propose, reach: Reach::Rounds, waives: &[PLACED] },
     Stage { propose: evidence::module::propose, reach: Reach::Rounds, waives: &[PLACED] },
+    Stage { propose: evidence::old_code::propose, reach: Reach::Rounds, waives: &[SEEN_IN_CODE] },
     Stage { propose: evidence::identity::propose_across, reach: Reach::Rounds, waives: &[] },
     Stage { propose: stayers::as_planned, reach: Reach::Rounds, waives: &[] },
 ];
 
 const ONE_OBJECT: Waiver = Waiver {
-    guards: &[other_name::GUARD, relabelled::GUARD, other_module::GUARD, changed_in_place::GUARD, blue_green::GUARD],
+    guards: &[
+        other_name::GUARD,
+        relabelled::GUARD,
+        other_module::GUARD,
+        changed_in_place::GUARD,
+        blue_green::GUARD,
+        other_successor::GUARD,
+    ],
     because: "the provider allows one object of that name, so the delete and the create would collide",
 };
 
@@ -62,4 +70,9 @@ const SAME_SECRET: Waiver = Waiver {
 const PLACED: Waiver = Waiver {
     guards: &[nothing_telling::GUARD],
     because: "the objects around it have moved the same way, which says what its own values cannot",
+};
+
+const SEEN_IN_CODE: Waiver = Waiver {
+    guards: &[unseen_command::GUARD, other_key::GUARD, unproven_name::GUARD, nothing_telling::GUARD],
+    because: "these doubts are about what no state records, and the old code shows it",
 };

@@ -75,10 +75,10 @@ impl Model<'_> {
     }
 }
 
-fn is_place(path: &AttributePath) -> bool {
+pub(crate) fn is_place(path: &AttributePath) -> bool {
     path.keys().last().is_some_and(|key| CONVENTIONS.places.end(key))
 }
 
-fn is_designation(path: &AttributePath) -> bool {
+pub(crate) fn is_designation(path: &AttributePath) -> bool {
     path.keys().last().is_some_and(|key| CONVENTIONS.designations.end(key))
 }

@@ -30,6 +30,8 @@ pub(crate) enum Evidence {
     Position,
     /// What is left of a module that has become another.
     Module,
+    /// Its block in the old code has become the instance's.
+    OldCode,
 }
 
 impl Evidence {
@@ -50,6 +52,7 @@ impl Evidence {
             Self::Settings => "settings",
             Self::Position => "position",
             Self::Module => "module",
+            Self::OldCode => "old-code",
         }
     }
 

@@ -25,13 +25,36 @@ pub(crate) struct Kind<'a> {
     pub(crate) identity: &'a [AttributePath],
     pub(crate) scope: &'a [AttributePath],
     /// Those of the provider's that apply to it.
-    pub(super) scope_rules: Vec<&'a ScopeRule>,
-    pub(super) ignore: Vec<&'a IgnoreRule>,
+    pub(crate) scope_rules: Vec<&'a ScopeRule>,
+    pub(crate) ignore: Vec<&'a IgnoreRule>,
     /// The provider makes up a secret for each new object, as for an access token.
     pub(super) has_computed_secret: bool,
 }
 
-impl Kind<'_> {
+impl<'a> Kind<'a> {
+    /// As the catalog alone describes it.
+    pub(crate) fn of_type(catalog: &'a Catalog, name: &'a ResourceType, ignore: &'a [IgnoreRule]) -> Self {
+        let name = catalog.object_kind(name);
+        let (rule, provider) = (catalog.rule(name), catalog.provider(name));
+        let complete = rule.filter(|rule| rule.is_complete());
+        Self {
+            anywhere: KindId(0),
+            environment: EnvironmentId::default(),
+            rule,
+            facts: catalog.facts(name),
+            provider,
+            identity: complete.map(|rule| &*rule.identity).or(provider.map(|own| &*own.identity)).unwrap_or_default(),
+            has_computed_secret: false,
+            scope: rule
+                .filter(|rule| rule.is_complete() || !rule.scope.is_empty())
+                .map(|rule| &*rule.scope)
+                .or(provider.map(|provider| &*provider.namespace))
+                .unwrap_or_default(),
+            scope_rules: provider.iter().flat_map(|own| &own.scope).filter(|own| own.applies_to(name)).collect(),
+            ignore: ignore.iter().filter(|rule| catalog.object_kind(&rule.resource_type) == name).collect(),
+        }
+    }
+
     pub(crate) fn has_identity(&self) -> bool {
         !self.identity.is_empty() || self.rule.is_some_and(|rule| rule.singleton)
     }
@@ -154,27 +177,15 @@ impl<'a> Kinds<'a> {
         let name = catalog.object_kind(conversion.map_or(own_type, |conversion| &conversion.to));
         let environment = self.environments[stack];
         let id = *self.ids.entry((environment, name)).or_insert_with(|| {
-            let (rule, provider) = (catalog.rule(name), catalog.provider(name));
-            let complete = rule.filter(|rule| rule.is_complete());
+            let kind = Kind::of_type(catalog, name, self.ignore);
             let object = if change.before.is_null() { &change.after } else { &change.before };
-            let conventional = provider
-                .map(|provider| &*provider.identity)
-                .filter(|paths| paths.iter().all(|path| !object.at(path).is_null()));
+            let has_identity = kind.is_fully_described() || kind.identity.iter().all(|path| !object.at(path).is_null());
             self.list.push(Kind {
                 anywhere: *self.first_ids.entry(name).or_insert(KindId(self.list.len())),
                 environment,
-                rule,
-                facts: catalog.facts(name).or_else(|| self.stacks[stack].schemas.get(name.as_str())),
-                provider,
-                identity: complete.map(|rule| &*rule.identity).or(conventional).unwrap_or_default(),
-                has_computed_secret: false,
-                scope: rule
-                    .filter(|rule| rule.is_complete() || !rule.scope.is_empty())
-                    .map(|rule| &*rule.scope)
-                    .or(provider.map(|provider| &*provider.namespace))
-                    .unwrap_or_default(),
-                scope_rules: provider.iter().flat_map(|own| &own.scope).filter(|own| own.applies_to(name)).collect(),
-                ignore: self.ignore.iter().filter(|rule| catalog.object_kind(&rule.resource_type) == name).collect(),
+                facts: kind.facts.or_else(|| self.stacks[stack].schemas.get(name.as_str())),
+                identity: if has_identity { kind.identity } else { &[] },
+                ..kind
             });
             KindId(self.list.len() - 1)
         });

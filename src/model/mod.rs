@@ -46,6 +46,7 @@ use crate::stack::{ChangeId, Copies, Stack, StackId};
 pub(crate) use candidates::{Among, Pool, join};
 pub(crate) use canonical::dns_name;
 pub(crate) use compare::Comparison;
+pub(crate) use defining::{is_designation, is_place};
 pub(crate) use difference::{Difference, Shape};
 pub(crate) use encodings::readings;
 pub(crate) use evidence::Evidence;
@@ -199,6 +200,13 @@ impl<'a> Model<'a> {
             .get(position)
             .filter(|change| change.address == *address && change.role != Role::Deposed)
             .map(|_| self.node_of(ChangeId { stack, position }))
+    }
+
+    /// The instance that the object's block has become, by the old code and the new.
+    pub(crate) fn successor_in_code(&self, old: Old) -> Option<New> {
+        let stack = self[old].id.stack;
+        let successor = self.stacks[stack].old_code.objects.get(self.address(old))?.successor.as_ref()?;
+        self.find(stack, successor).filter(|new| self[*new].kind == self[old].kind).map(New)
     }
 
     pub(crate) fn old_dependants(&self, old: Old) -> &[Old] {

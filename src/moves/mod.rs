@@ -11,7 +11,10 @@ mod secrecy;
 mod spent;
 mod state;
 
-pub(crate) use blocks::{BlockOptions, BlockPlan, FolderBlocks, Import, ImportKey, Trace, Traced};
+pub(crate) use blocks::{
+    BlockOptions, BlockPlan, FolderBlocks, Import, ImportKey, Mentions, Reach, Statement, Trace, Traced, rebased,
+    simulate,
+};
 pub(crate) use cost::Cost;
 pub(crate) use obstacle::{Obstacle, Unexpressed};
 pub(crate) use order::apply_order;

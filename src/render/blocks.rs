@@ -34,9 +34,9 @@ pub(crate) fn hcl(blocks: &FolderBlocks) -> String {
 }
 
 /// For when there is no plan yet to say which engine will read them.
-pub(crate) fn moved_hcl(blocks: &[MovedBlock]) -> String {
+pub(crate) fn moved_hcl<'a>(blocks: impl IntoIterator<Item = &'a MovedBlock>) -> String {
     let syntax = Syntax { dialect: Dialect::Terraform, version: None };
-    blocks.iter().map(|block| syntax.moved(&block.from, &block.to)).collect()
+    blocks.into_iter().map(|block| syntax.moved(&block.from, &block.to)).collect::<Vec<String>>().join("\n")
 }
 
 impl Syntax {

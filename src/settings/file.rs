@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
-use super::{Acceptance, Environment, GivenPair, IgnoreRule, Origin, Qualified, Scoped, Settings};
+use super::{
+    Acceptance, DirectedPair, Directions, Environment, GivenPair, IgnoreRule, Origin, Qualified, Scoped, Settings,
+};
 use crate::catalog::Rule;
+use crate::config::MovedBlock;
 use crate::stack::{Stack, StackId};
 use crate::text;
 
@@ -131,6 +134,18 @@ pub(crate) fn read(path: &Path, stacks: &[Stack], own: Option<&[StackId]>) -> Re
         rules: file.rule,
         accepted: file.accept.into_iter().map(|item| Scoped { stacks: own.map(<[_]>::to_vec), item }).collect(),
     })
+}
+
+/// What the file says of single states is left out, as blocks that come from the code alone are for all.
+pub(crate) fn directions(path: &Path) -> Result<Directions, SettingsError> {
+    let File { ignore, keep_apart, pair, rule, accept, .. } = parse(path)?;
+    let for_all = pair.into_iter().filter(|own| own.from.state.is_none());
+    let pairs = for_all.map(|own| DirectedPair {
+        block: MovedBlock { from: own.from.endpoint, to: own.to.endpoint },
+        must_fit: false,
+    });
+    let keep_apart = keep_apart.into_iter().map(|own| own.endpoint).collect();
+    Ok(Directions { pairs: pairs.collect(), keep_apart, ignore, rules: rule, accepted: accept })
 }
 
 /// Adds the pairs and `keep_apart` addresses of `answers`, keeping the file's comments and line ends.

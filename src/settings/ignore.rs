@@ -35,6 +35,12 @@ impl IgnoreRule {
         // tfautomv calls the length of a list `name.#`.
         locate(object, self.attribute.strip_suffix(".#").unwrap_or(&self.attribute), AttributePath::default())
     }
+
+    /// Whether the path is the rule's attribute, or lies in it.
+    pub(crate) fn covers(&self, path: &AttributePath) -> bool {
+        let dotted = path.steps().iter().map(|step| format!("{}.", step.as_key())).collect::<String>();
+        dotted.strip_prefix(self.attribute.trim_end_matches(".#")).is_some_and(|rest| rest.starts_with('.'))
+    }
 }
 
 fn locate(value: &Value, dotted: &str, path: AttributePath) -> Option<AttributePath> {

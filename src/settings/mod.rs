@@ -1,5 +1,6 @@
 //! The user's word, from flags and from `.tfmoved.toml`.
 
+mod directions;
 mod environment;
 mod file;
 mod ignore;
@@ -11,8 +12,9 @@ use serde::Deserialize;
 use crate::address::{Endpoint, InstanceAddress};
 use crate::catalog::Rule;
 use crate::stack::{Pair, Stack, StackId};
+pub(crate) use directions::{DirectedPair, Directions};
 pub(crate) use environment::Environment;
-pub(crate) use file::{Answers, FILE_NAME, SettingsError, append, environments, read};
+pub(crate) use file::{Answers, FILE_NAME, SettingsError, append, directions, environments, read};
 pub(crate) use ignore::{IgnoreRule, Leniency};
 pub(crate) use qualified::{Qualified, UnknownState};
 

@@ -1,6 +1,7 @@
 //! A stack is one state, with its plan and its code. Several sources are several stacks.
 
 mod copies;
+mod old_code;
 
 use std::fmt::Display;
 use std::ops::{Index, IndexMut};
@@ -14,6 +15,7 @@ use crate::config::{Configuration, Module, MovedBlock};
 use crate::plan::{Change, Dialect, Plan, PlanKind};
 use crate::text::printable;
 pub(crate) use copies::{Copies, EnvironmentId, by_root_module};
+pub(crate) use old_code::{Ancestry, OldCode};
 
 #[derive(Clone)]
 pub(crate) struct Stack {
@@ -34,6 +36,8 @@ pub(crate) struct Stack {
     pub(crate) state_file: Option<PathBuf>,
     pub(crate) plan: Plan,
     pub(crate) configuration: Configuration,
+    /// Empty without `--base`.
+    pub(crate) old_code: Arc<OldCode>,
     /// The engine, where tfmoved ran one to get the plan, as in `OpenTofu 1.11.5 through Terragrunt`.
     pub(crate) engine: Option<String>,
     /// What its providers' schemas say, where the engine was asked for them.
@@ -66,6 +70,7 @@ impl Stack {
             given_blocks: Vec::new(),
             plan,
             configuration,
+            old_code: Arc::default(),
             engine: None,
             schemas: Arc::default(),
         };
@@ -93,6 +98,7 @@ impl Stack {
             state_file: self.state_file.clone(),
             plan,
             configuration: self.configuration.clone(),
+            old_code: self.old_code.clone(),
             engine: self.engine.clone(),
             schemas: Arc::default(),
         };

@@ -16,6 +16,7 @@ use super::output;
 use super::progress::in_parallel;
 use crate::config::MovedBlock;
 use crate::engine::{Access, Engine, EngineError, EngineKind, PlanArguments, RootModule};
+use crate::plan::Dialect;
 use crate::stack::{Stack, StackId};
 pub(super) use error::SourceError;
 use list::{Origin, Source};
@@ -68,6 +69,27 @@ impl SourceArgs {
     /// Whether a flag says that the sources are the environments of one code base.
     pub(super) fn names_environments(&self) -> bool {
         self.recursive || self.select.flag().is_some()
+    }
+
+    pub(super) fn paths(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
+    pub(super) fn is_recursive(&self) -> bool {
+        self.recursive
+    }
+
+    /// The folders whose code is read, or beneath which it is looked for.
+    pub(super) fn folders(&self) -> Result<Vec<PathBuf>, SourceError> {
+        if self.recursive && self.sources.iter().all(|source| source.is_dir()) {
+            return Ok(self.sources.clone());
+        }
+        Ok(list::list(&self.sources, &self.dir)?.into_iter().map(|source| source.folder).collect())
+    }
+
+    /// That of `--engine`, unless it is Terragrunt.
+    pub(super) fn dialect(&self) -> Option<Dialect> {
+        if let EngineKind::Direct(dialect) = Engine::named(self.engine.as_ref()?).kind() { Some(dialect) } else { None }
     }
 
     pub(super) fn all_exist(&self) -> bool {

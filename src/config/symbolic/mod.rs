@@ -74,7 +74,33 @@ pub(crate) struct Expansion<'c> {
     pub(crate) configuration: &'c Configuration,
     parts: PerPart<Part<'c>>,
     ids: FxHashMap<Endpoint, PartId>,
-    evaluator: RefCell<Evaluator<'c>>,
+    /// Behind a trait, as a cell that names `'c` would keep that lifetime from being shortened.
+    evaluator: Box<dyn Answers + 'c>,
+}
+
+enum Query<'q> {
+    Body(PartId),
+    Outputs,
+    Provider(&'q ProviderKey),
+}
+
+trait Answers {
+    fn answer(&self, query: Query<'_>) -> Option<Term>;
+}
+
+impl Answers for RefCell<Evaluator<'_>> {
+    fn answer(&self, query: Query<'_>) -> Option<Term> {
+        let mut evaluator = self.borrow_mut();
+        evaluator.fuel = FUEL;
+        match query {
+            Query::Body(id) => Some(evaluator.body(id)),
+            Query::Provider(key) => evaluator.provider(key),
+            Query::Outputs => {
+                let (outputs, root) = (evaluator.configuration.root.outputs.iter(), ModuleInstance::root());
+                Some(Term::map(outputs.map(|(name, own)| (name.clone(), evaluator.once(own, &root, None)))))
+            }
+        }
+    }
 }
 
 struct Evaluator<'c> {
@@ -104,7 +130,12 @@ impl<'c> Expansion<'c> {
             }
             next += 1;
         }
-        Self { configuration, parts: evaluator.parts.clone(), ids: evaluator.ids.clone(), evaluator: evaluator.into() }
+        Self {
+            configuration,
+            parts: evaluator.parts.clone(),
+            ids: evaluator.ids.clone(),
+            evaluator: Box::new(RefCell::new(evaluator)),
+        }
     }
 
     pub(crate) fn ids(&self) -> impl Iterator<Item = PartId> + Clone + use<> {
@@ -119,26 +150,19 @@ impl<'c> Expansion<'c> {
         self.ids.get(address).copied()
     }
 
-    fn with_evaluator<T>(&self, work: impl FnOnce(&mut Evaluator<'c>) -> T) -> T {
-        let mut evaluator = self.evaluator.borrow_mut();
-        evaluator.fuel = FUEL;
-        work(&mut evaluator)
-    }
-
     /// Its arguments, as a map.
     pub(crate) fn body(&self, id: PartId) -> Term {
-        self.with_evaluator(|evaluator| evaluator.body(id))
+        self.evaluator.answer(Query::Body(id)).unwrap_or_else(Term::null)
     }
 
     /// The root module's, as a map.
     pub(crate) fn outputs(&self) -> Term {
-        let (outputs, root) = (self.configuration.root.outputs.iter(), ModuleInstance::root());
-        Term::map(outputs.map(|(name, own)| (name.clone(), self.with_evaluator(|it| it.once(own, &root, None)))))
+        self.evaluator.answer(Query::Outputs).unwrap_or_else(Term::null)
     }
 
     /// The settings of a provider configuration, unless a caller supplies it.
     pub(crate) fn provider(&self, key: &ProviderKey) -> Option<Term> {
-        self.with_evaluator(|evaluator| evaluator.provider(key))
+        self.evaluator.answer(Query::Provider(key))
     }
 
     /// For each open key of its address, from the outermost, the list of what the keys come from.

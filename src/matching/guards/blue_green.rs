@@ -9,9 +9,9 @@
 
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::Proposal;
-use crate::matching::words::{WordChange, Words};
 use crate::model::{Comparison, Model, New, Old, Shape, readings};
 use crate::value::Value;
+use crate::words::{WordChange, Words};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "blue-green",

@@ -13,6 +13,7 @@ pub(super) mod other_name;
 pub(super) mod other_owner;
 pub(super) mod other_parent;
 pub(super) mod other_scope;
+pub(super) mod other_successor;
 pub(super) mod other_text;
 pub(super) mod other_type;
 pub(super) mod relabelled;
@@ -44,6 +45,7 @@ pub(super) const GUARDS: &[Guard] = &[
     repointed_user::GUARD,
     unrelated_users::GUARD,
     other_module::GUARD,
+    other_successor::GUARD,
     key_exchanged::GUARD,
     other_key::GUARD,
     other_owner::GUARD,

@@ -10,8 +10,8 @@
 use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard, User};
 use crate::matching::proposal::{Naming, Proposal};
-use crate::matching::words::{WordChange, Words};
 use crate::model::{Holding, New, Old, Outline};
+use crate::words::{WordChange, Words};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "other-key",

@@ -11,9 +11,9 @@ use rustc_hash::FxHashSet;
 
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::{Naming, Proposal};
-use crate::matching::words::Words;
 use crate::model::{Model, Node};
 use crate::value::Value;
+use crate::words::Words;
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "other-owner",

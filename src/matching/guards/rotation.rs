@@ -5,14 +5,11 @@
 //! +resource "tls_private_key" "signing_2026" { algorithm = "ED25519" }
 //! ```
 
-use std::cmp::Ordering;
-
-use crate::address::{InstanceAddress, InstanceKey};
 use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::{Naming, Proposal};
-use crate::matching::words::{WordChange, Words, is_placeholder, may_name_a_generation};
 use crate::model::{Difference, Shape};
+use crate::words::{Words, next_generation};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "rotation",
@@ -52,33 +49,6 @@ fn check(proposal: &Proposal<'_>) -> Check {
                 .is_next_generation()
     });
     Check::at(dated.map(|difference| &difference.path))
-}
-
-/// A rotation may come with a refactoring, so the names are also looked at without the keys and the modules.
-fn next_generation(from: &InstanceAddress, to: &InstanceAddress) -> Option<WordChange> {
-    if !may_name_a_generation(from) && !may_name_a_generation(to) {
-        return None;
-    }
-    let change = |words: fn(&InstanceAddress) -> Words| words(from).to(&words(to));
-    // `a` to `b` is a plain rename, and a module or key that stays around it does not make it less so.
-    if from.module == to.module && from.key == to.key && is_placeholder(from.resource.name.as_str()) {
-        return Some(change(|own| Words::of(own.resource.name.as_str()))).filter(WordChange::is_next_generation);
-    }
-    let count =
-        |is_counted: fn(&InstanceKey) -> bool| [from, to].map(|own| own.keys().filter(|key| is_counted(key)).count());
-    // Where `db_1` becomes `db[0]`, or `db[0]` becomes `db["1"]`, the number comes or goes for that reason alone.
-    let [indexes, keys] = [count(|key| matches!(key, InstanceKey::Index(_))), count(|key| !key.is_none())];
-    let changes = [
-        (indexes[0] == indexes[1]).then(|| change(Words::of_address)),
-        (keys[0] == keys[1]).then(|| change(Words::of_names)),
-        Some(change(|own| Words::of(own.resource.name.as_str()))).filter(|own| match keys[0].cmp(&keys[1]) {
-            Ordering::Less => !own.come.is_empty(),
-            Ordering::Equal => true,
-            Ordering::Greater => !own.gone.is_empty(),
-        }),
-    ];
-    let only = changes.into_iter().flatten().find(WordChange::is_next_generation);
-    only.or_else(|| change(Words::of_address).generations())
 }
 
 #[cfg(test)]

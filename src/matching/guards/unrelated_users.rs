@@ -70,7 +70,10 @@ fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
     }
     let Some(tally) = Tally::new(proposal, search) else { return Check::Inconclusive(Bound::Users) };
     let is_resource = |users: &[User]| matches!(users.first(), Some(User::Node(_)));
-    let is_clear = if tally.shares_a_resource || tally.shares_an_output {
+    let is_clear = if tally.lost.is_empty() && model.successor_in_code(old) == Some(new) {
+        // The old code has shown the users that the state does not.
+        true
+    } else if tally.shares_a_resource || tally.shares_an_output {
         // A list of all the passwords is the same user for the one that leaves and the one that joins.
         let is_exchanged = is_resource(&tally.lost) && is_resource(&tally.gained);
         !is_exchanged || !is_generated && tally.shares_a_known_resource
@@ -176,7 +179,8 @@ fn is_likely(parent: &Proposal<'_>, user: Proposal<'_>, search: &mut Search) -> 
     if !is_plausible && !is_edited() || is_called_otherwise(&user) || has_another_parent(&user, parent.old) {
         return Some(false);
     }
-    if is_plausible && user.naming() == Naming::Named || !parent.is_generated() {
+    let is_shown_by_code = parent.model.successor_in_code(old) == Some(new);
+    if is_plausible && (user.naming() == Naming::Named || is_shown_by_code) || !parent.is_generated() {
         return Some(true);
     }
     // All that could tell them apart may be inside a value that cannot be read.

@@ -10,7 +10,7 @@
 use crate::catalog::CONVENTIONS;
 use crate::matching::judge::{Check, Detail, Force, Guard};
 use crate::matching::proposal::Proposal;
-use crate::matching::words::Words;
+use crate::words::Words;
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "unseen-command",

@@ -30,7 +30,9 @@ impl<'a> Model<'a> {
         let all = self.configurations.of(from.id.stack, own.key.family());
         let stack = &self.stacks[from.id.stack];
         let recorded = stack.plan.stored_providers.get(&self.address(old).family());
+        let in_old_code = || Some(&stack.old_code.objects.get(self.address(old))?.provider.as_ref()?.0);
         let known = recorded
+            .or_else(in_old_code)
             .map(|key| &**key)
             .or_else(|| Some(&*from.provider_key().or_else(|| self.only_key_in_module(old, own))?.0));
         if let Some(origin) = all.iter().find(|origin| Some(&*origin.key.0) == known) {

@@ -78,14 +78,14 @@ fn rekeyed_modules<'a>(object: &Object<'a>) -> impl Iterator<Item = (ModuleInsta
 
 /// The resources and modules that some blocks name, which turns their implied moves off.
 #[derive(Default)]
-pub(super) struct Mentions<'a> {
+pub(crate) struct Mentions<'a> {
     resources: FxHashSet<(&'a [Name], ModuleInstance, &'a Resource)>,
     modules: FxHashSet<(&'a [Name], ModuleInstance)>,
     calls: FxHashSet<(&'a [Name], ModuleInstance)>,
 }
 
 impl<'a> Mentions<'a> {
-    pub(super) fn of(statements: impl IntoIterator<Item = &'a Statement>) -> Self {
+    pub(crate) fn of(statements: impl IntoIterator<Item = &'a Statement>) -> Self {
         let mut mentions = Self::default();
         for statement in statements {
             for end in [&statement.from, &statement.to] {
@@ -104,11 +104,15 @@ impl<'a> Mentions<'a> {
     }
 
     pub(super) fn silence(&self, implied: &Implied) -> bool {
-        let module = module_of(&implied.statement.from);
+        self.name(&implied.statement.from)
+    }
+
+    pub(crate) fn name(&self, subject: &Endpoint) -> bool {
+        let module = module_of(subject);
         let names: Vec<Name> = calls(module).cloned().collect();
         (0..=names.len()).any(|depth| {
             let (scope, rest) = (&names[..depth], module_at(&module.steps()[depth..]));
-            match &implied.statement.from {
+            match subject {
                 Endpoint::Resource(address) => self.resources.contains(&(scope, rest, &address.resource)),
                 Endpoint::Module(_) => {
                     let call =

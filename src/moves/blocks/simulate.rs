@@ -11,28 +11,27 @@ use rustc_hash::FxHashMap;
 use super::order::running_order;
 use super::statement::{Reach, Statement, calls, module_at};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, ModuleStep, Name, Resource};
-use crate::moves::inventory::{Inventory, ObjectId};
+use crate::moves::inventory::ObjectId;
 
-pub(super) struct Outcome {
+pub(crate) struct Outcome {
     /// Where each object ends up.
-    pub(super) places: Vec<InstanceAddress>,
+    pub(crate) places: Vec<InstanceAddress>,
     /// Each object that a statement moved, with that statement's position.
     pub(super) carried: Vec<(ObjectId, usize)>,
     /// Each object that stayed because a statement found its destination taken, with that statement's position.
-    pub(super) blocked: Vec<(ObjectId, usize)>,
+    pub(crate) blocked: Vec<(ObjectId, usize)>,
 }
 
-/// Fails with the positions of the statements that form cycles.
-pub(super) fn simulate(inventory: &Inventory<'_>, statements: &[&Statement]) -> Result<Outcome, Vec<usize>> {
-    let places = inventory.objects.iter().map(|object| object.stored().clone()).collect();
+/// `places` are where the objects are stored. Fails with the positions of the statements that form cycles.
+pub(crate) fn simulate(places: Vec<InstanceAddress>, statements: &[&Statement]) -> Result<Outcome, Vec<usize>> {
     let outcome = Outcome { places, carried: Vec::new(), blocked: Vec::new() };
     if statements.is_empty() {
         return Ok(outcome);
     }
     let order = running_order(statements)?;
     let mut state = State { modules: BTreeMap::new(), outcome, statement: 0 };
-    for (id, object) in inventory.objects.iter().enumerate() {
-        state.family(object.stored()).insert(object.stored().key.clone(), id);
+    for (id, place) in state.outcome.places.clone().into_iter().enumerate() {
+        state.family(&place).insert(place.key, id);
     }
     for position in order {
         state.statement = position;

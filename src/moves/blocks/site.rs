@@ -74,7 +74,8 @@ impl<'a> Site<'a> {
     /// Runs `new` with the existing blocks and the chosen implied moves. `new` takes the first positions.
     pub(super) fn run(&self, new: &[Statement], fires: impl Fn(&Implied) -> bool) -> Result<Outcome, Vec<usize>> {
         let implied = self.implied.iter().filter(|implied| fires(implied)).map(|implied| &implied.statement);
-        simulate(&self.inventory, &new.iter().chain(&self.existing).chain(implied).collect::<Vec<_>>())
+        let places = self.inventory.objects.iter().map(|object| object.stored().clone()).collect();
+        simulate(places, &new.iter().chain(&self.existing).chain(implied).collect::<Vec<_>>())
     }
 
     /// What a block from `from` must name in order to reach `to`.

@@ -9,7 +9,7 @@ use crate::config::MovedBlock;
 pub(super) type Scope = Arc<[Name]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Reach {
+pub(crate) enum Reach {
     /// All the instances of a resource or a module call, which keep their keys.
     Whole,
     Instance,
@@ -17,17 +17,17 @@ pub(super) enum Reach {
 
 impl Reach {
     /// With a key on either side, the bare side means the keyless instance.
-    pub(super) fn between(from: &Endpoint, to: &Endpoint) -> Self {
+    pub(crate) fn between(from: &Endpoint, to: &Endpoint) -> Self {
         if !from.has_key() && !to.has_key() { Self::Whole } else { Self::Instance }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Statement {
-    pub(super) scope: Scope,
-    pub(super) from: Endpoint,
-    pub(super) to: Endpoint,
-    pub(super) reach: Reach,
+pub(crate) struct Statement {
+    pub(crate) scope: Scope,
+    pub(crate) from: Endpoint,
+    pub(crate) to: Endpoint,
+    pub(crate) reach: Reach,
 }
 
 impl Statement {
@@ -36,11 +36,11 @@ impl Statement {
     }
 
     /// A block in the module that these calls lead to.
-    pub(super) fn of(calls: &[Name], block: &MovedBlock) -> Self {
+    pub(crate) fn of(calls: &[Name], block: &MovedBlock) -> Self {
         Self::new(calls.into(), block.from.clone(), block.to.clone())
     }
 
-    pub(super) fn in_root(from: Endpoint, to: Endpoint) -> Self {
+    pub(crate) fn in_root(from: Endpoint, to: Endpoint) -> Self {
         Self::new(Scope::default(), from, to)
     }
 
@@ -51,7 +51,7 @@ impl Statement {
     }
 
     /// Its two ends in one instance of its module.
-    pub(super) fn ends_in(&self, module: &ModuleInstance) -> (Endpoint, Endpoint) {
+    pub(crate) fn ends_in(&self, module: &ModuleInstance) -> (Endpoint, Endpoint) {
         (rebased(&self.from, 0, module.steps()), rebased(&self.to, 0, module.steps()))
     }
 
@@ -94,7 +94,7 @@ pub(super) fn shared_steps<'a>(one: &'a [ModuleStep], other: &[ModuleStep]) -> &
 }
 
 /// The endpoint with `prefix` in place of its first `dropped` module steps.
-pub(super) fn rebased(endpoint: &Endpoint, dropped: usize, prefix: &[ModuleStep]) -> Endpoint {
+pub(crate) fn rebased(endpoint: &Endpoint, dropped: usize, prefix: &[ModuleStep]) -> Endpoint {
     if dropped == 0 && prefix.is_empty() {
         return endpoint.clone();
     }

@@ -12,7 +12,7 @@ pub(super) fn evidence_kind(reason: &Reason) -> &'static str {
         Ground::Given => "given",
         Ground::Revealed => "trial",
         Ground::Identity(_) => "identity",
-        Ground::Attributes | Ground::AttributesAndUsers | Ground::Settings => "attributes",
+        Ground::Attributes | Ground::AttributesAndUsers | Ground::Settings | Ground::OldCode => "attributes",
         Ground::RefersTo(_) | Ground::UsedBy(_) | Ground::Output(_) => "references",
         Ground::IdName(_) | Ground::IdParts(_) | Ground::Anchor(_) => "anchor",
         Ground::Position | Ground::Module => "position",
@@ -49,6 +49,7 @@ impl Report<'_> {
             Ground::Settings => format!("same attributes but for labels and descriptions{unrivalled}"),
             Ground::Position => "fits, and its module, name or key corresponds".to_owned(),
             Ground::Module => "same name, in a module that has become the other".to_owned(),
+            Ground::OldCode => "its block in the old code has become this one".to_owned(),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::render::json::Object;
 use crate::stack::{ChangeId, Stack, StackId};
 use crate::value::AttributePath;
 
-const FORMAT_VERSION: &str = "1.0";
+pub(super) const FORMAT_VERSION: &str = "1.0";
 
 #[derive(Serialize)]
 struct MoveEntry<'a> {

@@ -4,7 +4,7 @@
 //! so nothing from a plan can open a tag, a link or a mention.
 
 use super::Report;
-use super::outline::{Tone, verdict_line};
+use super::outline::{Entry, Section, Tone};
 use crate::render::blocks;
 use crate::text::{counted, printable};
 
@@ -14,7 +14,7 @@ const MAX_BYTES: usize = 65_000;
 const OVERHEAD: usize = 300;
 const MAX_UNFOLDED_LINES: usize = 20;
 
-struct Part {
+pub(super) struct Part {
     title: String,
     language: &'static str,
     /// What may be left out only as a whole: an entry, or a block.
@@ -24,22 +24,7 @@ struct Part {
 
 impl Report<'_> {
     pub(crate) fn markdown(&self) -> String {
-        let mut out = self.summary();
-        let parts = self.parts();
-        let ending = self
-            .next_step()
-            .map(|command| format!("\nNext:\n\n{}", fenced("sh", &format!("{command}\n"))))
-            .filter(|ending| ending.len() < MAX_BYTES / 10)
-            .unwrap_or_default();
-        for (position, part) in parts.iter().enumerate() {
-            // Earlier parts matter more, but each later one keeps room for its first lines.
-            let reserved: usize = parts[position + 1..]
-                .iter()
-                .map(|later| OVERHEAD + later.size().min(MAX_BYTES / 2 / parts.len()))
-                .sum();
-            out.push_str(&part.render(MAX_BYTES.saturating_sub(out.len() + reserved + ending.len() + OVERHEAD)));
-        }
-        out + &ending
+        fitted(self.summary(), self.parts(), self.next_step())
     }
 
     fn summary(&self) -> String {
@@ -50,13 +35,8 @@ impl Report<'_> {
             (analysis.moves.len(), "move"),
             (analysis.open_questions().count(), "undecided object"),
         ];
-        let found: Vec<String> =
-            counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
-        let mut out = format!(
-            "### tfmoved: {}\n\n",
-            if found.is_empty() { "no moves and no hazards".to_owned() } else { found.join(", ") }
-        );
-        out.extend(self.verdict.map(|verdict| format!("**{}**\n\n", verdict_line(verdict))));
+        let mut out = title(&counts, "no moves and no hazards");
+        out.extend(self.verdict_line().map(|(_, line)| format!("**{line}**\n\n")));
         out.push_str("| | Add | Change | Destroy |\n| --- | ---: | ---: | ---: |\n");
         out.extend(
             self.totals().iter().map(|(label, totals)| {
@@ -67,58 +47,78 @@ impl Report<'_> {
     }
 
     fn parts(&self) -> Vec<Part> {
-        let notes = self.analysis.notices.iter().map(|notice| format!("{}\n", printable(&notice.to_string())));
-        let mut parts =
-            vec![Part { title: "Notes".to_owned(), language: "text", pieces: notes.collect(), is_urgent: false }];
+        let notes = self.analysis.notices.iter().map(|notice| printable(&notice.to_string()).into_owned());
+        let mut parts = vec![Part::of_lines("Notes", notes)];
+        let urgent =
+            usize::from(!self.analysis.hazards.is_empty()) + usize::from(!self.analysis.faulty_blocks.is_empty());
         for (position, section) in self.sections().into_iter().enumerate() {
-            if section.tone == Tone::Good {
-                parts.push(Part {
-                    title: "Blocks to paste".to_owned(),
-                    language: "hcl",
-                    pieces: self.block_pieces(),
-                    is_urgent: false,
-                });
-            }
-            let piece = |entry: &super::outline::Entry| {
-                entry
-                    .details
-                    .iter()
-                    .fold(format!("{}\n", entry.headline), |piece, line| piece + format!("  {line}").trim_end() + "\n")
-            };
-            let is_urgent = position
-                < usize::from(!self.analysis.hazards.is_empty()) + usize::from(!self.analysis.faulty_blocks.is_empty());
-            parts.push(Part {
-                title: section.title,
-                language: "text",
-                pieces: section.entries.iter().map(piece).collect(),
-                is_urgent,
-            });
+            parts.extend((section.tone == Tone::Good).then(|| self.blocks_part()));
+            parts.push(Part::of_section(section, position < urgent));
         }
-        let pieces = self.totals_by_state().into_iter().map(|line| line + "\n").collect();
-        parts.push(Part { title: "Each state".to_owned(), language: "text", pieces, is_urgent: false });
-        parts.retain(|part| !part.pieces.is_empty());
+        parts.push(Part::of_lines("Each state", self.totals_by_state()));
         parts
     }
 
-    fn block_pieces(&self) -> Vec<String> {
-        let mut pieces = Vec::new();
+    fn blocks_part(&self) -> Part {
         let left_out = self.blocks().unexpressed.len();
-        pieces.extend(
-            (left_out > 0)
-                .then(|| format!("# Blocks cannot express {}: use `tfmoved script`.\n", counted(left_out, "move"))),
-        );
-        for file in blocks::files(self.blocks()) {
-            pieces.extend(
-                (self.stacks.len() > 1 || file.folder != self.stacks[file.stack].folder)
-                    .then(|| format!("# In {}\n", printable(&file.folder.display().to_string()))),
-            );
-            pieces.extend(file.hcl.split_terminator("\n\n").map(|block| format!("{}\n", block.trim_end())));
-        }
-        pieces
+        let warning = (left_out > 0)
+            .then(|| format!("Blocks cannot express {}: use `tfmoved script`.", counted(left_out, "move")));
+        let files = blocks::files(self.blocks()).into_iter().map(|file| {
+            let needs_heading = self.stacks.len() > 1 || file.folder != self.stacks[file.stack].folder;
+            (needs_heading.then(|| printable(&file.folder.display().to_string()).into_owned()), file.hcl)
+        });
+        Part::of_blocks(warning, files)
     }
 }
 
+pub(super) fn title(counts: &[(usize, &str)], otherwise: &str) -> String {
+    let found: Vec<String> =
+        counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
+    format!("### tfmoved: {}\n\n", if found.is_empty() { otherwise.to_owned() } else { found.join(", ") })
+}
+
+/// The whole comment, with its parts cut so that it is not too long.
+pub(super) fn fitted(mut out: String, mut parts: Vec<Part>, next_step: Option<String>) -> String {
+    parts.retain(|part| !part.pieces.is_empty());
+    let ending = next_step
+        .map(|command| format!("\nNext:\n\n{}", fenced("sh", &format!("{command}\n"))))
+        .filter(|ending| ending.len() < MAX_BYTES / 10)
+        .unwrap_or_default();
+    for (position, part) in parts.iter().enumerate() {
+        // Earlier parts matter more, but each later one keeps room for its first lines.
+        let reserved: usize =
+            parts[position + 1..].iter().map(|later| OVERHEAD + later.size().min(MAX_BYTES / 2 / parts.len())).sum();
+        out.push_str(&part.render(MAX_BYTES.saturating_sub(out.len() + reserved + ending.len() + OVERHEAD)));
+    }
+    out + &ending
+}
+
 impl Part {
+    pub(super) fn of_lines(title: &str, lines: impl IntoIterator<Item = String>) -> Self {
+        let pieces = lines.into_iter().map(|line| line + "\n").collect();
+        Self { title: title.to_owned(), language: "text", pieces, is_urgent: false }
+    }
+
+    pub(super) fn of_section(section: Section, is_urgent: bool) -> Self {
+        let piece = |entry: &Entry| {
+            entry
+                .details
+                .iter()
+                .fold(format!("{}\n", entry.headline), |piece, line| piece + format!("  {line}").trim_end() + "\n")
+        };
+        Self { pieces: section.entries.iter().map(piece).collect(), title: section.title, language: "text", is_urgent }
+    }
+
+    /// Each file's blocks, under its folder where that needs saying.
+    pub(super) fn of_blocks(warning: Option<String>, files: impl Iterator<Item = (Option<String>, String)>) -> Self {
+        let mut pieces = Vec::from_iter(warning.map(|line| format!("# {line}\n")));
+        for (folder, hcl) in files {
+            pieces.extend(folder.map(|folder| format!("# In {folder}\n")));
+            pieces.extend(hcl.split_terminator("\n\n").map(|block| format!("{}\n", block.trim_end())));
+        }
+        Self { title: "Blocks to paste".to_owned(), language: "hcl", pieces, is_urgent: false }
+    }
+
     fn size(&self) -> usize {
         self.pieces.iter().map(|piece| cost(piece)).sum()
     }

@@ -1,5 +1,6 @@
 //! The report of `report` and `check`, as text, Markdown or JSON, and `explain` in the same words.
 
+mod code;
 mod destroys;
 mod environments;
 mod explanation;
@@ -26,6 +27,7 @@ use crate::moves::{BlockOptions, BlockPlan, Repair, Written, write_each};
 use crate::settings::{Qualified, Scoped};
 use crate::stack::{ChangeId, Pair, Stack, StackId, in_stack};
 use crate::text::{printable, shell_word};
+pub(crate) use code::{CodeReport, explanation_json, explanation_text};
 pub(crate) use outline::NextStep;
 
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use super::grounds::change_line;
 use super::{Detail, Report};
-use crate::analysis::{BlockFault, ValueChange, Verdict};
+use crate::analysis::{BlockFault, ValueChange};
 use crate::moves::Written;
 use crate::plan::Totals;
 use crate::settings::FindingKind;
@@ -70,17 +70,8 @@ impl Report<'_> {
         ]
     }
 
-    /// Words only the entries that are shown, and says how many are not.
     pub(super) fn capped<T>(&self, items: impl IntoIterator<Item = T>, entry: impl FnMut(T) -> Entry) -> Vec<Entry> {
-        let mut items = items.into_iter();
-        let limit = if self.detail == Detail::Folded { MAX_ENTRIES } else { usize::MAX };
-        let mut entries: Vec<Entry> = items.by_ref().take(limit).map(entry).collect();
-        let left = items.count();
-        entries.extend(
-            (left > 0)
-                .then(|| Entry { headline: format!("… and {left} more; -v lists them all"), details: Vec::new() }),
-        );
-        entries
+        capped(self.detail, items, entry)
     }
 
     pub(super) fn change_lines<'c>(&self, changes: impl ExactSizeIterator<Item = &'c ValueChange>) -> Vec<String> {
@@ -100,13 +91,7 @@ impl Report<'_> {
     }
 
     pub(super) fn names(&self, ids: &[ChangeId]) -> String {
-        let limit = if self.detail == Detail::Folded && ids.len() > MAX_NAMES { MAX_NAMES - 1 } else { ids.len() };
-        let mut names: Vec<String> = ids.iter().take(limit).map(|id| self.name(*id)).collect();
-        names.extend((ids.len() > limit).then(|| format!("{} more", ids.len() - limit)));
-        match names.split_last() {
-            Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-            _ => names.concat(),
-        }
+        listed(self.detail, ids.iter().map(|id| self.name(*id)))
     }
 
     fn accepted_section(&self) -> Section {
@@ -129,6 +114,12 @@ impl Report<'_> {
                 .map(|verification| ("Verified by a plan", verification.totals)),
         );
         totals
+    }
+
+    /// Whether the check has passed, and its line.
+    pub(super) fn verdict_line(&self) -> Option<(bool, String)> {
+        let failures = &self.verdict?.failures;
+        Some((failures.is_empty(), verdict_line(failures.iter().map(|(kind, _)| *kind))))
     }
 
     pub(crate) fn recommended(&self) -> Option<NextStep> {
@@ -160,7 +151,35 @@ impl Report<'_> {
     }
 }
 
-fn noun(kind: FindingKind) -> &'static str {
+/// Words only the entries that are shown, and says how many are not.
+pub(super) fn capped<T>(
+    detail: Detail,
+    items: impl IntoIterator<Item = T>,
+    entry: impl FnMut(T) -> Entry,
+) -> Vec<Entry> {
+    let mut items = items.into_iter();
+    let limit = if detail == Detail::Folded { MAX_ENTRIES } else { usize::MAX };
+    let mut entries: Vec<Entry> = items.by_ref().take(limit).map(entry).collect();
+    let left = items.count();
+    entries.extend(
+        (left > 0).then(|| Entry { headline: format!("… and {left} more; -v lists them all"), details: Vec::new() }),
+    );
+    entries
+}
+
+/// `a, b and c`, or `a, b, c and 5 more`.
+pub(super) fn listed(detail: Detail, names: impl ExactSizeIterator<Item = String>) -> String {
+    let count = names.len();
+    let limit = if detail == Detail::Folded && count > MAX_NAMES { MAX_NAMES - 1 } else { count };
+    let mut names: Vec<String> = names.take(limit).collect();
+    names.extend((count > limit).then(|| format!("{} more", count - limit)));
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+pub(super) fn noun(kind: FindingKind) -> &'static str {
     match kind {
         FindingKind::Move => "unrecorded move",
         FindingKind::Hazard => "hazard",
@@ -170,9 +189,11 @@ fn noun(kind: FindingKind) -> &'static str {
     }
 }
 
-pub(super) fn verdict_line(verdict: &Verdict) -> String {
-    let kinds = verdict.failures.chunk_by(|a, b| a.0 == b.0).map(|same| counted(same.len(), noun(same[0].0)));
-    if verdict.failures.is_empty() {
+/// Failures of one kind are together.
+pub(super) fn verdict_line(failures: impl Iterator<Item = FindingKind>) -> String {
+    let failures: Vec<FindingKind> = failures.collect();
+    let kinds = failures.chunk_by(|a, b| a == b).map(|same| counted(same.len(), noun(same[0])));
+    if failures.is_empty() {
         "Check passed".to_owned()
     } else {
         format!("Check failed: {}", kinds.collect::<Vec<String>>().join(", "))

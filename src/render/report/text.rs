@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::Report;
-use super::outline::{Tone, verdict_line};
+use super::outline::{Section, Tone};
 use crate::text::printable;
 
 const BOLD: Style = Style::new().bold();
@@ -19,57 +19,72 @@ fn style(tone: Tone) -> Style {
     colour.on_default().bold()
 }
 
+/// The parts of a report, with an empty line between two.
+pub(super) struct Page {
+    text: String,
+    is_coloured: bool,
+}
+
+impl Page {
+    pub(super) fn new(is_coloured: bool) -> Self {
+        Self { text: String::new(), is_coloured }
+    }
+
+    fn line(&mut self, style: Style, text: &str) {
+        let style = if self.is_coloured { style } else { Style::new() };
+        let _ = writeln!(self.text, "{style}{}{style:#}", text.trim_end());
+    }
+
+    fn paragraph(&mut self, style: Style, lines: impl IntoIterator<Item = String>) {
+        for (position, line) in lines.into_iter().enumerate() {
+            if position == 0 && !self.text.is_empty() {
+                self.text.push('\n');
+            }
+            self.line(style, &line);
+        }
+    }
+
+    pub(super) fn plain(&mut self, lines: impl IntoIterator<Item = String>) {
+        self.paragraph(Style::new(), lines);
+    }
+
+    pub(super) fn section(&mut self, section: &Section) {
+        self.paragraph(style(section.tone), [section.title.clone()]);
+        for (depth, text) in section.lines() {
+            self.line(if depth == 1 { BOLD } else { Style::new() }, &format!("{}{text}", "  ".repeat(depth)));
+        }
+    }
+
+    pub(super) fn no_moves(&mut self) {
+        self.paragraph(BOLD, ["No moves found".to_owned()]);
+    }
+
+    pub(super) fn ending(mut self, verdict: Option<(bool, String)>, next_step: Option<String>) -> String {
+        if let Some((has_passed, line)) = verdict {
+            self.paragraph(style(if has_passed { Tone::Good } else { Tone::Danger }), [line]);
+        }
+        self.paragraph(BOLD, next_step.map(|command| format!("Next: {command}")));
+        self.text
+    }
+}
+
 impl Report<'_> {
     pub(crate) fn text(&self, is_coloured: bool) -> String {
-        let mut out = String::new();
-        let mut line = |style: Style, text: &str| {
-            let style = if is_coloured { style } else { Style::new() };
-            let _ = writeln!(out, "{style}{}{style:#}", text.trim_end());
-        };
+        let mut page = Page::new(is_coloured);
         let notices = self.analysis.notices.iter().map(|notice| format!("Note: {}", printable(&notice.to_string())));
         let engines = self.stacks.iter().filter_map(|stack| {
             Some(format!("Read {} with {}", printable(&stack.label), printable(stack.engine.as_ref()?)))
         });
-        let preface: Vec<String> = engines.chain(notices).collect();
-        for text in preface.iter().map(String::as_str).chain((!preface.is_empty()).then_some("")) {
-            line(Style::new(), text);
-        }
-        for section in self.sections() {
-            line(style(section.tone), &section.title);
-            for (depth, text) in section.lines() {
-                line(if depth == 1 { BOLD } else { Style::new() }, &format!("{}{text}", "  ".repeat(depth)));
-            }
-            line(Style::new(), "");
-        }
+        page.plain(engines.chain(notices));
+        self.sections().iter().for_each(|section| page.section(section));
         if self.analysis.moves.is_empty() {
-            line(BOLD, "No moves found");
-            line(Style::new(), "");
+            page.no_moves();
         }
-        for (label, totals) in self.totals() {
+        page.plain(self.totals().into_iter().map(|(label, totals)| {
             let label = format!("{label}:");
-            line(
-                Style::new(),
-                &format!(
-                    "{label:19} {} to add, {} to change, {} to destroy",
-                    totals.add, totals.change, totals.destroy
-                ),
-            );
-        }
-        for (position, text) in self.totals_by_state().iter().enumerate() {
-            if position == 0 {
-                line(Style::new(), "");
-            }
-            line(Style::new(), &format!("  {text}"));
-        }
-        let verdict = self.verdict.map(|verdict| {
-            (style(if verdict.failures.is_empty() { Tone::Good } else { Tone::Danger }), verdict_line(verdict))
-        });
-        for (style, text) in
-            verdict.into_iter().chain(self.next_step().map(|command| (BOLD, format!("Next: {command}"))))
-        {
-            line(Style::new(), "");
-            line(style, &text);
-        }
-        out
+            format!("{label:19} {} to add, {} to change, {} to destroy", totals.add, totals.change, totals.destroy)
+        }));
+        page.plain(self.totals_by_state().iter().map(|text| format!("  {text}")));
+        page.ending(self.verdict_line(), self.next_step())
     }
 }

@@ -1,5 +1,6 @@
 //! Splits names and values into words, to see which word of a name changed.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use crate::address::{InstanceAddress, InstanceKey};
@@ -8,50 +9,54 @@ use crate::value::Value;
 
 /// In lower case.
 #[derive(Default)]
-pub(super) struct Words(BTreeSet<String>);
+pub(crate) struct Words(BTreeSet<String>);
 
 /// The words that only the old side has, and those that only the new side has.
-pub(super) struct WordChange {
-    pub(super) gone: Vec<String>,
-    pub(super) come: Vec<String>,
+pub(crate) struct WordChange {
+    pub(crate) gone: Vec<String>,
+    pub(crate) come: Vec<String>,
     /// Some word is on both sides.
-    pub(super) has_stem: bool,
+    pub(crate) has_stem: bool,
 }
 
 impl Words {
-    pub(super) fn add(&mut self, text: &str) {
+    pub(crate) fn add(&mut self, text: &str) {
         self.0.extend(split(text).map(str::to_lowercase));
     }
 
     /// Leaves out the long runs of a key or a hash, in which any short word turns up by chance.
-    pub(super) fn add_legible(&mut self, text: &str) {
+    pub(crate) fn add_legible(&mut self, text: &str) {
         const LONGEST_WORD: usize = 24;
         let runs = text.split(|c: char| !c.is_alphanumeric() && !"+/".contains(c));
         runs.filter(|run| run.len() <= LONGEST_WORD).for_each(|run| self.add(run));
     }
 
-    pub(super) fn into_list(self) -> Vec<String> {
+    pub(crate) fn into_list(self) -> Vec<String> {
         self.0.into_iter().collect()
     }
 
-    pub(super) fn has(&self, word: &str) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn has(&self, word: &str) -> bool {
         self.0.contains(word)
     }
 
-    pub(super) fn of_value(value: &Value) -> Self {
+    pub(crate) fn of_value(value: &Value) -> Self {
         let mut words = Self::default();
         value.for_each_leaf(&mut |_, leaf| words.add(leaf.scalar().unwrap_or_default()));
         words
     }
 
-    pub(super) fn of(text: &str) -> Self {
+    pub(crate) fn of(text: &str) -> Self {
         let mut words = Self::default();
         words.add(text);
         words
     }
 
     /// Of its module calls and its name, but for those that say nothing, such as `this`.
-    pub(super) fn of_names(address: &InstanceAddress) -> Self {
+    pub(crate) fn of_names(address: &InstanceAddress) -> Self {
         let mut words = Self::of(address.resource.name.as_str());
         address.module.steps().iter().for_each(|step| words.add(step.name.as_str()));
         words.0.retain(|word| !CONVENTIONS.fillers.contains(word));
@@ -59,7 +64,7 @@ impl Words {
     }
 
     /// Of its names and its `for_each` keys.
-    pub(super) fn of_address(address: &InstanceAddress) -> Self {
+    pub(crate) fn of_address(address: &InstanceAddress) -> Self {
         let mut words = Self::of_names(address);
         for key in address.keys() {
             if let InstanceKey::Text(key) = key {
@@ -69,7 +74,7 @@ impl Words {
         words
     }
 
-    pub(super) fn to(&self, new: &Self) -> WordChange {
+    pub(crate) fn to(&self, new: &Self) -> WordChange {
         WordChange {
             gone: self.0.difference(&new.0).cloned().collect(),
             come: new.0.difference(&self.0).cloned().collect(),
@@ -80,12 +85,12 @@ impl Words {
 
 impl WordChange {
     /// Words were only added or only dropped, as from `web` to `shop-web`.
-    pub(super) fn is_extension(&self) -> bool {
+    pub(crate) fn is_extension(&self) -> bool {
         self.has_stem && (self.gone.is_empty() || self.come.is_empty())
     }
 
     /// All that changed is a date, a version or a generation, as from `ci_2025` to `ci_2026`.
-    pub(super) fn is_next_generation(&self) -> bool {
+    pub(crate) fn is_next_generation(&self) -> bool {
         let is_exchange = !self.gone.is_empty() && !self.come.is_empty();
         let counts = |word: &String| {
             is_generation(word)
@@ -107,7 +112,7 @@ impl WordChange {
     }
 
     /// Both sides for people, with a letter in front of its number again: `v2`.
-    pub(super) fn spelled(mut self) -> [String; 2] {
+    pub(crate) fn spelled(mut self) -> [String; 2] {
         [&mut self.gone, &mut self.come].map(|words| {
             words.sort_by_key(|word| (word.starts_with(char::is_numeric), std::cmp::Reverse(word.len())));
             let is_glued = matches!(words.as_slice(), [letter, _] if is_letter(letter) && !is_generation(letter));
@@ -116,11 +121,38 @@ impl WordChange {
     }
 
     /// The part in which one generation gave way to another, if other words were only added or only dropped.
-    pub(super) fn generations(mut self) -> Option<Self> {
+    pub(crate) fn generations(mut self) -> Option<Self> {
         let [gone, come] = [&mut self.gone, &mut self.come]
             .map(|all| all.extract_if(.., |word| is_generation(word)).collect::<Vec<String>>());
         (self.is_extension() && !gone.is_empty() && !come.is_empty()).then_some(Self { gone, come, ..self })
     }
+}
+
+/// A rotation may come with a refactoring, so the names are also looked at without the keys and the modules.
+pub(crate) fn next_generation(from: &InstanceAddress, to: &InstanceAddress) -> Option<WordChange> {
+    if !may_name_a_generation(from) && !may_name_a_generation(to) {
+        return None;
+    }
+    let change = |words: fn(&InstanceAddress) -> Words| words(from).to(&words(to));
+    // `a` to `b` is a plain rename, and a module or key that stays around it does not make it less so.
+    if from.module == to.module && from.key == to.key && is_placeholder(from.resource.name.as_str()) {
+        return Some(change(|own| Words::of(own.resource.name.as_str()))).filter(WordChange::is_next_generation);
+    }
+    let count =
+        |is_counted: fn(&InstanceKey) -> bool| [from, to].map(|own| own.keys().filter(|key| is_counted(key)).count());
+    // Where `db_1` becomes `db[0]`, or `db[0]` becomes `db["1"]`, the number comes or goes for that reason alone.
+    let [indexes, keys] = [count(|key| matches!(key, InstanceKey::Index(_))), count(|key| !key.is_none())];
+    let changes = [
+        (indexes[0] == indexes[1]).then(|| change(Words::of_address)),
+        (keys[0] == keys[1]).then(|| change(Words::of_names)),
+        Some(change(|own| Words::of(own.resource.name.as_str()))).filter(|own| match keys[0].cmp(&keys[1]) {
+            Ordering::Less => !own.come.is_empty(),
+            Ordering::Equal => true,
+            Ordering::Greater => !own.gone.is_empty(),
+        }),
+    ];
+    let only = changes.into_iter().flatten().find(WordChange::is_next_generation);
+    only.or_else(|| change(Words::of_address).generations())
 }
 
 /// `dbKey_v2` gives `db`, `Key`, `v` and `2`.
@@ -140,7 +172,7 @@ fn split(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Whether a word of the address could take part in a change of generation. It is quick, and few addresses have one.
-pub(super) fn may_name_a_generation(address: &InstanceAddress) -> bool {
+fn may_name_a_generation(address: &InstanceAddress) -> bool {
     let names = address.module.steps().iter().map(|step| step.name.as_str()).chain([address.resource.name.as_str()]);
     let keys = address.keys().filter_map(|key| if let InstanceKey::Text(key) = key { Some(&**key) } else { None });
     let counts =
@@ -149,7 +181,7 @@ pub(super) fn may_name_a_generation(address: &InstanceAddress) -> bool {
 }
 
 /// Marks a generation only beside another word.
-pub(super) fn is_placeholder(word: &str) -> bool {
+pub(crate) fn is_placeholder(word: &str) -> bool {
     is_letter(word) || CONVENTIONS.stand_ins.contains(word)
 }
 

@@ -1,0 +1,64 @@
+//! `tfmoved blocks --no-plan`.
+
+use super::code_session::CodeSession;
+use super::common::CommonArgs;
+use super::error::CliError;
+use super::status::Status;
+use super::{listing, output};
+use crate::diff::Doubt;
+use crate::edit::{self, Addition, FileName};
+use crate::plan::Dialect;
+use crate::text::counted;
+
+/// Prints the blocks, unless there is a file for them.
+pub(super) fn deliver(common: &CommonArgs, session: &CodeSession, file: Option<&FileName>) -> Result<Status, CliError> {
+    let report = session.report(common);
+    report.notices().iter().for_each(|notice| output::warning(notice));
+    let files = report.block_files();
+    let count = |hcl: &str| counted(hcl.lines().filter(|line| *line == "}").count(), "moved block");
+    if let Some(name) = file {
+        // Where a `.tofu` file hides its `.tf` twin, the blocks must be in the one that is read.
+        let dialect = common.sources.dialect().unwrap_or(Dialect::OpenTofu);
+        let additions: Vec<_> =
+            files.iter().map(|(folder, hcl)| Addition { path: name.in_folder(folder, dialect), hcl }).collect();
+        edit::append_all(&additions)?;
+        additions
+            .iter()
+            .for_each(|own| output::note(&format_args!("{} now has {}", report.path(&own.path), count(own.hcl))));
+    } else {
+        let is_plain = matches!((&*files, &*session.diff.modules), ([(folder, _)], [only]) if *folder == only.folder);
+        let section = |(folder, hcl): &(&std::path::Path, String)| {
+            if is_plain { hcl.clone() } else { format!("# In {}:\n\n{hcl}", report.path(folder)) }
+        };
+        output::result(&files.iter().map(section).collect::<Vec<String>>().join("\n"))?;
+        files
+            .iter()
+            .for_each(|(folder, hcl)| output::note(&format_args!("{} for {}", count(hcl), report.path(folder))));
+    }
+    if files.is_empty() {
+        output::note(&"no block is needed, or none can be derived");
+    }
+    let (blocked, open): (Vec<_>, Vec<_>) =
+        report.questions().partition(|(_, own)| matches!(own.doubt, Doubt::Blocked(_)));
+    for (source, question) in &blocked {
+        if let Doubt::Blocked(obstacle) = question.doubt {
+            output::warning(&format_args!("{}, but {obstacle}", report.question_headline(*source, question)));
+        }
+    }
+    if !open.is_empty() {
+        let lines = listing::folded(open.iter().map(|(source, own)| report.question_headline(*source, own)));
+        output::warning(&format_args!(
+            "{}; `tfmoved report` says why:\n{lines}",
+            counted(open.len(), "undecided object")
+        ));
+    }
+    let removed: Vec<String> = report.removals().map(|(source, own)| report.name(source, &own.address)).collect();
+    if !removed.is_empty() {
+        let count = counted(removed.len(), "removed resource");
+        output::warning(&format_args!(
+            "{count} with no block, destroyed wherever the change is applied:\n{}",
+            listing::folded(removed.into_iter())
+        ));
+    }
+    Ok(if blocked.is_empty() { Status::Done } else { Status::NeedsAttention })
+}

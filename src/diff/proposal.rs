@@ -1,0 +1,175 @@
+//! One old part and one new part, with all that the evidence and the guards ask about them.
+
+use std::cell::OnceCell;
+
+use super::compare::{Agreement, Comparer, Comparison, Difference, Likeness, at};
+use super::scope::Scope;
+use super::sides::{New, Old, as_instance, call_of, lies_in, without_open_keys};
+use super::state::State;
+use super::users::Tally;
+use crate::address::{Endpoint, InstanceAddress};
+use crate::catalog::CONVENTIONS;
+use crate::config::symbolic::{Part, Term};
+use crate::model::{Kind, is_designation, is_place};
+use crate::value::AttributePath;
+use crate::words::{WordChange, Words};
+
+/// What a logical resource runs is what it is.
+const PROVISIONER: &str = "provisioner";
+
+pub(super) struct Proposal<'p> {
+    pub(super) state: &'p State<'p>,
+    pub(super) old: Old,
+    pub(super) new: New,
+    pub(super) comparison: Comparison,
+    /// The pairs for whose sake it is tried.
+    assumed: &'p [(Old, New)],
+    users: OnceCell<Tally>,
+}
+
+impl<'p> Proposal<'p> {
+    pub(super) fn new(state: &'p State<'p>, old: Old, new: New) -> Self {
+        Self::assuming(state, old, new, &[])
+    }
+
+    pub(super) fn assuming(state: &'p State<'p>, old: Old, new: New, assumed: &'p [(Old, New)]) -> Self {
+        let comparison = Comparer::new(state, assumed).compare(old, new);
+        Self { state, old, new, comparison, assumed, users: OnceCell::new() }
+    }
+
+    pub(super) fn from(&self) -> &'p Part<'p> {
+        &self.state.sides.old[self.old.0]
+    }
+
+    pub(super) fn to(&self) -> &'p Part<'p> {
+        &self.state.sides.new[self.new.0]
+    }
+
+    /// Where the old part is once the blocks so far have moved it.
+    pub(super) fn place(&self) -> &'p Endpoint {
+        &self.state.places[self.old.0]
+    }
+
+    pub(super) fn kind(&self) -> Option<&'p Kind<'p>> {
+        self.state.sides.kind_of(self.to())
+    }
+
+    pub(super) fn bodies(&self) -> [Term; 2] {
+        [self.state.sides.old.body(self.old.0), self.state.sides.new.body(self.new.0)]
+    }
+
+    pub(super) fn users(&self) -> &Tally {
+        self.users.get_or_init(|| Tally::new(self))
+    }
+
+    /// This pair, with those that it is tried for. For two modules, also their parts of one name.
+    pub(super) fn assumptions(&self) -> Vec<(Old, New)> {
+        self.assumed.iter().copied().chain([(self.old, self.new)]).chain(self.namesakes()).collect()
+    }
+
+    /// For two modules, the parts that a block for them would take from the one to the other.
+    pub(super) fn namesakes(&self) -> Vec<(Old, New)> {
+        let (Endpoint::Module(from), Endpoint::Module(to)) = (self.place(), &self.to().address) else {
+            return Vec::new();
+        };
+        let inside = self.state.sides.olds().filter(|old| *old != self.old && lies_in(&self.state.places[old.0], from));
+        let landing = |old: Old| {
+            self.state.lands_on(&crate::moves::rebased(&self.state.places[old.0], from.steps().len(), to.steps()))
+        };
+        inside.filter_map(|old| Some((old, landing(old)?))).collect()
+    }
+
+    /// For the words of their names.
+    pub(super) fn addresses(&self) -> [InstanceAddress; 2] {
+        [self.place(), &self.to().address].map(|own| as_instance(&without_open_keys(own)))
+    }
+
+    pub(super) fn renaming(&self) -> WordChange {
+        let [from, to] = self.addresses();
+        Words::of_address(&from).to(&Words::of_address(&to))
+    }
+
+    /// A word that the address loses, and that the old term has but the new one has not, as a word of the new name comes.
+    pub(super) fn echo_in(&self, terms: &[Term; 2]) -> Option<[String; 2]> {
+        let address = self.renaming();
+        if address.gone.is_empty() || address.come.is_empty() {
+            return None;
+        }
+        let [before, after] = terms.each_ref().map(|term| {
+            let mut words = Words::default();
+            term.for_each_text(&mut |text| words.add(text));
+            words
+        });
+        let values = before.to(&after);
+        let gone = address.gone.iter().find(|word| values.gone.contains(word))?;
+        Some([gone.clone(), address.come.iter().find(|word| values.come.contains(word))?.clone()])
+    }
+
+    pub(super) fn is_generated(&self) -> bool {
+        self.state.sides.is_generated(self.to())
+    }
+
+    pub(super) fn has_same_code(&self) -> bool {
+        call_of(self.from()).zip(call_of(self.to())).is_none_or(|(old, new)| self.state.sides.has_same_code(old, new))
+    }
+
+    /// Whether what agrees singles the object out.
+    pub(super) fn is_named(&self) -> bool {
+        let is_proper =
+            |path: &AttributePath| !CONVENTIONS.is_label(path) && *path != CONVENTIONS.generated_name.prefix;
+        let has_name = matches!(&self.comparison.name, Agreement::Same(paths) if paths.iter().any(is_proper));
+        match self.kind() {
+            // Nothing stops two tokens from having one name.
+            Some(_) => self.comparison.identity.is_same() || has_name && !self.is_generated(),
+            None if self.from().is_unread() || self.to().is_unread() => has_name,
+            None => self.comparison.fits() && self.namesakes().into_iter().any(|(_, new)| self.has_fixed_identity(new)),
+        }
+    }
+
+    /// Whether no two calls with the same arguments could both make the part.
+    fn has_fixed_identity(&self, new: New) -> bool {
+        let (sides, body) = (self.state.sides, self.state.sides.new.body(new.0));
+        sides.kind_of(&sides.new[new.0]).is_some_and(|kind| {
+            let is_fixed = |path: &AttributePath| at(&body, path).is_some_and(|own| !own.has_parts());
+            !kind.identity.is_empty() && kind.identity.iter().all(is_fixed)
+        })
+    }
+
+    /// A name, or an anchor of the type's rule, that agrees.
+    pub(super) fn anchor(&self) -> Option<Vec<AttributePath>> {
+        let anchors = self.kind().into_iter().flat_map(Kind::anchors);
+        let (mut comparer, bodies) = (Comparer::new(self.state, self.assumed), self.bodies());
+        let agreements = anchors.map(|paths| comparer.agreement(paths, &bodies, self.kind()));
+        [self.comparison.name.clone()].into_iter().chain(agreements).find_map(|own| match own {
+            Agreement::Same(paths) => Some(paths),
+            _ => None,
+        })
+    }
+
+    /// Whether another value at the path makes another object, or looks as if it could where no rule says what does.
+    pub(super) fn is_defining(&self, path: &AttributePath) -> bool {
+        let looks_so = || !CONVENTIONS.is_cosmetic(path) && (is_place(path) || is_designation(path));
+        self.kind().map_or_else(looks_so, |kind| {
+            kind.forces_replacement(path)
+                || kind.identifies(path)
+                || kind.is_logical() && path.attribute() == PROVISIONER
+                || !kind.is_fully_described() && looks_so()
+        })
+    }
+
+    pub(super) fn defining_difference(&self) -> Option<&Difference> {
+        let is_unruled = self.kind().is_none_or(|kind| !kind.is_fully_described());
+        self.comparison.changes().find(|own| {
+            self.is_defining(&own.path) || is_unruled && own.is_reference && own.likeness == Likeness::Different
+        })
+    }
+
+    /// They may be one object with some settings changed.
+    pub(super) fn is_plausible(&self) -> bool {
+        let Comparison { identity, name, scope, .. } = &self.comparison;
+        *scope == Scope::Same
+            && self.has_same_code()
+            && identity.difference().is_none()
+            && (identity.is_same() || name.difference().is_none() && self.defining_difference().is_none())
+    }
+}

@@ -1,0 +1,109 @@
+//! Whether two provider configurations, and the arguments that overrule them, select the same objects.
+
+use super::compare::{Comparer, Likeness, at};
+use super::sides::{New, Old};
+use crate::catalog::{Replacement, ScopeRule};
+use crate::config::ProviderKey;
+use crate::config::symbolic::{Declaration, Term};
+use crate::model::Kind;
+pub(super) use crate::model::Scope;
+use crate::value::{AttributePath, Text};
+
+const ANY_SCOPE: &str = "provider configuration";
+/// In a part's arguments, the key of its provider's instance.
+const PROVIDER: &str = "provider";
+
+impl Comparer<'_> {
+    pub(super) fn scope(&mut self, old: Old, new: New, bodies: &[Term; 2]) -> Scope {
+        let sides = self.state.sides;
+        let scopes = match (sides.old[old.0].declaration, sides.new[new.0].declaration) {
+            (Declaration::Resource(_, from), Declaration::Resource(_, to)) => {
+                let kind = sides.kind_of(&sides.new[new.0]).filter(|kind| !kind.is_logical());
+                let keys = from.provider.as_ref().zip(to.provider.as_ref());
+                kind.zip(keys).map(|(kind, keys)| self.of_resources(kind, keys.into(), bodies)).unwrap_or_default()
+            }
+            (Declaration::Call(_, from), Declaration::Call(_, to)) => {
+                let passed = from.providers.keys().chain(to.providers.keys()).flat_map(|name| {
+                    let [a, b] =
+                        [from, to].map(|call| call.providers.get(name).cloned().unwrap_or(ProviderKey(name.clone())));
+                    let rules = sides.catalog.provider_named(b.family()).map(|own| own.scope.iter().collect());
+                    self.of_configurations(rules, [&a, &b], [None, None])
+                });
+                passed.collect()
+            }
+            _ => Vec::new(),
+        };
+        match scopes.into_iter().max() {
+            Some((Likeness::Different, name)) => Scope::Other(name),
+            Some((Likeness::Pending(..) | Likeness::Rewritten, name)) => Scope::Unknown(name),
+            Some((Likeness::Same, _)) | None => Scope::Same,
+        }
+    }
+
+    fn of_resources(&mut self, kind: &Kind<'_>, keys: [&ProviderKey; 2], bodies: &[Term; 2]) -> Vec<(Likeness, Text)> {
+        let has_attribute = |name: &Text| {
+            kind.facts.is_none_or(|facts| facts.replacement(&AttributePath::of_attribute(name)) != Replacement::Unknown)
+        };
+        let applies = |rule: &&ScopeRule| !rule.only_where_shown || rule.attribute.as_ref().is_none_or(has_attribute);
+        let rules = kind.provider.map(|_| kind.scope_rules.iter().copied().filter(applies).collect());
+        let mut scopes = self.of_configurations(rules, keys, [Some(&bodies[0]), Some(&bodies[1])]);
+        // A namespace that only one side names may be the default, and an unnamed parent the default one.
+        for path in kind.scope.iter().chain([&AttributePath::dotted(PROVIDER)]) {
+            let values = [0, 1].map(|side| at(&bodies[side], path));
+            let is_left_to_identity = kind.scope.contains(path) && values.iter().all(Option::is_some);
+            scopes.extend((!is_left_to_identity).then(|| (self.optional(values), path.to_string().into())));
+        }
+        scopes
+    }
+
+    /// Without rules, any setting may select other objects.
+    fn of_configurations(
+        &mut self,
+        rules: Option<Vec<&ScopeRule>>,
+        keys: [&ProviderKey; 2],
+        bodies: [Option<&Term>; 2],
+    ) -> Vec<(Likeness, Text)> {
+        let sides = self.state.sides;
+        // An alias with no settings is one that a caller fills.
+        let is_own = |key: &ProviderKey, settings: &Term| !settings.is_empty() || !key.0.contains('.');
+        let settings = [(&sides.old, keys[0]), (&sides.new, keys[1])]
+            .map(|(side, key)| side.provider(key).filter(|settings| is_own(key, settings)));
+        let is_one = keys[0] == keys[1];
+        let is_open = !is_one && settings.iter().any(Option::is_none);
+        let Some(rules) = rules else {
+            let likeness = if is_one {
+                Likeness::Same
+            } else if is_open {
+                Likeness::Rewritten
+            } else {
+                self.optional(settings)
+            };
+            return vec![(likeness.min(Likeness::Rewritten), ANY_SCOPE.into())];
+        };
+        let mut compare = |rule: &ScopeRule| {
+            let own = bodies.map(|body| at(body?, &AttributePath::of_attribute(rule.attribute.as_ref()?)));
+            let setting = |side: usize, path: &AttributePath| at(settings[side].as_ref()?, path);
+            let spelled = [0, 1]
+                .map(|side| own[side].clone().or_else(|| rule.settings.iter().find_map(|path| setting(side, path))));
+            match &own {
+                [None, None] if is_one => Likeness::Same,
+                [None, _] | [_, None] if is_open => Likeness::Rewritten,
+                _ if spelled.iter().any(Option::is_some) => self.optional(spelled),
+                _ => {
+                    let selectors = rule.selectors.iter().map(AttributePath::of_attribute);
+                    let each = selectors.map(|path| self.optional([0, 1].map(|side| setting(side, &path))));
+                    each.max().unwrap_or(Likeness::Same)
+                }
+            }
+        };
+        rules.into_iter().map(|rule| (compare(rule), rule.name.clone())).collect()
+    }
+
+    fn optional(&mut self, values: [Option<Term>; 2]) -> Likeness {
+        match values {
+            [None, None] => Likeness::Same,
+            [Some(old), Some(new)] => self.terms(&old, &new),
+            _ => Likeness::Rewritten,
+        }
+    }
+}

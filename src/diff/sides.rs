@@ -1,0 +1,183 @@
+//! The old code and the new, each expanded into parts, with what is known of their types.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
+use crate::catalog::{CONVENTIONS, Catalog, Replacement};
+use crate::config::ModuleCall;
+use crate::config::symbolic::{Declaration, Expansion, Part, PartId};
+use crate::model::Kind;
+use crate::settings::IgnoreRule;
+use crate::value::AttributePath;
+
+/// A part of the old code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Old(pub(super) PartId);
+
+/// A part of the new code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct New(pub(super) PartId);
+
+pub(super) struct Sides<'c> {
+    pub(super) old: Expansion<'c>,
+    pub(super) new: Expansion<'c>,
+    pub(super) catalog: &'c Catalog,
+    /// The old folder of each local module of the new code, both without links.
+    origins: FxHashMap<&'c Path, &'c Path>,
+    kinds: FxHashMap<&'c ResourceType, Kind<'c>>,
+    /// The new parts by their address without keys.
+    new_blocks: FxHashMap<Endpoint, Vec<New>>,
+}
+
+impl<'c> Sides<'c> {
+    pub(super) fn new(
+        [old, new]: [Expansion<'c>; 2],
+        origins: FxHashMap<&'c Path, &'c Path>,
+        catalog: &'c Catalog,
+        ignore: &'c [IgnoreRule],
+    ) -> Self {
+        let mut kinds = FxHashMap::default();
+        for name in [&old, &new].into_iter().flat_map(|side| side.ids().filter_map(|id| type_of(&side[id]))) {
+            kinds.entry(name).or_insert_with(|| Kind::of_type(catalog, name, ignore));
+        }
+        let mut new_blocks: FxHashMap<Endpoint, Vec<New>> = FxHashMap::default();
+        new.ids().for_each(|id| new_blocks.entry(without_keys(&new[id].address)).or_default().push(New(id)));
+        // Those with open keys come first, as a search by key goes through them alone.
+        new_blocks.values_mut().for_each(|all| all.sort_by_key(|own| !has_open_key(&new[own.0].address)));
+        Self { old, new, catalog, origins, kinds, new_blocks }
+    }
+
+    pub(super) fn olds(&self) -> impl Iterator<Item = Old> + use<> {
+        self.old.ids().map(Old)
+    }
+
+    pub(super) fn news(&self) -> impl Iterator<Item = New> + use<> {
+        self.new.ids().map(New)
+    }
+
+    /// A module call has none.
+    pub(super) fn kind_of(&self, part: &Part<'c>) -> Option<&Kind<'c>> {
+        self.kinds.get(type_of(part)?)
+    }
+
+    /// The new parts of the block that the address names, whatever their keys.
+    pub(super) fn new_block(&self, address: &Endpoint) -> &[New] {
+        self.new_blocks.get(&without_keys(address)).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn has_same_code(&self, old: &ModuleCall, new: &ModuleCall) -> bool {
+        let origin = new.module.home.as_deref().and_then(|home| self.origins.get(home).copied());
+        match (old.package(), new.package()) {
+            (None, None) if origin.is_some() => origin == old.module.home.as_deref(),
+            (None, None) => old.has_same_version(new),
+            (old, new) => old == new,
+        }
+    }
+
+    /// Whether its worth may be a value made at creation. That is so wherever the type's facts do not rule it out.
+    pub(super) fn is_generated(&self, part: &Part<'c>) -> bool {
+        let Some(kind) = self.kind_of(part) else { return true };
+        let is_computed = |name: &String| {
+            kind.facts.is_some_and(|facts| facts.replacement(&AttributePath::dotted(name)) == Replacement::Unknown)
+        };
+        kind.rule.is_some_and(|rule| rule.generated)
+            || !kind.has_identity()
+                && !kind.is_logical()
+                && kind.facts.is_some_and(|facts| facts.sensitive.iter().any(is_computed))
+    }
+
+    /// The arguments by which people or the provider call such an object, where no rule gives its identity.
+    pub(super) fn is_own_name(&self, part: &Part<'c>, attribute: &str) -> bool {
+        let (noun, last) = attribute.rsplit_once('_').unwrap_or(("", attribute));
+        match part.declaration {
+            Declaration::Resource(resource, _) => {
+                let name = resource.resource_type.as_str();
+                let ends_type = |words: &str| name.strip_suffix(words).is_some_and(|rest| rest.ends_with('_'));
+                ends_type(attribute) || CONVENTIONS.own_names.contains(last) && (noun.is_empty() || ends_type(noun))
+            }
+            // `cluster_name` may be the name of what a module makes, or of what that lives in.
+            Declaration::Call(..) => CONVENTIONS.chosen_names.contains(last) && !CONVENTIONS.places.end(noun),
+        }
+    }
+}
+
+pub(super) fn type_of<'c>(part: &Part<'c>) -> Option<&'c ResourceType> {
+    if let Declaration::Resource(resource, _) = part.declaration { Some(&resource.resource_type) } else { None }
+}
+
+pub(super) fn call_of<'c>(part: &Part<'c>) -> Option<&'c ModuleCall> {
+    if let Declaration::Call(_, call) = part.declaration { Some(call) } else { None }
+}
+
+/// A call as one object inside its module, so that it travels with the module's blocks.
+pub(super) fn as_instance(address: &Endpoint) -> InstanceAddress {
+    match address {
+        Endpoint::Resource(address) => address.clone(),
+        Endpoint::Module(module) => {
+            let resource = Resource { mode: Mode::Data, resource_type: ResourceType::new(""), name: Name::new("") };
+            InstanceAddress { module: module.clone(), resource, key: InstanceKey::None }
+        }
+    }
+}
+
+pub(super) fn from_instance(address: InstanceAddress) -> Endpoint {
+    if address.resource.mode == Mode::Managed { Endpoint::Resource(address) } else { Endpoint::Module(address.module) }
+}
+
+/// Those of its modules, then its own.
+pub(super) fn keys(address: &Endpoint) -> impl Iterator<Item = &InstanceKey> {
+    let (module, own) = match address {
+        Endpoint::Module(module) => (module, None),
+        Endpoint::Resource(address) => (&address.module, Some(&address.key)),
+    };
+    module.steps().iter().map(|step| &step.key).chain(own)
+}
+
+pub(super) fn has_open_key(address: &Endpoint) -> bool {
+    keys(address).any(InstanceKey::is_open)
+}
+
+pub(super) fn with_keys(address: &Endpoint, mut change: impl FnMut(&InstanceKey) -> InstanceKey) -> Endpoint {
+    let own = as_instance(address);
+    let steps = own.module.steps().iter();
+    let module = steps.fold(ModuleInstance::root(), |module, step| module.child(step.name.clone(), change(&step.key)));
+    let key = if matches!(address, Endpoint::Resource(_)) { change(&own.key) } else { InstanceKey::None };
+    from_instance(InstanceAddress { module, key, ..own })
+}
+
+pub(super) fn without_keys(address: &Endpoint) -> Endpoint {
+    with_keys(address, |_| InstanceKey::None)
+}
+
+/// As people and blocks spell it.
+pub(super) fn without_open_keys(address: &Endpoint) -> Endpoint {
+    with_keys(address, |key| if key.is_open() { InstanceKey::None } else { key.clone() })
+}
+
+/// Whether two keys may name one instance.
+pub(super) fn keys_fit(a: &InstanceKey, b: &InstanceKey) -> bool {
+    a == b || (a.is_open() || b.is_open()) && std::mem::discriminant(a) == std::mem::discriminant(b)
+}
+
+pub(super) fn may_be_one(a: &Endpoint, b: &Endpoint) -> bool {
+    a == b || without_keys(a) == without_keys(b) && keys(a).zip(keys(b)).all(|(a, b)| keys_fit(a, b))
+}
+
+/// Whether it is the module, or lies in it.
+pub(super) fn lies_in(address: &Endpoint, module: &ModuleInstance) -> bool {
+    match address {
+        Endpoint::Module(own) => module.contains(own),
+        Endpoint::Resource(own) => module.contains(&own.module),
+    }
+}
+
+/// Whether the address is what a user or a block names, or lies in it. A key that is left out means any.
+pub(super) fn is_named_by(address: &Endpoint, name: &Endpoint) -> bool {
+    let is_within = match without_keys(name) {
+        Endpoint::Module(module) => lies_in(&without_keys(address), &module),
+        block => block == without_keys(address),
+    };
+    is_within && keys(name).zip(keys(address)).all(|(given, own)| given.is_none() || keys_fit(given, own))
+}

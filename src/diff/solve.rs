@@ -1,0 +1,108 @@
+//! Runs the stages until none finds a pair. After any find, the surest is tried again.
+
+use std::hash::Hash;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::blocks::block_between;
+use super::candidates::{candidates, last_name, telling_keys};
+use super::evidence::{STAGES, Stage};
+use super::guards::{Force, judge};
+use super::proposal::Proposal;
+use super::sides::{New, Old};
+use super::state::{Carrier, Pair, State};
+use crate::address::Endpoint;
+
+/// Which of a stage's candidates for one part is the better. Equals are rivals, and neither is paired.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_equal: bool,
+    has_shared_user: bool,
+    has_same_keys: bool,
+    has_same_name: bool,
+}
+
+pub(super) fn solve(state: &mut State<'_>) {
+    // Two modules that no one block can join. Their contents are paired one by one.
+    let mut unjoinable: FxHashSet<(Old, New)> = FxHashSet::default();
+    loop {
+        let pairs = {
+            let candidates = candidates(state).into_iter().filter(|pair| !unjoinable.contains(pair));
+            let proposals: Vec<Proposal<'_>> = candidates.map(|(old, new)| Proposal::new(state, old, new)).collect();
+            STAGES.iter().map(|stage| decide(stage, &proposals)).find(|pairs| !pairs.is_empty())
+        };
+        let Some(pairs) = pairs else { return };
+        let is_call = |pair: &Pair| matches!(state.places[pair.old.0], Endpoint::Module(_));
+        let (mut calls, resources): (Vec<Pair>, Vec<Pair>) = pairs.into_iter().partition(is_call);
+        resources.into_iter().for_each(|pair| state.pair(pair));
+        // An outer module's block changes the addresses of those in it.
+        let depth = |pair: &Pair| state.places[pair.old.0].container().steps().len();
+        let outermost = calls.iter().map(depth).min();
+        calls.retain(|pair| Some(depth(pair)) == outermost);
+        unjoinable.extend(calls.iter().map(|pair| (pair.old, pair.new)));
+        join(state, calls);
+    }
+}
+
+fn join(state: &mut State<'_>, calls: Vec<Pair>) {
+    let mut carriers = Vec::new();
+    for pair in calls {
+        match block_between(state, &pair) {
+            Ok(block) => carriers.push(Carrier { from: state.places[pair.old.0].clone(), pair, block }),
+            Err(_) if state.sides.old[pair.old.0].is_unread() => state.pair(pair),
+            Err(_) => {}
+        }
+    }
+    if !carriers.is_empty() && !state.carry(&carriers) {
+        for carrier in carriers {
+            // Nothing in an unread module can move by itself, so the report must say what stands in the way.
+            if !state.carry(std::slice::from_ref(&carrier)) && state.sides.old[carrier.pair.old.0].is_unread() {
+                state.pair(carrier.pair);
+            }
+        }
+    }
+}
+
+/// A pair is made if no guard refuses it, and neither side has another that is as good.
+fn decide(stage: &Stage, proposals: &[Proposal<'_>]) -> Vec<Pair> {
+    let mut contenders = Vec::new();
+    for proposal in proposals {
+        let Some(evidence) = (stage.propose)(proposal) else { continue };
+        let force = judge(proposal, stage.waives).map(|refusal| refusal.force);
+        if force <= Some(Force::Doubts) {
+            contenders.push((Pair { old: proposal.old, new: proposal.new, evidence }, rank(proposal), force.is_none()));
+        }
+    }
+    let olds = best(contenders.iter().map(|(pair, rank, _)| (pair.old, *rank)));
+    let news = best(contenders.iter().map(|(pair, rank, _)| (pair.new, *rank)));
+    contenders.retain(|(pair, rank, is_clear)| *is_clear && [olds[&pair.old], news[&pair.new]] == [(*rank, 1); 2]);
+    contenders.into_iter().map(|(pair, ..)| pair).collect()
+}
+
+fn rank(proposal: &Proposal<'_>) -> Rank {
+    let (from, to) = (proposal.place(), &proposal.to().address);
+    Rank {
+        is_equal: proposal.comparison.fits(),
+        has_shared_user: !proposal.is_named() && proposal.users().shared.is_some(),
+        has_same_keys: telling_keys(from) == telling_keys(to) && is_same_kind_of_key(from, to),
+        has_same_name: last_name(from) == last_name(to),
+    }
+}
+
+/// The first of several indexes is not more like a lone instance than the others are, nor like any one name.
+fn is_same_kind_of_key(from: &Endpoint, to: &Endpoint) -> bool {
+    let indexes = |address| {
+        super::sides::keys(address).filter(|key| matches!(key, crate::address::InstanceKey::Index(_))).count()
+    };
+    indexes(from) == indexes(to)
+}
+
+/// For each part, the best rank among its candidates and how many reach it.
+fn best<T: Eq + Hash>(ranks: impl Iterator<Item = (T, Rank)>) -> FxHashMap<T, (Rank, usize)> {
+    let mut best: FxHashMap<T, (Rank, usize)> = FxHashMap::default();
+    for (part, rank) in ranks {
+        let known = best.entry(part).or_insert((rank, 0));
+        *known = if rank > known.0 { (rank, 1) } else { (known.0, known.1 + usize::from(rank == known.0)) };
+    }
+    best
+}

@@ -1,0 +1,278 @@
+//! What is decided so far: where the blocks take each old part, and which new part it is.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
+use super::evidence::Evidence;
+use super::sides::{self, New, Old, Sides, as_instance, from_instance, has_open_key, is_named_by, may_be_one};
+use super::users::Uses;
+use crate::address::{Endpoint, InstanceKey, ModuleInstance, ModuleStep};
+use crate::config::symbolic::PerPart;
+use crate::config::{Configuration, MovedBlock};
+use crate::moves::{Mentions, Statement, simulate};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status<T> {
+    Open,
+    /// The blocks so far take the one to the other, if it has to move at all.
+    Stays(T),
+    Paired(T),
+    /// The code or the user has dealt with it in a way that cannot be followed.
+    Aside,
+}
+
+#[derive(Clone)]
+pub(super) struct Pair {
+    pub(super) old: Old,
+    pub(super) new: New,
+    pub(super) evidence: Evidence,
+}
+
+/// A block that is settled while matching goes on, as it takes other parts along: one for a module, or a given one.
+#[derive(Clone)]
+pub(super) struct Carrier {
+    pub(super) pair: Pair,
+    pub(super) block: MovedBlock,
+    /// Where the part was before, and with its keys as the code has them.
+    pub(super) from: Endpoint,
+}
+
+pub(super) struct State<'s> {
+    pub(super) sides: &'s Sides<'s>,
+    /// The new code's blocks.
+    pub(super) existing: Vec<Statement>,
+    /// The ends of those that the old code lacks, from the root and without the keys of their own module.
+    recent: Vec<MovedBlock>,
+    kept_apart: &'s [Endpoint],
+    pub(super) carriers: Vec<Carrier>,
+    pub(super) pairs: Vec<Pair>,
+    pub(super) places: PerPart<Endpoint>,
+    olds: PerPart<Status<New>>,
+    news: PerPart<Status<Old>>,
+    uses: OnceCell<[Uses; 2]>,
+}
+
+impl<T> Status<T> {
+    pub(super) fn partner(self) -> Option<T> {
+        if let Self::Stays(partner) | Self::Paired(partner) = self { Some(partner) } else { None }
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        matches!(self, Self::Open)
+    }
+}
+
+pub(super) fn statements_of(configuration: &Configuration) -> Vec<Statement> {
+    let modules = configuration.modules();
+    modules.iter().flat_map(|(calls, module)| module.moved().map(|block| Statement::of(calls, block))).collect()
+}
+
+fn module_without_keys(calls: &[crate::address::Name]) -> ModuleInstance {
+    calls.iter().map(|name| ModuleStep { name: name.clone(), key: InstanceKey::None }).collect()
+}
+
+impl<'s> State<'s> {
+    /// `inner` are the blocks that its modules are to get. `None` if the blocks form a cycle.
+    pub(super) fn new(sides: &'s Sides<'s>, inner: Vec<Statement>, kept_apart: &'s [Endpoint]) -> Option<Self> {
+        let existing: Vec<Statement> = statements_of(sides.new.configuration).into_iter().chain(inner).collect();
+        let earlier: FxHashSet<Statement> = statements_of(sides.old.configuration).into_iter().collect();
+        let recent = existing.iter().filter(|own| !earlier.contains(own)).map(|own| {
+            let (from, to) = own.ends_in(&module_without_keys(&own.scope));
+            MovedBlock { from, to }
+        });
+        let mut state = Self {
+            sides,
+            recent: recent.collect(),
+            existing,
+            kept_apart,
+            carriers: Vec::new(),
+            pairs: Vec::new(),
+            places: sides.old.per_part(|id| sides.old[id].address.clone()),
+            olds: sides.old.per_part(|_| Status::Open),
+            news: sides.new.per_part(|_| Status::Open),
+            uses: OnceCell::new(),
+        };
+        state.places = state.run([])?;
+        state.review();
+        Some(state)
+    }
+
+    pub(super) fn old(&self, old: Old) -> Status<New> {
+        self.olds[old.0]
+    }
+
+    pub(super) fn new_side(&self, new: New) -> Status<Old> {
+        self.news[new.0]
+    }
+
+    pub(super) fn open_olds(&self) -> impl Iterator<Item = Old> {
+        self.sides.olds().filter(|old| self.old(*old).is_open())
+    }
+
+    pub(super) fn open_news(&self) -> impl Iterator<Item = New> {
+        self.sides.news().filter(|new| self.new_side(*new).is_open())
+    }
+
+    /// Of the old code and of the new. Finding them evaluates all of both.
+    pub(super) fn uses(&self) -> &[Uses; 2] {
+        self.uses.get_or_init(|| [&self.sides.old, &self.sides.new].map(Uses::new))
+    }
+
+    pub(super) fn is_kept_apart(&self, address: &Endpoint) -> bool {
+        self.kept_apart.iter().any(|name| is_named_by(address, name))
+    }
+
+    pub(super) fn pair(&mut self, pair: Pair) {
+        (self.olds[pair.old.0], self.news[pair.new.0]) = (Status::Paired(pair.new), Status::Paired(pair.old));
+        self.pairs.push(pair);
+    }
+
+    /// Where the old parts end with these blocks beside the code's. `None` if one of these is skipped, or in a cycle.
+    pub(super) fn run<'b>(&self, blocks: impl IntoIterator<Item = &'b MovedBlock>) -> Option<PerPart<Endpoint>> {
+        let added: Vec<Statement> = blocks.into_iter().map(|block| Statement::of(&[], block)).collect();
+        let old = &self.sides.old;
+        let places = old.ids().map(|id| as_instance(&old[id].address)).collect();
+        let outcome = simulate(places, &added.iter().chain(&self.existing).collect::<Vec<_>>()).ok()?;
+        let mut places = outcome.places.into_iter().map(from_instance);
+        let is_skipped = outcome.blocked.iter().any(|(_, statement)| *statement < added.len());
+        (!is_skipped).then(|| old.per_part(|id| places.next().unwrap_or_else(|| old[id].address.clone())))
+    }
+
+    /// Takes the blocks, unless they would miss their goal or give an object an address that is decided otherwise.
+    pub(super) fn carry(&mut self, carriers: &[Carrier]) -> bool {
+        let Some(places) = self.run(self.carriers.iter().chain(carriers).map(|own| &own.block)) else { return false };
+        let arrives = |own: &Carrier| {
+            own.pair.evidence == Evidence::Given || self.lands_on(&places[own.pair.old.0]) == Some(own.pair.new)
+        };
+        let keeps_its_partner = |old: Old| {
+            let landing = self.lands_on(&places[old.0]);
+            match self.old(old) {
+                _ if places[old.0] == self.places[old.0] => true,
+                Status::Paired(partner) => landing.is_none_or(|own| own == partner),
+                Status::Stays(partner) => landing == Some(partner),
+                Status::Open | Status::Aside => landing.is_none_or(|own| {
+                    let address = &self.sides.new[own.0].address;
+                    (has_open_key(address) || self.new_side(own).partner().is_none())
+                        && !self.is_kept_apart(&self.sides.old[old.0].address)
+                        && !self.is_kept_apart(address)
+                }),
+            }
+        };
+        let holds = carriers.iter().all(arrives) && self.sides.olds().all(keeps_its_partner);
+        if holds {
+            self.places = places;
+            self.carriers.extend_from_slice(carriers);
+            self.review();
+        }
+        holds
+    }
+
+    /// The new part that declares the address, or may.
+    pub(super) fn lands_on(&self, place: &Endpoint) -> Option<New> {
+        self.sides.new.find(place).map(New).or_else(|| {
+            let address = |new: &New| &self.sides.new[new.0].address;
+            let mut block = self.sides.new_block(place).iter().copied();
+            match has_open_key(place) {
+                true => block.find(|new| may_be_one(place, address(new))),
+                false => block.take_while(|new| has_open_key(address(new))).find(|new| may_be_one(place, address(new))),
+            }
+        })
+    }
+
+    /// The engines move a resource between no key and `[0]` by themselves, unless a block names it or moves its module.
+    fn lands_by_itself(&self, old: Old, mentions: &Mentions<'_>) -> Option<New> {
+        let place = &self.places[old.0];
+        let key = match place.last_key() {
+            InstanceKey::None => InstanceKey::Index(0),
+            &InstanceKey::Index(0) | &InstanceKey::OPEN_INDEX => InstanceKey::None,
+            _ => return None,
+        };
+        let is_implied = matches!(place, Endpoint::Resource(_)) && *place == self.sides.old[old.0].address;
+        self.lands_on(&place.with_last_key(key)).filter(|_| is_implied && !mentions.name(place))
+    }
+
+    /// Works out every status anew.
+    fn review(&mut self) {
+        let sides = self.sides;
+        (self.olds, self.news) = (sides.old.per_part(|_| Status::Open), sides.new.per_part(|_| Status::Open));
+        std::mem::take(&mut self.pairs).into_iter().for_each(|pair| self.pair(pair));
+        let added: Vec<Statement> = self.carriers.iter().map(|own| Statement::of(&[], &own.block)).collect();
+        let mentions = Mentions::of(self.existing.iter().chain(&added));
+        let landings: Vec<(Old, New)> = (self.open_olds())
+            .filter_map(|old| {
+                Some((old, self.lands_on(&self.places[old.0]).or_else(|| self.lands_by_itself(old, &mentions))?))
+            })
+            .collect();
+        for (old, new) in landings {
+            self.olds[old.0] = Status::Stays(new);
+            if self.news[new.0].is_open() {
+                self.news[new.0] = Status::Stays(old);
+            }
+        }
+        let (olds, news): (Vec<Old>, Vec<New>) = {
+            let by_hand = self.moved_by_hand();
+            let olds = self.open_olds().filter(|old| self.is_old_dealt_with(*old, &by_hand));
+            (olds.collect(), self.open_news().filter(|new| self.is_new_dealt_with(*new, &by_hand)).collect())
+        };
+        olds.into_iter().for_each(|old| self.olds[old.0] = Status::Aside);
+        news.into_iter().for_each(|new| self.news[new.0] = Status::Aside);
+    }
+
+    /// The recent blocks that move what no part stands for by itself: one of many instances, or a piece of an unread module.
+    pub(super) fn moved_by_hand(&self) -> Vec<&MovedBlock> {
+        let old = &self.sides.old;
+        let given = self.carriers.iter().filter(|own| own.pair.evidence == Evidence::Given).map(|own| &own.block);
+        let is_by_hand = |block: &&MovedBlock| {
+            let has_keys = sides::keys(&block.from).any(|key| !key.is_none());
+            old.ids().any(|id| {
+                let address = &old[id].address;
+                old[id].is_unread()
+                    && block.from != *address
+                    && is_named_by(&block.from, &sides::without_open_keys(address))
+                    || has_keys
+                        && has_open_key(address)
+                        && is_named_by(address, &block.from)
+                        && self.places[id] == *address
+            })
+        };
+        self.recent.iter().chain(given).filter(is_by_hand).collect()
+    }
+
+    fn is_old_dealt_with(&self, old: Old, by_hand: &[&MovedBlock]) -> bool {
+        let (part, place) = (&self.sides.old[old.0], &self.places[old.0]);
+        let is_removed = || {
+            let mut module = place.container();
+            loop {
+                let declared = self.sides.new.configuration.module(&module).into_iter();
+                let mut removed = declared.flat_map(|own| own.removed());
+                let named = |from: &Endpoint| Statement::in_root(from.clone(), from.clone()).ends_in(&module).0;
+                match (removed.any(|block| is_named_by(place, &named(&block.from))), module.split_last()) {
+                    (false, Some((caller, _))) => module = caller,
+                    (found, _) => return found,
+                }
+            }
+        };
+        let is_in_unread_module = || {
+            let mut callers = std::iter::successors(Some(place.container()), |own| Some(own.split_last()?.0));
+            callers.any(|module| {
+                self.lands_on(&Endpoint::Module(module)).is_some_and(|new| self.sides.new[new.0].is_unread())
+            })
+        };
+        let is_by_hand = |block: &&MovedBlock| {
+            has_open_key(&part.address) && is_named_by(&part.address, &block.from)
+                || part.is_unread() && is_named_by(&block.from, &sides::without_open_keys(&part.address))
+        };
+        is_removed() || is_in_unread_module() || by_hand.iter().any(is_by_hand)
+    }
+
+    fn is_new_dealt_with(&self, new: New, by_hand: &[&MovedBlock]) -> bool {
+        let address = &self.sides.new[new.0].address;
+        let mut callers = std::iter::successors(Some(address.container()), |own| Some(own.split_last()?.0));
+        let was_unread = |module: ModuleInstance| {
+            let call = self.sides.new.find(&Endpoint::Module(module)).and_then(|id| self.news[id].partner());
+            call.is_some_and(|old| self.sides.old[old.0].is_unread())
+        };
+        callers.any(was_unread) || by_hand.iter().any(|block| is_named_by(address, &block.to))
+    }
+}

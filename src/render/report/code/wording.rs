@@ -1,0 +1,70 @@
+//! The wording of the code's evidence and refusals.
+
+use crate::diff::{Consumer, Detail, Doubt, Evidence, Refusal};
+use crate::text::printable;
+use crate::value::AttributePath;
+
+/// A map's key may be a secret of the code, so a path is shown only as far as it names arguments and labels.
+fn argument(path: &AttributePath) -> String {
+    let is_known_name = crate::catalog::CONVENTIONS.names.contains(path)
+        || path.steps().iter().any(|step| matches!(step, crate::value::Step::Index(_))) && path.keys().count() <= 2;
+    if is_known_name { path.to_string() } else { printable(path.attribute()).into_owned() }
+}
+
+fn user(consumer: &Consumer) -> String {
+    match consumer {
+        Consumer::Part(address) => address.to_string(),
+        Consumer::Output(name) => format!("the output {}", printable(name)),
+        Consumer::Provider(name) => format!("the provider {}", printable(name)),
+    }
+}
+
+pub(super) fn evidence(evidence: &Evidence) -> String {
+    let listed = |paths: &[AttributePath]| paths.iter().map(argument).collect::<Vec<String>>().join(", ");
+    match evidence {
+        Evidence::Given => "paired by you".to_owned(),
+        Evidence::Address => "the same block, which gains or loses a key".to_owned(),
+        Evidence::Identity(paths) if paths.is_empty() => "same identity: there is only one in its scope".to_owned(),
+        Evidence::Identity(paths) => format!("same identity: {}", listed(paths)),
+        Evidence::Attributes => "same arguments".to_owned(),
+        Evidence::Anchor(paths) => format!("same {}", listed(paths)),
+        Evidence::User(consumer) => format!("{} uses it, before and after", user(consumer)),
+        Evidence::Module => "what is paired in the one module is in the other".to_owned(),
+    }
+}
+
+/// The coarse kind that the JSON report gives beside the evidence's id.
+pub(super) fn evidence_kind(evidence: &Evidence) -> &'static str {
+    match evidence {
+        Evidence::Given => "given",
+        Evidence::Identity(_) => "identity",
+        Evidence::Attributes => "attributes",
+        Evidence::User(_) => "references",
+        Evidence::Anchor(_) => "anchor",
+        Evidence::Address | Evidence::Module => "position",
+    }
+}
+
+pub(super) fn refusal(Refusal { guard, detail, .. }: &Refusal) -> String {
+    let says = guard.says;
+    match detail {
+        Detail::None | Detail::Users { lost: None, gained: None } => says.to_owned(),
+        Detail::Argument(path) => format!("{says}: {}", argument(path)),
+        Detail::Scope(name) => format!("{says} ({})", printable(name)),
+        Detail::Part(address) => format!("{says}: see {address}"),
+        Detail::Users { lost, gained } => {
+            let lost = lost.iter().map(|own| format!("{} used the old one", user(own)));
+            let gained = gained.iter().map(|own| format!("{} uses the new one", user(own)));
+            format!("{says}: {}", lost.chain(gained).collect::<Vec<String>>().join(", and "))
+        }
+        Detail::Words([gone, come]) if gone.is_empty() || come.is_empty() => format!("{says}: {gone}{come}"),
+        Detail::Words([gone, come]) => format!("{says}: {gone} → {come}"),
+    }
+}
+
+pub(super) fn doubt(doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::Refused(own) => refusal(own),
+        Doubt::Blocked(obstacle) => obstacle.to_string(),
+    }
+}
