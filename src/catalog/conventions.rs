@@ -41,6 +41,7 @@ pub(crate) struct Conventions {
     pub(crate) generated_name: GeneratedName,
     pub(crate) every_port: EveryPort,
     pub(crate) dns: Dns,
+    usual_values: BTreeMap<Text, Text>,
 }
 
 #[derive(Deserialize)]
@@ -89,6 +90,12 @@ impl Words {
 }
 
 impl Conventions {
+    /// The full name of a data source's attribute, and its value nearly everywhere.
+    pub(crate) fn usual_value(&self, source: &str, attribute: &str) -> Option<(&str, &str)> {
+        let mut all = self.usual_values.iter().map(|(name, value)| (&**name, &**value));
+        all.find(|(name, _)| name.rsplit_once('.') == Some((source, attribute)))
+    }
+
     pub(crate) fn is_label(&self, path: &AttributePath) -> bool {
         path.keys().any(|key| self.labels.contains(key))
     }

@@ -32,14 +32,17 @@ impl Presets {
 
     /// For the old side and the new.
     ///
-    /// A variable that only the new code has is its default, since no caller sets it yet. One whose text was edited
+    /// A variable that only the new code has is its default, since no caller sets it yet. A default that
+    /// switches something off stays open, so that what it would switch on is still compared. One whose text was edited
     /// is not the same on both sides.
     pub(crate) fn assumptions(old: &Self, new: &Self) -> [BTreeMap<Text, Assumed>; 2] {
         let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
         for (name, values) in &new.0 {
             let is_edited = |(old, new): (&Value, &Value)| old.as_str().zip(new.as_str()).is_some_and(|(a, b)| a != b);
             match (old.0.get(name), values.as_slice()) {
-                (None, [default @ Value::Text(_)]) => drop(after.insert(name.clone(), Assumed::Is(default.clone()))),
+                (None, [default]) if default.as_str().is_some() || !default.is_empty() => {
+                    drop(after.insert(name.clone(), Assumed::Is(default.clone())))
+                }
                 (Some(earlier), _) if earlier.len() == values.len() && earlier.iter().zip(values).any(is_edited) => {
                     before.insert(name.clone(), Assumed::Differs(Value::List(earlier.as_slice().into())));
                     after.insert(name.clone(), Assumed::Differs(Value::List(values.as_slice().into())));

@@ -133,9 +133,21 @@ impl<'a> Comparer<'a> {
         };
         let is_named = kind.identity.is_empty() || unset.len() < kind.identity.len() && !unset.iter().any(is_made_up);
         comparison.has_whole_identity = unset.is_empty();
+        // Several may each put their own entries into one object.
+        let mut entries = kind.rule.into_iter().flat_map(|rule| &rule.entries);
+        let other_entries = entries.find_map(|path| {
+            let [old, new] = [at(&bodies[0], path)?, at(&bodies[1], path)?];
+            let likeness = match old.entries().zip(new.entries()) {
+                Some((old, new)) if old.keys().any(|key| new.contains_key(key)) => Likeness::Same,
+                Some(_) => Likeness::Different,
+                None => self.terms(&old, &new).min(Likeness::Rewritten),
+            };
+            (likeness >= Likeness::Rewritten).then(|| Agreement::Not(path.clone(), likeness))
+        });
         comparison.identity = match self.agreement(&paths, bodies, Some(kind)) {
             _ if !kind.has_identity() => Agreement::Unset,
             Agreement::Same(_) | Agreement::Not(_, Likeness::Pending(..)) if !is_named => Agreement::Unset,
+            Agreement::Same(_) if let Some(other) = other_entries => other,
             Agreement::Unset if kind.identity.is_empty() => Agreement::Same(Vec::new()),
             agreement => agreement,
         };

@@ -3,6 +3,7 @@
 use super::compare::Agreement;
 use super::guards::{self, Guard};
 use super::proposal::Proposal;
+use super::scope::Scope;
 use super::sides::{call_of, has_open_key, lies_in, type_of};
 use super::state::Status;
 use super::users::User;
@@ -40,8 +41,18 @@ pub(super) struct Stage {
 pub(super) const STAGES: &[Stage] = &[
     // The engines make this very move by themselves for a resource, whatever else has changed.
     Stage { propose: counted, waives: guards::GUARDS },
-    // Its name is what ties the two, so the name's words raise no doubt.
-    Stage { propose: only_instance, waives: &[guards::NOTHING_TELLING, guards::ROTATION, guards::KEY_EXCHANGED] },
+    // Its name is what ties the two, so neither the name's words nor a rewritten argument raise a doubt.
+    Stage {
+        propose: only_instance,
+        waives: &[
+            guards::NOTHING_TELLING,
+            guards::ROTATION,
+            guards::KEY_EXCHANGED,
+            guards::OTHER_IDENTITY,
+            guards::DEFINING_DIFFERENCE,
+            guards::OTHER_NAME,
+        ],
+    },
     Stage { propose: outermost_call, waives: &[] },
     // The provider allows one object of that name, so the delete and the create would collide.
     Stage {
@@ -101,29 +112,27 @@ fn is_one_block(proposal: &Proposal<'_>) -> bool {
 fn counted(proposal: &Proposal<'_>) -> Option<Evidence> {
     let is_first = |key: &InstanceKey| [InstanceKey::Index(0), InstanceKey::OPEN_INDEX].contains(key);
     let (from, to) = (proposal.place().last_key(), proposal.to().address.last_key());
-    (is_one_block(proposal) && (from.is_none() && is_first(to) || is_first(from) && to.is_none()))
-        .then_some(Evidence::Address)
+    let changes_count = from.is_none() && is_first(to) || is_first(from) && to.is_none();
+    (changes_count && is_one_block(proposal) && is_alone(proposal)).then_some(Evidence::Address)
+}
+
+/// Whether the block has no other instance on either side.
+fn is_alone(proposal: &Proposal<'_>) -> bool {
+    let (state, to) = (proposal.state, &proposal.to().address);
+    let is_sibling = |other: &&Endpoint| other.with_last_key(InstanceKey::None) == to.with_last_key(InstanceKey::None);
+    let news = state.sides.new_block(to).iter().map(|new| &state.sides.new[new.0].address);
+    let olds = state.sides.olds().map(|old| &state.places[old.0]);
+    news.filter(is_sibling).nth(1).is_none() && olds.filter(is_sibling).nth(1).is_none()
 }
 
 /// `db[0]` to `db["main"]`, where the block has no other instance on either side.
 fn only_instance(proposal: &Proposal<'_>) -> Option<Evidence> {
-    let (state, place, to) = (proposal.state, proposal.place(), &proposal.to().address);
-    let is_sibling = |other: &Endpoint| other.with_last_key(InstanceKey::None) == to.with_last_key(InstanceKey::None);
-    // Open keys never pair, but this makes them a question.
-    let is_alone = || {
-        has_open_key(place)
-            || has_open_key(to)
-            || state
-                .sides
-                .new_block(to)
-                .iter()
-                .filter(|new| is_sibling(&state.sides.new[new.0].address))
-                .nth(1)
-                .is_none()
-                && state.sides.olds().filter(|old| is_sibling(&state.places[old.0])).nth(1).is_none()
-    };
+    let (place, to) = (proposal.place(), &proposal.to().address);
     let changes_kind = std::mem::discriminant(place.last_key()) != std::mem::discriminant(to.last_key());
-    (changes_kind && is_one_block(proposal) && is_alone()).then_some(Evidence::Address)
+    // Open keys never pair, but this makes them a question.
+    let is_open = has_open_key(place) || has_open_key(to);
+    (changes_kind && is_one_block(proposal) && (is_open || is_alone(proposal) && !proposal.is_surely_another()))
+        .then_some(Evidence::Address)
 }
 
 fn identity(proposal: &Proposal<'_>) -> Option<Evidence> {
@@ -184,7 +193,10 @@ pub(super) fn module(proposal: &Proposal<'_>) -> Option<Evidence> {
     let follows = |(old, new): &(_, _)| match state.old(*old) {
         Status::Paired(partner) => partner == *new,
         _ if type_of(&state.sides.old[old.0]).is_none() && !state.sides.old[old.0].is_unread() => true,
-        _ => Proposal::assuming(state, *old, *new, &assumed).is_plausible(),
+        _ => {
+            let own = Proposal::assuming(state, *old, *new, &assumed);
+            own.is_plausible() || own.comparison.scope == Scope::Same && own.has_same_code() && !own.is_surely_another()
+        }
     };
     let delivers = namesakes.iter().any(|(old, new)| state.old(*old) == Status::Paired(*new));
     (delivers && namesakes.iter().all(follows)).then_some(Evidence::Module)

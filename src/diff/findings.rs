@@ -15,7 +15,7 @@ use super::proposal::Proposal;
 use super::scope::Scope;
 use super::sides::{self, New, Old, call_of, is_named_by, lies_in, type_of, without_open_keys};
 use super::state::{State, Status};
-use crate::address::Endpoint;
+use crate::address::{Endpoint, InstanceKey};
 use crate::config::MovedBlock;
 use crate::config::symbolic::{Expansion, PartId};
 use crate::value::{AttributePath, Text};
@@ -36,6 +36,8 @@ pub(crate) struct Findings {
     /// Calls that are new or changed, and whose code is not at hand on some side.
     pub(crate) unread: Vec<Endpoint>,
     pub(crate) unused_pairs: Vec<MovedBlock>,
+    /// The attributes of data sources that were taken to have their usual value in the keys that move.
+    pub(crate) assumed: Vec<&'static str>,
 }
 
 pub(crate) struct Move {
@@ -126,7 +128,9 @@ impl Findings {
         };
         let leaves = || sides.news().filter(|new| is_leaf(&sides.new, new.0));
         let moved = leaves().filter(has_moved).count();
+        let moves_a_key = blocks.drafts.iter().any(|own| matches!(own.block.from.last_key(), InstanceKey::Text(_)));
         Self {
+            assumed: sides.old.usual_in_keys.iter().copied().filter(|_| moves_a_key).collect(),
             moves: blocks.drafts.iter().map(|draft| describe(state, draft)).collect(),
             questions,
             removals,
@@ -278,7 +282,7 @@ fn rekeyed(state: &State<'_>, is_edited: impl Fn(&Endpoint) -> bool) -> Vec<Ques
     let ask = |old: Old| {
         let Status::Stays(new) = state.old(old) else { return None };
         let (from, to) = (&sides.old[old.0], &sides.new[new.0]);
-        let is_text = |key: &crate::address::InstanceKey| matches!(key, crate::address::InstanceKey::Text(_));
+        let is_text = |key: &InstanceKey| matches!(key, InstanceKey::Text(_));
         let has_open_keys = is_text(from.address.last_key()) && (from.stands_for_many() || to.stands_for_many());
         let is_moved = state.places[old.0].last_key() != from.address.last_key();
         let is_new = has_open_keys

@@ -111,20 +111,28 @@ const OTHER_TYPE: Guard = Guard::new("other-type", "they are of two types", |pro
 pub(super) const OPEN_KEYS: Guard = Guard::new(
     "open-keys",
     "the keys come from the caller's data, so no block can be derived; a plan can",
-    |proposal| (!has_same_keys(proposal)).then_some((Force::SpeaksAgainst, Detail::None)),
+    |proposal| {
+        // Where the key itself gives the identity, one key is one object, whichever collection holds it.
+        let is_keyed_alike = || proposal.comparison.identity.is_same() && has_same_open_keys(proposal);
+        (!has_same_keys(proposal) && !is_keyed_alike()).then_some((Force::SpeaksAgainst, Detail::None))
+    },
 );
+
+fn has_same_open_keys(proposal: &Proposal<'_>) -> bool {
+    let open = |address| sides::keys(address).filter(|key| key.is_open());
+    open(&proposal.from().address).eq(open(&proposal.to().address))
+}
 
 /// Whether the open keys of the two come from the same collections.
 pub(super) fn has_same_keys(proposal: &Proposal<'_>) -> bool {
     let sides = proposal.state.sides;
     let (before, after) = (sides.old.key_sources(proposal.old.0), sides.new.key_sources(proposal.new.0));
-    let open = |address| sides::keys(address).filter(|key| key.is_open());
     let mut comparer = super::compare::Comparer::new(proposal.state, &[]);
     // Where further collections join, the old keys are still there.
     let mut is_kept = |old: &_, all: &crate::config::symbolic::Term| {
         all.items().into_iter().flatten().any(|new| comparer.terms(old, new) < Likeness::Rewritten)
     };
-    open(&proposal.from().address).eq(open(&proposal.to().address))
+    has_same_open_keys(proposal)
         && before
             .iter()
             .zip(&after)
@@ -142,7 +150,7 @@ pub(super) const UNKNOWN_SCOPE: Guard =
         Some((Force::Doubts, Detail::Scope(name.clone())))
     });
 
-const OTHER_IDENTITY: Guard =
+pub(super) const OTHER_IDENTITY: Guard =
     Guard::new("other-identity", "an argument by which the provider knows it is not the same", |proposal| {
         let (path, likeness) = proposal.comparison.identity.difference()?;
         let force = if likeness == Likeness::Different { Force::RulesOut } else { Force::SpeaksAgainst };
@@ -166,7 +174,7 @@ pub(super) const RELABELLED: Guard =
     Guard::new("relabelled", "a label or description says something else", |proposal| {
         let mut changed = proposal.comparison.changes().filter(|own| !own.is_one_sided);
         let label = changed.find(|own| CONVENTIONS.is_cosmetic(&own.path) && !proposal.is_named())?;
-        let is_proved = !proposal.is_generated() && proposal.users().shared.is_some();
+        let is_proved = !proposal.is_generated() && proposal.users().shared.is_some() && proposal.users().is_firm;
         (!is_proved).then(|| (Force::SpeaksAgainst, Detail::Argument(label.path.clone())))
     });
 
@@ -184,7 +192,9 @@ pub(super) const ROTATION: Guard =
     Guard::new("rotation", "the names differ only by a date, version or generation, as in a rotation", |proposal| {
         let [from, to] = proposal.addresses();
         let change = next_generation(&from, &to).filter(|_| is_nameless(proposal))?;
-        Some((Force::Doubts, Detail::Words(change.spelled())))
+        // The next generation is never the one without a number, and what is not generated loses nothing by a move.
+        let is_tidied = change.come.is_empty() && !proposal.is_generated();
+        (!is_tidied).then(|| (Force::Doubts, Detail::Words(change.spelled())))
     });
 
 fn users(proposal: &Proposal<'_>, lost: Option<&User>, gained: Option<&User>) -> Detail {
@@ -213,11 +223,12 @@ const UNRELATED_USERS: Guard = Guard::new(
         let is_clear = match (is_generated, is_shared) {
             (true, true) => !tally.is_exchanged(),
             (true, false) => tally.is_unused(),
-            (false, true) => true,
+            (false, true) => tally.is_firm || !tally.is_exchanged(),
             (false, false) => tally.lost.is_empty() || tally.gained.is_empty() || proposal.anchor().is_some(),
         };
         let force = if is_clear { Force::Doubts } else { Force::SpeaksAgainst };
-        (!is_clear || tally.is_incomplete).then(|| (force, users(proposal, tally.lost.first(), tally.gained.first())))
+        (!is_clear || tally.is_incomplete && is_generated)
+            .then(|| (force, users(proposal, tally.lost.first(), tally.gained.first())))
     },
 );
 
@@ -318,8 +329,11 @@ pub(super) const WAITING_PARENT: Guard =
 
 pub(super) const NOTHING_TELLING: Guard = Guard::new("nothing-telling", "no argument agrees", |proposal| {
     let [from, to] = proposal.addresses();
-    let keeps_its_name =
-        type_of(proposal.to()).is_some() && from.resource == to.resource && !Words::of_names(&from).is_empty();
+    let renaming = proposal.renaming();
+    let is_respelled = renaming.gone.is_empty() && renaming.come.is_empty();
+    let keeps_its_name = type_of(proposal.to()).is_some()
+        && (from.resource == to.resource || is_respelled)
+        && !Words::of_names(&from).is_empty();
     let says_nothing = proposal.comparison.agreements.is_empty() && !keeps_its_name && is_nameless(proposal);
     (says_nothing && proposal.users().shared.is_none()).then_some((Force::Doubts, Detail::None))
 });

@@ -157,11 +157,34 @@ impl<'p> Proposal<'p> {
         })
     }
 
-    pub(super) fn defining_difference(&self) -> Option<&Difference> {
+    fn defining_differences(&self) -> impl Iterator<Item = &Difference> {
         let is_unruled = self.kind().is_none_or(|kind| !kind.is_fully_described());
-        self.comparison.changes().find(|own| {
-            self.is_defining(&own.path) || is_unruled && own.is_reference && own.likeness == Likeness::Different
+        self.comparison.changes().filter(move |own| {
+            self.is_defining(&own.path) && !self.is_setting(own)
+                || is_unruled && own.is_reference && own.likeness == Likeness::Different
         })
+    }
+
+    pub(super) fn defining_difference(&self) -> Option<&Difference> {
+        self.defining_differences().next()
+    }
+
+    /// An argument of a resource with a name that stays, which is only written otherwise and says nothing of where it is.
+    fn is_setting(&self, difference: &Difference) -> bool {
+        let path = &difference.path;
+        let is_elsewhere = |kind: &Kind<'_>| kind.identifies(path) || kind.is_logical() || is_place(path);
+        let is_optional = |kind: &Kind<'_>| difference.is_one_sided && !kind.forces_replacement(path);
+        difference.likeness == Likeness::Rewritten
+            && self.kind().is_some_and(|kind| {
+                !is_elsewhere(kind) && (is_optional(kind) || self.is_named() && !is_designation(path))
+            })
+    }
+
+    /// The code shows another value, not just another expression, in something that makes it what it is.
+    pub(super) fn is_surely_another(&self) -> bool {
+        let names = [&self.comparison.identity, &self.comparison.name].map(Agreement::difference);
+        let likenesses = names.into_iter().flatten().map(|(_, likeness)| likeness);
+        likenesses.chain(self.defining_differences().map(|own| own.likeness)).any(|own| own == Likeness::Different)
     }
 
     /// They may be one object with some settings changed.

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::blocks::block_between;
 use super::candidates::{candidates, last_name, telling_keys};
 use super::evidence::{STAGES, Stage};
-use super::guards::{Force, judge};
+use super::guards::{Force, has_same_keys, judge};
 use super::proposal::Proposal;
 use super::sides::{New, Old};
 use super::state::{Carrier, Pair, State};
@@ -17,6 +17,7 @@ use crate::address::Endpoint;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_equal: bool,
+    has_same_key_sources: bool,
     has_shared_user: bool,
     has_same_keys: bool,
     has_same_name: bool,
@@ -83,6 +84,7 @@ fn rank(proposal: &Proposal<'_>) -> Rank {
     let (from, to) = (proposal.place(), &proposal.to().address);
     Rank {
         is_equal: proposal.comparison.fits(),
+        has_same_key_sources: has_same_keys(proposal),
         has_shared_user: !proposal.is_named() && proposal.users().shared.is_some(),
         has_same_keys: telling_keys(from) == telling_keys(to) && is_same_kind_of_key(from, to),
         has_same_name: last_name(from) == last_name(to),

@@ -206,7 +206,11 @@ impl<'s> State<'s> {
             .collect();
         for (old, new) in landings {
             self.olds[old.0] = Status::Stays(new);
-            if self.news[new.0].is_open() {
+            // Among unknown keys there may be this one, or not.
+            let is_guess = sides.old[old.0].stands_for_many()
+                && matches!(sides.new[new.0].address.last_key(), InstanceKey::Text(_))
+                && !sides.new[new.0].stands_for_many();
+            if self.news[new.0].is_open() && !is_guess {
                 self.news[new.0] = Status::Stays(old);
             }
         }

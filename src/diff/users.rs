@@ -11,6 +11,8 @@ use crate::value::Text;
 
 /// How many terms are visited for one user.
 const MAX_VISITED: usize = 200_000;
+/// In how many places of one user a shared term, such as a local, is followed.
+const MAX_VISITS: usize = 4;
 /// How many pairs of unpaired users are compared for one pair.
 const MAX_COMPARED: usize = 1024;
 /// How many nameless users in a row are followed.
@@ -32,6 +34,9 @@ struct Use {
     is_listed: bool,
 }
 
+/// How often each term was met, by its address.
+type Visits = FxHashMap<usize, usize>;
+
 #[derive(Default)]
 pub(super) struct Uses {
     by_part: FxHashMap<PartId, Vec<Use>>,
@@ -46,6 +51,8 @@ pub(super) struct Tally {
     pub(super) shared: Option<User>,
     /// One that holds both, in other places, or that changes with the name.
     pub(super) altered: Option<User>,
+    /// One of those two stays, is paired or has a name. Otherwise each only vouches for the other.
+    pub(super) is_firm: bool,
     /// One that stays, and holds another part in that place.
     pub(super) repointed: Option<User>,
     /// Of the old part alone, and of the new part alone. Resources come before outputs.
@@ -64,23 +71,27 @@ impl Uses {
         let providers = providers.filter_map(|key| Some((User::Provider(key.0.clone()), side.provider(key)?)));
         let mut uses = Self::default();
         for (user, term) in parts.map(|id| (User::Part(id), side.body(id))).chain(outputs).chain(providers) {
-            let mut budget = MAX_VISITED;
-            uses.search(&term, &mut Use { user, slot: Vec::new(), is_listed: false }, &mut budget);
-            uses.is_incomplete |= budget == 0;
+            let mut visits = Visits::default();
+            uses.search(&term, &mut Use { user, slot: Vec::new(), is_listed: false }, &mut visits);
+            uses.is_incomplete |= visits.len() >= MAX_VISITED;
         }
         uses
     }
 
-    fn search(&mut self, term: &Term, at: &mut Use, budget: &mut usize) {
-        if !term.has_parts() || *budget == 0 {
+    fn search(&mut self, term: &Term, at: &mut Use, visits: &mut Visits) {
+        if !term.has_parts() || visits.len() >= MAX_VISITED {
             return;
         }
-        *budget -= 1;
+        let count = visits.entry(term.address()).or_default();
+        *count += 1;
+        if *count > MAX_VISITS && !matches!(term.form(), Form::Part(..)) {
+            return;
+        }
         let mut within = |label: Option<&str>, is_listed: bool, child: &Term| {
             let (length, was_listed) = (at.slot.len(), at.is_listed);
             at.slot.extend(label.map(Text::from));
             at.is_listed |= is_listed;
-            self.search(child, at, budget);
+            self.search(child, at, visits);
             at.slot.truncate(length);
             at.is_listed = was_listed;
         };
@@ -164,6 +175,7 @@ impl Tally {
             };
             matched[position] = true;
             let holds = news[position];
+            tally.is_firm |= successor.is_some() || is_named(proposal, &held[0].user, &holds[0].user);
             let is_in_place =
                 held.iter().any(|old| holds.iter().any(|new| old.slot == new.slot && !old.is_listed && !new.is_listed));
             let is_faithful = is_in_place && !changes_with_it(proposal, &held[0].user, &holds[0].user);
@@ -188,6 +200,11 @@ impl Tally {
     pub(super) fn is_unused(&self) -> bool {
         self.shared.is_none() && self.altered.is_none() && self.lost.is_empty() && self.gained.is_empty()
     }
+}
+
+fn is_named(proposal: &Proposal<'_>, old: &User, new: &User) -> bool {
+    let (User::Part(old), User::Part(new)) = (old, new) else { return true };
+    Proposal::assuming(proposal.state, Old(*old), New(*new), &proposal.assumptions()).is_named()
 }
 
 /// Whether a user that keeps its address is for someone else now: it has another name, or lost a word that the part did.
@@ -232,5 +249,5 @@ fn is_likely(parent: &Proposal<'_>, old: Old, new: New) -> bool {
     assumed.len() < MAX_DEPTH
         && user.is_plausible()
         && has_likely_parents()
-        && (user.is_named() || user.comparison.fits() && has_likely_users())
+        && (user.is_named() && user.defining_difference().is_none() || user.comparison.fits() && has_likely_users())
 }

@@ -4,6 +4,7 @@ use super::evaluate::Scope;
 use super::term::{Form, Operation, Term};
 use super::{Declaration, Evaluator, PartId, functions};
 use crate::address::{Endpoint, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
+use crate::catalog::CONVENTIONS;
 use crate::config::expr::{Access, Expr};
 use crate::config::{Module, ProviderKey};
 use crate::value::Text;
@@ -167,6 +168,12 @@ impl<'c> Evaluator<'c> {
             (_, Some((super::MIXED_FAMILY, [spelled, others]))) => Some(functions::index(spelled, key))
                 .filter(|own| key.as_text().is_some() && !own.is_invalid())
                 .unwrap_or_else(|| self.member(others, key)),
+            (_, Some((source, _)))
+                if let Some((name, value)) = key.as_text().and_then(|key| CONVENTIONS.usual_value(source, key)) =>
+            {
+                self.taken_as_usual.insert(name);
+                Term::text(value)
+            }
             _ => functions::index(term, key),
         }
     }
@@ -195,7 +202,9 @@ impl<'c> Evaluator<'c> {
         let calls = key.0.rsplit_once(':').map_or("", |(path, _)| path).split('.').skip(1).step_by(2);
         let module =
             calls.fold(ModuleInstance::root(), |module, name| module.child(Name::new(name), InstanceKey::None));
-        let settings = arguments.iter().filter(|(name, _)| !matches!(&***name, "alias" | "version"));
+        let settings = arguments
+            .iter()
+            .filter(|(name, _)| !matches!(&***name, "alias" | "version") && !CONVENTIONS.labels.end(name));
         Some(Term::map(settings.map(|(name, own)| (name.clone(), self.once(own, &module, None)))))
     }
 }

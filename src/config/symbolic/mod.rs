@@ -9,7 +9,7 @@ mod lookup;
 mod term;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
@@ -72,6 +72,8 @@ pub(crate) enum Assumed {
 
 pub(crate) struct Expansion<'c> {
     pub(crate) configuration: &'c Configuration,
+    /// The attributes of data sources whose usual values went into keys.
+    pub(crate) usual_in_keys: BTreeSet<&'static str>,
     parts: PerPart<Part<'c>>,
     ids: FxHashMap<Endpoint, PartId>,
     /// Behind a trait, as a cell that names `'c` would keep that lifetime from being shortened.
@@ -112,16 +114,28 @@ struct Evaluator<'c> {
     memo: FxHashMap<(ModuleInstance, Option<PartId>, *const Expr), Term>,
     variables: FxHashMap<(ModuleInstance, Text), Term>,
     bodies: FxHashMap<PartId, Term>,
+    taken_as_usual: BTreeSet<&'static str>,
     depth: usize,
     fuel: usize,
 }
 
 impl<'c> Expansion<'c> {
     pub(crate) fn new(configuration: &'c Configuration, assumed: BTreeMap<Text, Assumed>) -> Self {
-        let (ids, families, memo, variables, bodies) = Default::default();
+        let (ids, families, memo, variables, bodies, taken_as_usual) = Default::default();
         let parts = PerPart(Vec::new());
-        let mut evaluator =
-            Evaluator { configuration, assumed, parts, ids, families, memo, variables, bodies, depth: 0, fuel: FUEL };
+        let mut evaluator = Evaluator {
+            configuration,
+            assumed,
+            parts,
+            ids,
+            families,
+            memo,
+            variables,
+            bodies,
+            taken_as_usual,
+            depth: 0,
+            fuel: FUEL,
+        };
         evaluator.expand(&ModuleInstance::root());
         let mut next = 0;
         while let Some(address) = evaluator.parts.0.get(next).map(|part| part.address.clone()) {
@@ -132,6 +146,7 @@ impl<'c> Expansion<'c> {
         }
         Self {
             configuration,
+            usual_in_keys: evaluator.taken_as_usual.clone(),
             parts: evaluator.parts.clone(),
             ids: evaluator.ids.clone(),
             evaluator: Box::new(RefCell::new(evaluator)),

@@ -90,8 +90,12 @@ impl CodeReport<'_> {
             }));
             notices
                 .extend(module.renamed.iter().map(|(new, old)| format!("{} was {}", self.path(new), self.path(old))));
-            notices.extend(module.findings.unread.iter().map(|call| {
-                format!("{} is new or has another version, and what is in it was not compared; `terraform init` in both versions installs its code", self.name(id, call))
+            let unread: Vec<String> = module.findings.unread.iter().map(|call| self.name(id, call)).collect();
+            notices.extend((!unread.is_empty()).then(|| {
+                format!("not compared inside, as the code of one version is not here: {}; `terraform init` in both versions installs it", unread.join(", "))
+            }));
+            notices.extend(module.findings.assumed.iter().map(|name| {
+                format!("keys are spelled with the usual value of {name}; where it has another, only a plan finds their moves")
             }));
             notices.extend(
                 module
