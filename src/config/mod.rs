@@ -63,6 +63,8 @@ pub(crate) struct Module {
     pub(crate) calls: BTreeMap<Name, ModuleCall>,
     /// Their addresses are relative to the module.
     pub(crate) records: Vec<Record>,
+    /// Its files that do not parse, and hold only settings of the engine.
+    pub(crate) passed_over: Vec<PathBuf>,
     /// The backend's type, or `cloud`.
     backend: Option<Text>,
     /// What the engine evaluates before it reads a state: module sources and the backend's settings.

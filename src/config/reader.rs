@@ -6,9 +6,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::load::parse_folder;
 use super::{ConfigWarning, Configuration, Disk, Files, Installed, Module, syntax};
 use crate::plan::Dialect;
+
+const COMPARED_BLOCKS: [&str; 10] =
+    ["resource", "data", "module", "locals", "variable", "output", "provider", "moved", "removed", "import"];
 
 /// It parses each folder once.
 pub(crate) struct Reader<'f> {
@@ -42,6 +44,25 @@ impl<'f> Reader<'f> {
         Ok(Configuration { root, warnings: descent.warnings, ..Configuration::default() })
     }
 
+    /// A file that does not parse is passed over if it declares nothing that is compared, as with `versions.tf`.
+    fn parse(&self, files: &dyn Files, folder: &Path) -> Result<Module, ConfigWarning> {
+        let names = syntax::files_in(files, folder, self.dialect);
+        let mut module = Module { folder: Some(folder.to_owned()), ..Module::default() };
+        for file in &names {
+            let Err(cause) = module.declare(files, file) else { continue };
+            let matters = |text: String| {
+                let mut words =
+                    text.lines().filter_map(|line| line.split(['"', ' ', '\t', '{']).find(|word| !word.is_empty()));
+                !text.contains("terraform {") || words.any(|word| COMPARED_BLOCKS.contains(&word))
+            };
+            if syntax::read_from(files, file).map_or(true, matters) {
+                return Err(ConfigWarning::Unparsed { file: file.clone(), cause });
+            }
+            module.passed_over.push(file.clone());
+        }
+        if names.is_empty() { Err(ConfigWarning::Absent(folder.to_owned())) } else { Ok(module) }
+    }
+
     fn tree(
         &self,
         files: &dyn Files,
@@ -53,7 +74,7 @@ impl<'f> Reader<'f> {
         // A module that calls itself has no end, and the engines refuse it.
         let real = files.real(folder).filter(|real| !descent.folders.contains(real));
         let real = real.ok_or_else(|| ConfigWarning::Absent(folder.to_owned()))?;
-        let parse = || parse_folder(files, folder, self.dialect).map(Rc::new);
+        let parse = || self.parse(files, folder).map(Rc::new);
         let parsed = self.parsed.borrow_mut().entry(real.clone()).or_insert_with(parse).clone()?;
         let mut module = Module { home: is_editable.then(|| real.clone()), ..Module::clone(&parsed) };
         descent.folders.push(real);

@@ -113,7 +113,7 @@ pub(super) const OPEN_KEYS: Guard = Guard::new(
     "the keys come from the caller's data, so no block can be derived; a plan can",
     |proposal| {
         // Where the key itself gives the identity, one key is one object, whichever collection holds it.
-        let is_keyed_alike = || proposal.comparison.identity.is_same() && has_same_open_keys(proposal);
+        let is_keyed_alike = || has_same_open_keys(proposal) && proposal.is_defined_by_key();
         (!has_same_keys(proposal) && !is_keyed_alike()).then_some((Force::SpeaksAgainst, Detail::None))
     },
 );
@@ -247,7 +247,6 @@ pub(super) const KEY_EXCHANGED: Guard =
         if !is_nameless(proposal) || proposal.users().shared.is_some() {
             return None;
         }
-        let [from, to] = proposal.addresses();
         let texts = |own| sides::keys(own).filter(|key| matches!(key, InstanceKey::Text(_))).collect::<Vec<_>>();
         let (before, after) = (texts(proposal.place()), texts(&proposal.to().address));
         let changes_key =
@@ -256,7 +255,7 @@ pub(super) const KEY_EXCHANGED: Guard =
             return Some((Force::Doubts, Detail::None));
         }
         // One that keeps its own name and keys has only changed its module.
-        let keeps_its_name = type_of(proposal.to()).is_some() && from.resource == to.resource && before == after;
+        let keeps_its_name = proposal.keeps_its_name() && before == after;
         let twin = staying_twin(proposal).filter(|_| !keeps_its_name)?;
         Some((Force::Doubts, Detail::Part(without_open_keys(&proposal.state.sides.new[twin.0].address))))
     });
@@ -328,12 +327,7 @@ pub(super) const WAITING_PARENT: Guard =
     });
 
 pub(super) const NOTHING_TELLING: Guard = Guard::new("nothing-telling", "no argument agrees", |proposal| {
-    let [from, to] = proposal.addresses();
-    let renaming = proposal.renaming();
-    let is_respelled = renaming.gone.is_empty() && renaming.come.is_empty();
-    let keeps_its_name = type_of(proposal.to()).is_some()
-        && (from.resource == to.resource || is_respelled)
-        && !Words::of_names(&from).is_empty();
+    let keeps_its_name = proposal.keeps_its_name() && !Words::of_names(&proposal.addresses()[0]).is_empty();
     let says_nothing = proposal.comparison.agreements.is_empty() && !keeps_its_name && is_nameless(proposal);
     (says_nothing && proposal.users().shared.is_none()).then_some((Force::Doubts, Detail::None))
 });

@@ -76,6 +76,8 @@ pub(crate) struct ModuleDiff {
     pub(crate) inner: Vec<InnerModule>,
     /// The folders that were compared with one of another name, and that one.
     pub(crate) renamed: BTreeMap<PathBuf, PathBuf>,
+    /// The files that do not parse, and declare nothing that is compared.
+    pub(crate) passed_over: Vec<PathBuf>,
     /// The base has no such folder.
     pub(crate) is_new: bool,
     pub(crate) accepted: Vec<Acceptance>,
@@ -259,6 +261,12 @@ impl<'a> Differ<'a> {
             folder: task.folder.clone(),
             inner: inner.into_iter().map(with_instances).collect(),
             renamed: renamed.map(|(new, (old, _))| (new.to_path_buf(), self.base.place_of(old))).collect(),
+            passed_over: new
+                .modules()
+                .into_iter()
+                .flat_map(|(_, own)| &own.passed_over)
+                .filter_map(|file| Disk.real(file))
+                .collect(),
             is_new: old.root.folder.is_none(),
             accepted: directions.accepted.clone(),
             findings,

@@ -105,6 +105,25 @@ impl<'p> Proposal<'p> {
         Some([gone.clone(), address.come.iter().find(|word| values.come.contains(word))?.clone()])
     }
 
+    /// A resource that changes only its module, or how its name is spelled.
+    pub(super) fn keeps_its_name(&self) -> bool {
+        let ([from, to], renaming) = (self.addresses(), self.renaming());
+        self.kind().is_some() && (from.resource == to.resource || renaming.gone.is_empty() && renaming.come.is_empty())
+    }
+
+    /// Whether the instance's key goes into something that defines the object, and does so alike on both sides.
+    pub(super) fn is_defined_by_key(&self) -> bool {
+        let [body, _] = self.bodies();
+        let has_key = |path: &AttributePath| at(&body, path).is_some_and(|own| own.has_open_key());
+        match &self.comparison.identity {
+            Agreement::Same(paths) => paths.iter().any(has_key),
+            _ => {
+                let mut defining = self.comparison.agreements.iter().filter(|path| self.is_defining(path));
+                self.kind().is_some() && self.comparison.fits() && defining.any(has_key)
+            }
+        }
+    }
+
     pub(super) fn is_generated(&self) -> bool {
         self.state.sides.is_generated(self.to())
     }
@@ -176,7 +195,10 @@ impl<'p> Proposal<'p> {
         let is_optional = |kind: &Kind<'_>| difference.is_one_sided && !kind.forces_replacement(path);
         difference.likeness == Likeness::Rewritten
             && self.kind().is_some_and(|kind| {
-                !is_elsewhere(kind) && (is_optional(kind) || self.is_named() && !is_designation(path))
+                !is_elsewhere(kind)
+                    && (is_optional(kind)
+                        || !is_designation(path)
+                            && (self.is_named() || !self.is_generated() && self.anchor().is_some()))
             })
     }
 

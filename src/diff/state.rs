@@ -175,9 +175,16 @@ impl<'s> State<'s> {
             let mut block = self.sides.new_block(place).iter().copied();
             match has_open_key(place) {
                 true => block.find(|new| may_be_one(place, address(new))),
+                false if self.was_spelled_beside_open_keys(place) => None,
                 false => block.take_while(|new| has_open_key(address(new))).find(|new| may_be_one(place, address(new))),
             }
         })
+    }
+
+    /// Such a key was the code's own, so the caller's data does not hold it.
+    fn was_spelled_beside_open_keys(&self, place: &Endpoint) -> bool {
+        let had = |address: &Endpoint| self.sides.old.find(address).is_some();
+        had(place) && had(&place.with_last_key(InstanceKey::open_text()))
     }
 
     /// The engines move a resource between no key and `[0]` by themselves, unless a block names it or moves its module.

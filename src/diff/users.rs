@@ -175,7 +175,7 @@ impl Tally {
             };
             matched[position] = true;
             let holds = news[position];
-            tally.is_firm |= successor.is_some() || is_named(proposal, &held[0].user, &holds[0].user);
+            tally.is_firm |= successor.is_some() || has_own_name(proposal, &held[0].user, &holds[0].user);
             let is_in_place =
                 held.iter().any(|old| holds.iter().any(|new| old.slot == new.slot && !old.is_listed && !new.is_listed));
             let is_faithful = is_in_place && !changes_with_it(proposal, &held[0].user, &holds[0].user);
@@ -202,9 +202,9 @@ impl Tally {
     }
 }
 
-fn is_named(proposal: &Proposal<'_>, old: &User, new: &User) -> bool {
+fn has_own_name(proposal: &Proposal<'_>, old: &User, new: &User) -> bool {
     let (User::Part(old), User::Part(new)) = (old, new) else { return true };
-    Proposal::assuming(proposal.state, Old(*old), New(*new), &proposal.assumptions()).is_named()
+    Proposal::assuming(proposal.state, Old(*old), New(*new), &proposal.assumptions()).comparison.name.is_same()
 }
 
 /// Whether a user that keeps its address is for someone else now: it has another name, or lost a word that the part did.

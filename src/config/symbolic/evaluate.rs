@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::keys::Members;
+use super::keys::{self, Members};
 use super::term::{Form, Operation, Term};
 use super::{Evaluator, Repeated, functions};
 use crate::address::ModuleInstance;
@@ -145,7 +145,8 @@ impl<'c> Evaluator<'c> {
             _ => match Some(Members::of(&collection)).filter(|own| own.open.is_empty() && has_text_keys(&collection)) {
                 Some(members) => (Term::call("contains", [collection.clone()]), keyed(&members.spelled)),
                 None => {
-                    let element = [0, 1].map(|role| bound(scope, &collection, role));
+                    let value = keys::listed_object(&collection).cloned();
+                    let element = [bound(scope, &collection, 0), value.unwrap_or_else(|| bound(scope, &collection, 1))];
                     let [condition, key, value] = self.evaluate_round(each, element, scope);
                     return Term::of(Operation::For, [collection, condition, key, value]);
                 }

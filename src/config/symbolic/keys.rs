@@ -97,9 +97,22 @@ impl Members {
 }
 
 /// Whether it is the key (0) or the value (1) of a loop over the source.
-fn is_bound(term: &Term, source: &Term, wanted: usize) -> bool {
+pub(super) fn is_bound(term: &Term, source: &Term, wanted: usize) -> bool {
     matches!(term.form(), Form::Compound(Operation::Bound(_), operands)
         if operands[0].address() == source.address() && operands[1].shape() == Term::number(wanted).shape())
+}
+
+/// The object that each item is, in a list that loops over unknown collections make, flattened or not.
+pub(super) fn listed_object(list: &Term) -> Option<&Term> {
+    fn item(term: &Term, is_flat: bool) -> Option<&Term> {
+        match (term.operands_of(&Operation::For), term.as_call()) {
+            (Some([_, _, key, value]), _) if key.is_null() && value.entries().is_some() => Some(value),
+            (Some([_, _, key, value]), _) if key.is_null() && is_flat => item(value, true),
+            (_, Some(("flatten", [inner]))) => item(inner, true),
+            _ => None,
+        }
+    }
+    item(list, false)
 }
 
 /// What decides the keys of a collection, without its values.

@@ -1,8 +1,10 @@
 //! What names stand for: variables, locals, resources, data sources, module outputs, `each` and `count`.
 
+use rustc_hash::FxHashMap;
+
 use super::evaluate::Scope;
 use super::term::{Form, Operation, Term};
-use super::{Declaration, Evaluator, PartId, functions};
+use super::{Declaration, Evaluator, PartId, functions, keys};
 use crate::address::{Endpoint, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
 use crate::catalog::CONVENTIONS;
 use crate::config::expr::{Access, Expr};
@@ -164,6 +166,11 @@ impl<'c> Evaluator<'c> {
                 }
                 _ => functions::index(term, key),
             },
+            // A loop that keeps the keys gives, for one of them, its body for that key.
+            (Form::Compound(Operation::For, operands), _) if keys::is_bound(&operands[2], &operands[0], 0) => {
+                let element = [key.clone(), self.member(&operands[0], key)];
+                self.unbind(&operands[3], &operands[2], &element, &mut FxHashMap::default())
+            }
             // The instances whose keys are spelled out, beside the part that stands for the others.
             (_, Some((super::MIXED_FAMILY, [spelled, others]))) => Some(functions::index(spelled, key))
                 .filter(|own| key.as_text().is_some() && !own.is_invalid())
@@ -176,6 +183,34 @@ impl<'c> Evaluator<'c> {
             }
             _ => functions::index(term, key),
         }
+    }
+
+    /// Puts a key and a value in place of those of the loop whose key is `bound`.
+    fn unbind(&mut self, term: &Term, bound: &Term, element: &[Term; 2], done: &mut FxHashMap<usize, Term>) -> Term {
+        if let Some(known) = done.get(&term.address()) {
+            return known.clone();
+        }
+        let Form::Compound(level, own) = bound.form() else { return term.clone() };
+        let role =
+            [0, 1].into_iter().find(|role| term.operands_of(level).is_some() && keys::is_bound(term, &own[0], *role));
+        let result = match (role, term.form()) {
+            _ if !self.spend(1) => Term::new(Form::Unknown),
+            (Some(role), _) => element[role].clone(),
+            (None, form) => {
+                let children: Vec<Term> =
+                    form.children().map(|child| self.unbind(child, bound, element, done)).collect();
+                match (form, children.as_slice()) {
+                    _ if form.children().map(Term::address).eq(children.iter().map(Term::address)) => term.clone(),
+                    (Form::Map(entries), _) => Term::map(entries.keys().cloned().zip(children)),
+                    (Form::Compound(Operation::Index, _), [collection, key]) => self.member(collection, key),
+                    (Form::Compound(Operation::Template, _), pieces) => functions::template(pieces),
+                    (Form::Compound(operation, _), _) => Term::of(operation.clone(), children),
+                    _ => term.clone(),
+                }
+            }
+        };
+        done.insert(term.address(), result.clone());
+        result
     }
 
     /// An argument that the code surely sets is its own value, so `aws_iam_role.ci.name` equals `"ci"`.

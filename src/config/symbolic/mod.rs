@@ -315,8 +315,14 @@ impl<'c> Evaluator<'c> {
                     (members.spelled, members.open) = (BTreeMap::new(), vec![collection.clone()]);
                 }
                 let others = members.rest().map(|rest| {
-                    let value =
-                        if keys::is_set(&collection) { key_term.clone() } else { self.member(&rest, &key_term) };
+                    let value = match rest.operands_of(&Operation::For) {
+                        _ if keys::is_set(&collection) => key_term.clone(),
+                        // The keys are made from the items, so the item stands for each of them.
+                        Some([source, _, key, value]) if !key.is_null() && !keys::is_bound(key, source, 0) => {
+                            value.clone()
+                        }
+                        _ => self.member(&rest, &key_term),
+                    };
                     Repeated { key: InstanceKey::open_text(), key_term, value, sources: Some(members.keys()) }
                 });
                 let spelled = |(key, value): (Text, Term)| Repeated {

@@ -19,6 +19,7 @@ struct Node {
     shape: u64,
     depth: usize,
     has_parts: bool,
+    has_open_key: bool,
     is_sure: bool,
 }
 
@@ -72,7 +73,9 @@ impl Term {
         }
         let (mut depth, mut has_parts) = (0, matches!(form, Form::Part(..)));
         let mut is_sure = !matches!(form, Form::Invalid | Form::Unknown);
+        let mut has_open_key = matches!(form, Form::Compound(Operation::Key(_), _));
         for child in form.children() {
+            has_open_key |= child.0.has_open_key;
             is_sure &= child.0.is_sure;
             child.0.shape.hash(&mut hasher);
             (depth, has_parts) = (depth.max(child.0.depth + 1), has_parts || child.0.has_parts);
@@ -80,7 +83,7 @@ impl Term {
         if depth > MAX_DEPTH {
             return Self::new(Form::Unknown);
         }
-        Self(Rc::new(Node { form, shape: hasher.finish(), depth, has_parts, is_sure }))
+        Self(Rc::new(Node { form, shape: hasher.finish(), depth, has_parts, has_open_key, is_sure }))
     }
 
     pub(super) fn of(operation: Operation, operands: impl Into<Vec<Self>>) -> Self {
@@ -140,6 +143,10 @@ impl Term {
 
     pub(crate) fn has_parts(&self) -> bool {
         self.0.has_parts
+    }
+
+    pub(crate) fn has_open_key(&self) -> bool {
+        self.0.has_open_key
     }
 
     /// Whether all of it was worked out. Otherwise it equals nothing.

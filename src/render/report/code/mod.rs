@@ -90,6 +90,12 @@ impl CodeReport<'_> {
             }));
             notices
                 .extend(module.renamed.iter().map(|(new, old)| format!("{} was {}", self.path(new), self.path(old))));
+            notices.extend(module.passed_over.iter().map(|file| {
+                format!(
+                    "{} does not parse, but declares nothing that is compared; `terraform validate` says more",
+                    self.path(file)
+                )
+            }));
             let unread: Vec<String> = module.findings.unread.iter().map(|call| self.name(id, call)).collect();
             notices.extend((!unread.is_empty()).then(|| {
                 format!("not compared inside, as the code of one version is not here: {}; `terraform init` in both versions installs it", unread.join(", "))
