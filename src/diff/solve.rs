@@ -9,7 +9,7 @@ use super::candidates::{candidates, last_name, telling_keys};
 use super::evidence::{STAGES, Stage};
 use super::guards::{Force, has_same_keys, judge};
 use super::proposal::Proposal;
-use super::sides::{New, Old};
+use super::sides::{New, Old, is_named_by};
 use super::state::{Carrier, Pair, State};
 use crate::address::Endpoint;
 
@@ -54,10 +54,11 @@ fn join(state: &mut State<'_>, calls: Vec<Pair>) {
             Err(_) => {}
         }
     }
-    if !carriers.is_empty() && !state.carry(&carriers) {
+    let holds_others = |outer: &Carrier| state.carriers.iter().any(|own| is_named_by(&own.from, &outer.from));
+    if carriers.iter().any(holds_others) || !carriers.is_empty() && !state.carry(&carriers) {
         for carrier in carriers {
             // Nothing in an unread module can move by itself, so the report must say what stands in the way.
-            if !state.carry(std::slice::from_ref(&carrier)) && state.sides.old[carrier.pair.old.0].is_unread() {
+            if !state.carry_first(&carrier) && state.sides.old[carrier.pair.old.0].is_unread() {
                 state.pair(carrier.pair);
             }
         }

@@ -10,7 +10,7 @@ use super::users::Uses;
 use crate::address::{Endpoint, InstanceKey, ModuleInstance, ModuleStep};
 use crate::config::symbolic::PerPart;
 use crate::config::{Configuration, MovedBlock};
-use crate::moves::{Mentions, Statement, simulate};
+use crate::moves::{Mentions, Statement, rebased, simulate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Status<T> {
@@ -164,6 +164,27 @@ impl<'s> State<'s> {
             self.places = places;
             self.carriers.extend_from_slice(carriers);
             self.review();
+        }
+        holds
+    }
+
+    /// Takes a block for a module in which other blocks start. Those then start where this one ends, if they are still needed.
+    pub(super) fn carry_first(&mut self, outer: &Carrier) -> bool {
+        let (Endpoint::Module(from), Endpoint::Module(to)) = (&outer.block.from, &outer.block.to) else { return false };
+        let follow = |own: &Carrier| match own.pair.evidence != Evidence::Given && sides::lies_in(&own.from, from) {
+            true => {
+                let [start, place] =
+                    [&own.block.from, &own.from].map(|own| rebased(own, from.steps().len(), to.steps()));
+                let block = MovedBlock { from: start, to: own.block.to.clone() };
+                (block.from != block.to).then(|| Carrier { pair: own.pair.clone(), block, from: place })
+            }
+            false => Some(own.clone()),
+        };
+        let following = self.carriers.iter().filter_map(follow).collect();
+        let earlier = std::mem::replace(&mut self.carriers, following);
+        let holds = self.carry(std::slice::from_ref(outer));
+        if !holds {
+            self.carriers = earlier;
         }
         holds
     }
