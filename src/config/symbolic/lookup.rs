@@ -181,7 +181,7 @@ impl<'c> Evaluator<'c> {
                 self.taken_as_usual.insert(name);
                 Term::text(value)
             }
-            _ => functions::index(term, key),
+            _ => self.own_value(functions::index(term, key)),
         }
     }
 
@@ -213,22 +213,34 @@ impl<'c> Evaluator<'c> {
         result
     }
 
-    /// An argument that the code surely sets is its own value, so `aws_iam_role.ci.name` equals `"ci"`.
     fn attribute(&mut self, id: PartId, part: &Term, key: &Term) -> Term {
-        let (address, declaration) = (self.parts[id].address.clone(), self.parts[id].declaration);
-        let found = key.as_text().and_then(|name| match (&address, declaration) {
-            (Endpoint::Module(module), _) => {
-                let output = self.declared(module)?.outputs.get(name);
-                Some(output.map_or_else(|| Term::new(Form::Invalid), |output| self.once(output, module, None)))
+        let reference = Term::of(Operation::Index, [part.clone(), key.clone()]);
+        match (self.parts[id].address.clone(), key.as_text()) {
+            (Endpoint::Module(module), Some(name)) if let Some(declared) = self.declared(&module) => {
+                let output = declared.outputs.get(name);
+                output.map_or_else(|| Term::new(Form::Invalid), |output| self.once(output, &module, None))
             }
-            (Endpoint::Resource(address), Declaration::Resource(_, block)) => {
-                let argument = self.once(block.arguments.get(name)?, &address.module, Some(id));
-                let is_set = matches!(argument.form(), Form::Compound(Operation::Template | Operation::Variable(_), _));
-                (is_set || argument.as_text().is_some()).then_some(argument)
-            }
-            _ => None,
-        });
-        found.unwrap_or_else(|| Term::of(Operation::Index, [part.clone(), key.clone()]))
+            _ => self.own_value(reference),
+        }
+    }
+
+    /// An argument that the code surely sets is its own value, so `aws_iam_role.ci.name` equals `"ci"`.
+    fn own_value(&mut self, reference: Term) -> Term {
+        let is_set = |own: &Term| {
+            own.as_text().is_some()
+                || matches!(own.form(), Form::Compound(Operation::Template | Operation::Variable(_), _))
+        };
+        self.argument_behind(&reference).filter(is_set).unwrap_or(reference)
+    }
+
+    /// What the code gives for a reference to a resource, down to `metadata[0].name`.
+    fn argument_behind(&mut self, reference: &Term) -> Option<Term> {
+        let [object, key] = reference.operands_of(&Operation::Index)? else { return None };
+        let Form::Part(id, _) = object.form() else {
+            return Some(functions::index(&self.argument_behind(object)?, key));
+        };
+        let Declaration::Resource(_, block) = self.parts[*id].declaration else { return None };
+        Some(self.once(block.arguments.get(key.as_text()?)?, &self.parts[*id].address.container(), Some(*id)))
     }
 
     /// The settings of a provider configuration, unless a caller supplies it.
