@@ -42,6 +42,7 @@ pub(crate) struct Conventions {
     pub(crate) every_port: EveryPort,
     pub(crate) dns: Dns,
     usual_values: BTreeMap<Text, Text>,
+    echoed_settings: BTreeMap<Text, AttributePath>,
 }
 
 #[derive(Deserialize)]
@@ -90,6 +91,13 @@ impl Words {
 }
 
 impl Conventions {
+    /// The attributes of a data source that repeat a setting of its provider, each with that setting.
+    pub(crate) fn echoed_settings<'a>(&'a self, source: &'a str) -> impl Iterator<Item = (&'a str, &'a AttributePath)> {
+        self.echoed_settings
+            .iter()
+            .filter_map(move |(name, path)| Some((name.strip_prefix(source)?.strip_prefix('.')?, path)))
+    }
+
     /// The full name of a data source's attribute, and its value nearly everywhere.
     pub(crate) fn usual_value(&self, source: &str, attribute: &str) -> Option<(&str, &str)> {
         let mut all = self.usual_values.iter().map(|(name, value)| (&**name, &**value));

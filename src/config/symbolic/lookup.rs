@@ -171,8 +171,7 @@ impl<'c> Evaluator<'c> {
                 let element = [key.clone(), self.member(&operands[0], key)];
                 self.unbind(&operands[3], &operands[2], &element, &mut FxHashMap::default())
             }
-            // The instances whose keys are spelled out, beside the part that stands for the others.
-            (_, Some((super::MIXED_FAMILY, [spelled, others]))) => Some(functions::index(spelled, key))
+            (_, Some((super::PARTLY_SPELLED, [spelled, others]))) => Some(functions::index(spelled, key))
                 .filter(|own| key.as_text().is_some() && !own.is_invalid())
                 .unwrap_or_else(|| self.member(others, key)),
             (_, Some((source, _)))
@@ -249,9 +248,7 @@ impl<'c> Evaluator<'c> {
         let calls = key.0.rsplit_once(':').map_or("", |(path, _)| path).split('.').skip(1).step_by(2);
         let module =
             calls.fold(ModuleInstance::root(), |module, name| module.child(Name::new(name), InstanceKey::None));
-        let settings = arguments
-            .iter()
-            .filter(|(name, _)| !matches!(&***name, "alias" | "version") && !CONVENTIONS.labels.end(name));
+        let settings = arguments.iter().filter(|(name, _)| !matches!(&***name, "alias" | "version"));
         Some(Term::map(settings.map(|(name, own)| (name.clone(), self.once(own, &module, None)))))
     }
 }

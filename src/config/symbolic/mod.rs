@@ -2,6 +2,7 @@
 //!
 //! The root module's variables stay open, so what holds here holds for every caller and every state.
 
+mod data_source;
 mod evaluate;
 mod functions;
 mod keys;
@@ -29,7 +30,8 @@ const FUEL: usize = 2_000_000;
 const MAX_INSTANCES: usize = 10_000;
 /// How many conditions in a `count` are opened.
 const MAX_CONDITIONS: usize = 12;
-const MIXED_FAMILY: &str = "instances";
+/// A map of what is spelled out, and a term that stands for the other keys.
+const PARTLY_SPELLED: &str = "partly spelled";
 
 /// A part's position in its expansion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -277,7 +279,7 @@ impl<'c> Evaluator<'c> {
                 }
                 match (others, repetition) {
                     (Some(others), _) if spelled.is_empty() => others,
-                    (Some(others), _) => Term::call(MIXED_FAMILY, [Term::map(spelled), others]),
+                    (Some(others), _) => Term::call(PARTLY_SPELLED, [Term::map(spelled), others]),
                     (None, Repetition::Count(_)) => Term::list(spelled.into_iter().map(|(_, term)| term)),
                     (None, _) => Term::map(spelled),
                 }
@@ -336,17 +338,14 @@ impl<'c> Evaluator<'c> {
         }
     }
 
-    /// A data source is no part: it is known by what it asks for, whatever it is called.
     fn instance(&mut self, module: &ModuleInstance, declaration: Declaration<'c>, instance: Option<Repeated>) -> Term {
         let key = instance.as_ref().map_or(InstanceKey::None, |own| own.key.clone());
         let (address, kind) = match declaration {
             Declaration::Resource(resource, block) if resource.mode != Mode::Managed => {
                 let mut scope = Scope::new(module, instance.as_ref());
                 let arguments = Term::map(self.arguments(declaration, |it, own| it.evaluate(own, &mut scope)));
-                let provider =
-                    block.provider.as_ref().map(|key| self.provider(key).unwrap_or_else(|| Term::text(&key.0)));
-                let operands = [arguments].into_iter().chain(provider).chain(instance.and_then(|own| own.sources));
-                return Term::call(&format!("data.{}", resource.resource_type), operands.collect::<Vec<Term>>());
+                let sources = instance.and_then(|own| own.sources);
+                return self.data_source(resource, block, arguments, sources);
             }
             Declaration::Resource(resource, _) => {
                 let address = InstanceAddress { module: module.clone(), resource: resource.clone(), key };
