@@ -35,6 +35,8 @@ pub(crate) struct Findings {
     pub(crate) moved: usize,
     /// Calls that are new or changed, and whose code is not at hand on some side.
     pub(crate) unread: Vec<Endpoint>,
+    /// Those of them that keep their name, and call another package.
+    pub(crate) repackaged: Vec<Endpoint>,
     pub(crate) unused_pairs: Vec<MovedBlock>,
     /// The attributes of data sources that were taken to have their usual value in the keys that move.
     pub(crate) assumed: Vec<&'static str>,
@@ -137,6 +139,7 @@ impl Findings {
             additions: leaves().filter(|new| state.new_side(*new).is_open()).count() + refused.len() + moved,
             moved,
             unread: unread(state),
+            repackaged: repackaged(state),
             unused_pairs: Vec::new(),
         }
     }
@@ -309,4 +312,14 @@ fn unread(state: &State<'_>) -> Vec<Endpoint> {
     };
     let calls = sides.news().filter(is_unseen).map(|new| sides::without_keys(&sides.new[new.0].address));
     calls.collect::<BTreeSet<Endpoint>>().into_iter().collect()
+}
+
+fn repackaged(state: &State<'_>) -> Vec<Endpoint> {
+    let sides = state.sides;
+    let changed = sides.olds().filter_map(|old| {
+        let (from, to) = (&sides.old[old.0], &sides.new[state.old(old).partner()?.0]);
+        let is_another = (from.is_unread() || to.is_unread()) && call_of(from)?.package() != call_of(to)?.package();
+        is_another.then(|| sides::without_keys(&to.address))
+    });
+    changed.collect::<BTreeSet<Endpoint>>().into_iter().collect()
 }

@@ -1,5 +1,7 @@
 //! The reasons to refuse a pair, as far as the code shows them. They have the ids of the guards for plans.
 
+use std::collections::BTreeSet;
+
 use super::compare::Likeness;
 use super::evidence::{self, Consumer};
 use super::proposal::Proposal;
@@ -9,6 +11,7 @@ use super::state::Status;
 use super::users::User;
 use crate::address::{Endpoint, InstanceKey};
 use crate::catalog::CONVENTIONS;
+use crate::config::symbolic::Term;
 use crate::value::{AttributePath, Text};
 use crate::words::{Words, next_generation};
 
@@ -112,11 +115,20 @@ pub(super) const OPEN_KEYS: Guard = Guard::new(
     "open-keys",
     "the keys come from the caller's data, so no block can be derived; a plan can",
     |proposal| {
-        // Where the key itself gives the identity, one key is one object, whichever collection holds it.
-        let is_keyed_alike = || has_same_open_keys(proposal) && proposal.is_defined_by_key();
+        // Where the key itself gives the identity, one key is one object, however the collection is built.
+        let is_keyed_alike =
+            || has_same_open_keys(proposal) && proposal.is_defined_by_key() && keeps_its_variables(proposal);
         (!has_same_keys(proposal) && !is_keyed_alike()).then_some((Force::SpeaksAgainst, Detail::None))
     },
 );
+
+/// Whether the new keys come from all the variables that the old ones did.
+fn keeps_its_variables(proposal: &Proposal<'_>) -> bool {
+    let sides = proposal.state.sides;
+    let (before, after) = (sides.old.key_sources(proposal.old.0), sides.new.key_sources(proposal.new.0));
+    let [before, after] = [&before, &after].map(|own| own.iter().flat_map(Term::variables).collect::<BTreeSet<&str>>());
+    !before.is_empty() && before.is_subset(&after)
+}
 
 fn has_same_open_keys(proposal: &Proposal<'_>) -> bool {
     let open = |address| sides::keys(address).filter(|key| key.is_open());
@@ -129,7 +141,7 @@ pub(super) fn has_same_keys(proposal: &Proposal<'_>) -> bool {
     let (before, after) = (sides.old.key_sources(proposal.old.0), sides.new.key_sources(proposal.new.0));
     let mut comparer = super::compare::Comparer::new(proposal.state, &[]);
     // Where further collections join, the old keys are still there.
-    let mut is_kept = |old: &_, all: &crate::config::symbolic::Term| {
+    let mut is_kept = |old: &_, all: &Term| {
         all.items().into_iter().flatten().any(|new| comparer.terms(old, new) < Likeness::Rewritten)
     };
     has_same_open_keys(proposal)
@@ -180,7 +192,10 @@ pub(super) const RELABELLED: Guard =
 
 pub(super) const BLUE_GREEN: Guard =
     Guard::new("blue-green", "the word that changed in the address changed in the arguments too", |proposal| {
-        Some((Force::Doubts, Detail::Words(proposal.echo_in(&proposal.bodies())?)))
+        let sides = proposal.state.sides;
+        let counts = || sides.old.count(proposal.old.0).zip(sides.new.count(proposal.new.0));
+        let in_count = || proposal.echo_in(&counts().filter(|_| is_nameless(proposal))?.into());
+        Some((Force::Doubts, Detail::Words(proposal.echo_in(&proposal.bodies()).or_else(in_count)?)))
     });
 
 /// A module whose paired contents name it is as good as named.
@@ -222,7 +237,8 @@ const UNRELATED_USERS: Guard = Guard::new(
         let is_shared = tally.shared.is_some() || tally.altered.is_some();
         let is_clear = match (is_generated, is_shared) {
             (true, true) => !tally.is_exchanged(),
-            (true, false) => tally.is_unused(),
+            // Only its name says whose an unused secret is.
+            (true, false) => tally.is_unused() && !(proposal.holds_a_secret() && proposal.exchanges_words()),
             (false, true) => tally.is_firm || !tally.is_exchanged(),
             (false, false) => tally.lost.is_empty() || tally.gained.is_empty() || proposal.anchor().is_some(),
         };
@@ -235,10 +251,8 @@ const UNRELATED_USERS: Guard = Guard::new(
 const OTHER_KEY: Guard =
     Guard::new("other-key", "it was held under a key or name that is not shown to stay", |proposal| {
         let tally = (proposal.is_generated() && is_nameless(proposal)).then(|| proposal.users())?;
-        let renaming = proposal.renaming();
         // In a list, a name that stays says which one it is.
-        let is_renamed = !renaming.gone.is_empty() && !renaming.come.is_empty();
-        let user = tally.altered.as_ref().filter(|_| is_renamed && tally.shared.is_none())?;
+        let user = tally.altered.as_ref().filter(|_| proposal.exchanges_words() && tally.shared.is_none())?;
         Some((Force::Doubts, Detail::Users { lost: Some(Consumer::of(user, &proposal.state.sides.new)), gained: None }))
     });
 

@@ -97,7 +97,7 @@ impl<'p> Proposal<'p> {
         }
         let [before, after] = terms.each_ref().map(|term| {
             let mut words = Words::default();
-            term.for_each_text(&mut |text| words.add(text));
+            term.texts().for_each(|text| words.add(text));
             words
         });
         let values = before.to(&after);
@@ -122,6 +122,16 @@ impl<'p> Proposal<'p> {
                 self.kind().is_some() && self.comparison.fits() && defining.any(has_key)
             }
         }
+    }
+
+    /// Its address loses a word and gains another.
+    pub(super) fn exchanges_words(&self) -> bool {
+        let renaming = self.renaming();
+        !renaming.gone.is_empty() && !renaming.come.is_empty()
+    }
+
+    pub(super) fn holds_a_secret(&self) -> bool {
+        self.kind().and_then(|kind| kind.facts).is_some_and(|facts| !facts.sensitive.is_empty())
     }
 
     pub(super) fn is_generated(&self) -> bool {
@@ -160,6 +170,12 @@ impl<'p> Proposal<'p> {
         let (mut comparer, bodies) = (Comparer::new(self.state, self.assumed), self.bodies());
         let agreements = anchors.map(|paths| comparer.agreement(paths, &bodies, self.kind()));
         [self.comparison.name.clone()].into_iter().chain(agreements).find_map(|own| match own {
+            // Any number of objects may share a prefix.
+            Agreement::Same(paths)
+                if paths == [CONVENTIONS.generated_name.prefix.clone()] && self.exchanges_words() =>
+            {
+                None
+            }
             Agreement::Same(paths) => Some(paths),
             _ => None,
         })

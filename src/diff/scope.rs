@@ -23,7 +23,10 @@ impl Comparer<'_> {
                 kind.zip(keys).map(|(kind, keys)| self.of_resources(kind, keys.into(), bodies)).unwrap_or_default()
             }
             (Declaration::Call(_, from), Declaration::Call(_, to)) => {
-                let passed = from.providers.keys().chain(to.providers.keys()).flat_map(|name| {
+                // A module takes its caller's default configurations, unless the call passes some.
+                let defaults = sides.new.configuration.provider_keys().map(|key| &key.0);
+                let inherited = defaults.filter(|name| !name.contains('.') && to.providers.is_empty());
+                let passed = from.providers.keys().chain(to.providers.keys()).chain(inherited).flat_map(|name| {
                     let [a, b] =
                         [from, to].map(|call| call.providers.get(name).cloned().unwrap_or(ProviderKey(name.clone())));
                     let rules = sides.catalog.provider_named(b.family()).map(|own| own.scope.iter().collect());
@@ -70,31 +73,36 @@ impl Comparer<'_> {
             .map(|(side, key)| side.provider(key).filter(|settings| is_own(key, settings)));
         let is_one = keys[0] == keys[1];
         let is_open = !is_one && settings.iter().any(Option::is_none);
+        // One configuration may be edited. It is only rewritten if objects stay under it, or if a caller supplies it now.
+        let is_edited = settings[0].as_ref().map(Term::shape) != settings[1].as_ref().map(Term::shape);
+        let is_kept =
+            is_one && (!is_edited || settings.iter().any(Option::is_none) || self.state.keeps_an_object_under(keys[0]));
+        let lenient =
+            |likeness: Likeness| if is_kept && likeness < Likeness::Different { Likeness::Same } else { likeness };
         let Some(rules) = rules else {
-            let likeness = if is_one {
-                Likeness::Same
-            } else if is_open {
-                Likeness::Rewritten
-            } else {
-                self.optional(settings)
-            };
-            return vec![(likeness.min(Likeness::Rewritten), ANY_SCOPE.into())];
+            let likeness = if is_open { Likeness::Rewritten } else { self.optional(settings) };
+            return vec![(lenient(likeness.min(Likeness::Rewritten)), ANY_SCOPE.into())];
         };
         let mut compare = |rule: &ScopeRule| {
             let own = bodies.map(|body| at(body?, &AttributePath::of_attribute(rule.attribute.as_ref()?)));
             let setting = |side: usize, path: &AttributePath| at(settings[side].as_ref()?, path);
             let spelled = [0, 1]
                 .map(|side| own[side].clone().or_else(|| rule.settings.iter().find_map(|path| setting(side, path))));
-            match &own {
-                [None, None] if is_one => Likeness::Same,
+            let likeness = match &own {
                 [None, _] | [_, None] if is_open => Likeness::Rewritten,
                 _ if spelled.iter().any(Option::is_some) => self.optional(spelled),
                 _ => {
                     let selectors = rule.selectors.iter().map(AttributePath::of_attribute);
                     let each = selectors.map(|path| self.optional([0, 1].map(|side| setting(side, &path))));
-                    each.max().unwrap_or(Likeness::Same)
+                    // Another profile or role may well lead to the same account.
+                    each.max().unwrap_or(Likeness::Same).min(if is_kept {
+                        Likeness::Rewritten
+                    } else {
+                        Likeness::Different
+                    })
                 }
-            }
+            };
+            if own.iter().all(Option::is_none) { lenient(likeness) } else { likeness }
         };
         rules.into_iter().map(|rule| (compare(rule), rule.name.clone())).collect()
     }

@@ -8,8 +8,8 @@ use super::evidence::Evidence;
 use super::sides::{self, New, Old, Sides, as_instance, from_instance, has_open_key, is_named_by, may_be_one};
 use super::users::Uses;
 use crate::address::{Endpoint, InstanceKey, ModuleInstance, ModuleStep};
-use crate::config::symbolic::PerPart;
-use crate::config::{Configuration, MovedBlock};
+use crate::config::symbolic::{Declaration, PerPart};
+use crate::config::{Configuration, MovedBlock, ProviderKey};
 use crate::moves::{Mentions, Statement, rebased, simulate};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +117,18 @@ impl<'s> State<'s> {
     /// Of the old code and of the new. Finding them evaluates all of both.
     pub(super) fn uses(&self) -> &[Uses; 2] {
         self.uses.get_or_init(|| [&self.sides.old, &self.sides.new].map(Uses::new))
+    }
+
+    /// Whether a resource under the provider configuration keeps its address, or a module whose code is not at hand.
+    pub(super) fn keeps_an_object_under(&self, key: &ProviderKey) -> bool {
+        self.sides.olds().any(|old| {
+            let part = &self.sides.old[old.0];
+            let is_under = match part.declaration {
+                Declaration::Resource(_, block) => block.provider.as_ref() == Some(key),
+                Declaration::Call(_, call) => part.is_unread() && call.providers.values().any(|own| own == key),
+            };
+            is_under && self.sides.new.find(&part.address).is_some()
+        })
     }
 
     pub(super) fn is_kept_apart(&self, address: &Endpoint) -> bool {

@@ -84,6 +84,7 @@ pub(crate) struct Expansion<'c> {
 
 enum Query<'q> {
     Body(PartId),
+    Count(PartId),
     Outputs,
     Provider(&'q ProviderKey),
 }
@@ -98,6 +99,14 @@ impl Answers for RefCell<Evaluator<'_>> {
         evaluator.fuel = FUEL;
         match query {
             Query::Body(id) => Some(evaluator.body(id)),
+            Query::Count(id) => {
+                let part = &evaluator.parts[id];
+                let (Repetition::Count(count), module) = (part.declaration.repetition(), part.address.container())
+                else {
+                    return None;
+                };
+                Some(evaluator.once(count, &module, None))
+            }
             Query::Provider(key) => evaluator.provider(key),
             Query::Outputs => {
                 let (outputs, root) = (evaluator.configuration.root.outputs.iter(), ModuleInstance::root());
@@ -170,6 +179,11 @@ impl<'c> Expansion<'c> {
     /// Its arguments, as a map.
     pub(crate) fn body(&self, id: PartId) -> Term {
         self.evaluator.answer(Query::Body(id)).unwrap_or_else(Term::null)
+    }
+
+    /// The `count` of its block, which is what switches many a resource on.
+    pub(crate) fn count(&self, id: PartId) -> Option<Term> {
+        self.evaluator.answer(Query::Count(id))
     }
 
     /// The root module's, as a map.

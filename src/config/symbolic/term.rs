@@ -210,19 +210,31 @@ impl Term {
         if let Form::Compound(Operation::Call(name), arguments) = self.form() { Some((name, arguments)) } else { None }
     }
 
-    /// Calls `visit` with every string that it spells out, map keys included.
-    pub(crate) fn for_each_text(&self, visit: &mut dyn FnMut(&str)) {
+    /// Itself and all that it is made of, each once.
+    fn pieces(&self) -> impl Iterator<Item = &Self> {
         let (mut seen, mut waiting) = (rustc_hash::FxHashSet::default(), vec![self]);
-        while let Some(term) = waiting.pop() {
-            if seen.insert(term.address()) {
-                term.as_text().into_iter().for_each(&mut *visit);
-                term.entries().into_iter().flatten().for_each(|(key, _)| visit(key));
-                if let Form::Compound(Operation::Variable(name), _) = term.form() {
-                    visit(name);
-                }
-                waiting.extend(term.form().children());
-            }
-        }
+        std::iter::from_fn(move || {
+            let term = waiting.pop()?;
+            waiting.extend(term.form().children().filter(|own| seen.insert(own.address())));
+            Some(term)
+        })
+    }
+
+    fn as_variable(&self) -> Option<&str> {
+        if let Form::Compound(Operation::Variable(name), _) = self.form() { Some(name) } else { None }
+    }
+
+    /// The root module's variables that it depends on.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = &str> {
+        self.pieces().filter_map(Self::as_variable)
+    }
+
+    /// Every string that it spells out, with map keys and the names of variables.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.pieces().flat_map(|own| {
+            let keys = own.entries().into_iter().flatten().map(|(key, _)| &**key);
+            own.as_text().or(own.as_variable()).into_iter().chain(keys)
+        })
     }
 }
 

@@ -100,6 +100,9 @@ impl CodeReport<'_> {
             notices.extend((!unread.is_empty()).then(|| {
                 format!("not compared inside, as the code of one version is not here: {}; `terraform init` in both versions installs it", unread.join(", "))
             }));
+            notices.extend(module.findings.repackaged.iter().map(|call| {
+                format!("{} has another source, so any of its resources may disappear", self.name(id, call))
+            }));
             notices.extend(module.findings.assumed.iter().map(|name| {
                 format!("keys are spelled with the usual value of {name}; where it has another, only a plan finds their moves")
             }));
