@@ -12,8 +12,9 @@ use super::users::User;
 use crate::address::{Endpoint, InstanceKey};
 use crate::catalog::CONVENTIONS;
 use crate::config::symbolic::Term;
+use crate::model::Kind;
 use crate::value::{AttributePath, Text};
-use crate::words::{Words, next_generation};
+use crate::words::{Words, is_placeholder, next_generation};
 
 /// How many parts that stay are compared with a new one.
 const MAX_SIBLINGS: usize = 256;
@@ -229,6 +230,15 @@ const REPOINTED_USER: Guard = Guard::new("repointed-user", "what used it now use
     ))
 });
 
+/// Only its name says whose an unused password is. One such as `a` or `this` names nobody.
+fn is_anothers_secret(proposal: &Proposal<'_>) -> bool {
+    let is_secret = |kind: &Kind<'_>| kind.is_logical() && kind.facts.is_some_and(|facts| !facts.sensitive.is_empty());
+    let names_someone =
+        |words: &[String]| words.iter().any(|word| !is_placeholder(word) && !CONVENTIONS.fillers.contains(word));
+    let renaming = proposal.renaming();
+    proposal.kind().is_some_and(is_secret) && names_someone(&renaming.gone) && names_someone(&renaming.come)
+}
+
 const UNRELATED_USERS: Guard = Guard::new(
     "unrelated-users",
     "nothing names it, and its users are not shown to be the same before and after",
@@ -237,8 +247,7 @@ const UNRELATED_USERS: Guard = Guard::new(
         let is_shared = tally.shared.is_some() || tally.altered.is_some();
         let is_clear = match (is_generated, is_shared) {
             (true, true) => !tally.is_exchanged(),
-            // Only its name says whose an unused secret is.
-            (true, false) => tally.is_unused() && !(proposal.holds_a_secret() && proposal.exchanges_words()),
+            (true, false) => tally.is_unused() && !is_anothers_secret(proposal),
             (false, true) => tally.is_firm || !tally.is_exchanged(),
             (false, false) => tally.lost.is_empty() || tally.gained.is_empty() || proposal.anchor().is_some(),
         };

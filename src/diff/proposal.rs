@@ -130,10 +130,6 @@ impl<'p> Proposal<'p> {
         !renaming.gone.is_empty() && !renaming.come.is_empty()
     }
 
-    pub(super) fn holds_a_secret(&self) -> bool {
-        self.kind().and_then(|kind| kind.facts).is_some_and(|facts| !facts.sensitive.is_empty())
-    }
-
     pub(super) fn is_generated(&self) -> bool {
         self.state.sides.is_generated(self.to())
     }
