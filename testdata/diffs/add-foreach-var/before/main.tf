@@ -1,0 +1,7 @@
+variable "name" {
+}
+
+resource "aws_ecr_repository" "this" {
+  name = var.name
+}
+

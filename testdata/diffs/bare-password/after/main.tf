@@ -1,0 +1,4 @@
+resource "random_password" "client_globex" {
+  length = 32
+}
+

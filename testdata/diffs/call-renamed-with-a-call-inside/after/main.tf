@@ -1,0 +1,5 @@
+module "network_italy" {
+  source = "./network"
+  region = "italynorth"
+  owner  = "platform"
+}

@@ -1,0 +1,8 @@
+resource "terraform_data" "a" {
+  input = "a"
+}
+
+resource "terraform_data" "b" {
+  input = "b"
+}
+

@@ -1,0 +1,7 @@
+variable "name" {
+}
+
+resource "terraform_data" "this" {
+  input = var.name
+}
+

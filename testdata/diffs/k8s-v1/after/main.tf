@@ -1,0 +1,6 @@
+resource "kubernetes_namespace_v1" "app" {
+  metadata {
+  name = "app"
+  }
+}
+

@@ -1,0 +1,6 @@
+resource "kubernetes_namespace" "app" {
+  metadata {
+  name = "app"
+  }
+}
+

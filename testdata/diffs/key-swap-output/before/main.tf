@@ -1,0 +1,14 @@
+locals {
+  clients = toset(["initech", "acme"])
+}
+
+resource "random_password" "c" {
+  for_each = local.clients
+  length = 32
+}
+
+output "secrets" {
+  value = { for k, p in random_password.c : k => p.result }
+  sensitive = true
+}
+

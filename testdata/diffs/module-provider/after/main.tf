@@ -1,0 +1,15 @@
+provider "aws" {
+  alias = "ie"
+  region = "eu-west-1"
+}
+
+provider "aws" {
+  alias = "de"
+  region = "eu-central-1"
+}
+
+module "gd_de" {
+  source = "./gd"
+  providers = { aws = aws.de }
+}
+

@@ -1,0 +1,6 @@
+module "queue" {
+  source = "./q"
+  for_each = toset(["orders", "emails", "audit"])
+  name = each.key
+}
+

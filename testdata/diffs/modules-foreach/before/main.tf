@@ -1,0 +1,10 @@
+module "orders" {
+  source = "./q"
+  name = "orders"
+}
+
+module "emails" {
+  source = "./q"
+  name = "emails"
+}
+

@@ -1,0 +1,8 @@
+variable "name" {
+}
+
+module "in" {
+  source = "../in"
+  name = var.name
+}
+

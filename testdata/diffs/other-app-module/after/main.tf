@@ -1,0 +1,4 @@
+module "gitea" {
+  source = "./gitea"
+}
+

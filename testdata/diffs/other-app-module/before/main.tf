@@ -1,0 +1,4 @@
+module "jenkins" {
+  source = "./jenkins"
+}
+

@@ -1,0 +1,11 @@
+resource "terraform_data" "b" {
+  input = "x"
+}
+
+removed {
+  from = terraform_data.a
+  lifecycle {
+  destroy = false
+  }
+}
+

@@ -1,0 +1,5 @@
+resource "aws_instance" "api" {
+  ami = "a"
+  user_data = "TOKEN=api-SEKRETbbb"
+}
+

@@ -1,0 +1,10 @@
+module "a" {
+  source = "./app"
+  ns = "a"
+}
+
+module "b" {
+  source = "./app"
+  ns = "b"
+}
+

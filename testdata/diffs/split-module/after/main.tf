@@ -1,0 +1,8 @@
+module "net" {
+  source = "./net"
+}
+
+module "svc" {
+  source = "./svc"
+}
+

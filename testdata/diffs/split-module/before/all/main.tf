@@ -1,0 +1,12 @@
+resource "terraform_data" "net" {
+  input = "net"
+}
+
+resource "terraform_data" "db" {
+  input = "db"
+}
+
+resource "terraform_data" "app" {
+  input = "app"
+}
+

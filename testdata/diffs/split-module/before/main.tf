@@ -1,0 +1,4 @@
+module "all" {
+  source = "./all"
+}
+

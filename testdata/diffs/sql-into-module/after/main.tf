@@ -1,0 +1,8 @@
+variable "env" {
+}
+
+module "db" {
+  source = "./modules/db"
+  name = "orders-${var.env}"
+}
+

@@ -1,0 +1,5 @@
+module "globex" {
+  source = "./t"
+  name = "globex"
+}
+

@@ -1,0 +1,5 @@
+module "acme" {
+  source = "./t"
+  name = "acme"
+}
+

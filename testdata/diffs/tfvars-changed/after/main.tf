@@ -1,0 +1,7 @@
+variable "env" {
+}
+
+resource "aws_s3_bucket" "prod" {
+  bucket = "acme-${var.env}"
+}
+

@@ -1,0 +1,7 @@
+variable "env" {
+}
+
+resource "aws_s3_bucket" "staging" {
+  bucket = "acme-${var.env}"
+}
+
