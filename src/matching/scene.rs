@@ -15,7 +15,7 @@ use crate::catalog::Catalog;
 use crate::model::{Model, New, Old};
 use crate::plan::Plan;
 use crate::settings::Settings;
-use crate::stack::{Stack, StackId};
+use crate::stack::{Ancestry, OldCode, Stack, StackId};
 
 const UNKNOWN: &str = "?";
 /// Every object has these for others to refer to, whatever its type.
@@ -27,6 +27,7 @@ pub(super) struct Scene {
     providers: Map<String, Value>,
     outputs: Vec<(String, Value, Value)>,
     code: Option<String>,
+    old_code: OldCode,
     others: Vec<Scene>,
 }
 
@@ -101,6 +102,13 @@ impl Scene {
         Self { code: Some(hcl.to_owned()), ..self }
     }
 
+    /// What the old code and the new say that an object's block has become.
+    pub(super) fn successor(mut self, from: &str, to: &str) -> Self {
+        let ancestry = Ancestry { successor: Some(to.parse().unwrap()), provider: None };
+        self.old_code.objects.insert(from.parse().unwrap(), ancestry);
+        self
+    }
+
     /// Adds another state.
     pub(super) fn beside(mut self, other: Self) -> Self {
         self.others.push(other);
@@ -156,7 +164,9 @@ impl Scene {
             let folder = tempfile::tempdir().unwrap();
             scene.code.iter().for_each(|code| std::fs::write(folder.path().join("main.tf"), code).unwrap());
             let plan = Plan::from_json(&scene.plan().to_string()).unwrap();
-            Stack::new("scene".to_owned(), plan, folder.path().to_owned(), Path::new(""))
+            let mut stack = Stack::new("scene".to_owned(), plan, folder.path().to_owned(), Path::new(""));
+            stack.old_code = scene.old_code.clone().into();
+            stack
         };
         let stacks: Vec<Stack> = [self].into_iter().chain(&self.others).map(stack).collect();
         let catalog = Catalog::with_rules(&[]);

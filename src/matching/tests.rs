@@ -76,6 +76,11 @@ fn further_scenes() -> Vec<Scene> {
         let edited = |scene: Scene, to: &str| scene.create(to, named("ci", json!({ "Module": "iam" })));
         let taken = scene().replace(&at("", "one"), named("ci", json!({})), named("cd", json!({})));
         scenes.push(edited(taken, &at("", "two")));
+        let succeeded = scene()
+            .delete(&at("", "one"), named("ci", json!({})))
+            .create(&at("", "other"), json!({ attribute: "?" }))
+            .successor(&at("", "one"), &at("", "other"));
+        scenes.push(edited(succeeded, &at("", "two")));
         let beside_queues = scene()
             .delete("module.one.aws_sqs_queue.this", json!({ "name": "billing" }))
             .create("module.two.aws_sqs_queue.this", json!({ "name": "search" }))
@@ -98,6 +103,7 @@ fn further_scenes() -> Vec<Scene> {
         super::guards::other_environment::tests::policy_changes_state("https://a.test"),
         scene().rename("acme_secret.app_v1", "acme_secret.app_v2", secret).with_secret("data"),
     ]);
+    scenes.extend(super::evidence::old_code::tests::doubted().map(|(_, scene, [from, to])| scene.successor(from, to)));
     scenes
 }
 
