@@ -1,5 +1,6 @@
 //! Runs the binary on recorded plans. No engine is needed.
 
+mod base;
 mod blocks;
 mod case;
 mod catalog;
@@ -12,11 +13,13 @@ mod inputs;
 #[cfg(unix)]
 mod interactive;
 mod manual;
+mod no_plan;
 mod properties;
 mod questions;
 mod recorded;
 mod released;
 mod reports;
+mod repository;
 mod script;
 mod settings;
 #[cfg(unix)]

@@ -44,15 +44,19 @@ fn deferred_changes_and_unknown_actions_are_noted() {
     );
 }
 
-#[test]
-fn every_json_report_fits_the_schema() {
+pub(crate) fn validator() -> jsonschema::Validator {
     let schema: Value = serde_json::from_str(include_str!("../../docs/report.schema.json")).unwrap();
     // The schema lets later releases add keys. Here, a key that it does not describe is a fault.
     let closed: Value = serde_json::from_str(
         &schema.to_string().replace("\"required\":", "\"additionalProperties\":false,\"required\":"),
     )
     .unwrap();
-    let validator = jsonschema::validator_for(&closed).unwrap();
+    jsonschema::validator_for(&closed).unwrap()
+}
+
+#[test]
+fn every_json_report_fits_the_schema() {
+    let validator = validator();
     for case in recorded::all() {
         let mut report: Value = serde_json::from_str(&case.run(&["check", "--format", "json"]).0).unwrap();
         assert_eq!(
