@@ -20,6 +20,7 @@ mod interrupt;
 mod lab;
 mod migrate;
 mod moving;
+mod no_plan;
 mod pinning;
 #[expect(dead_code, reason = "only the generator counts how many types it could answer")]
 #[path = "../tools/prober/mod.rs"]

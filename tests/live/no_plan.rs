@@ -1,0 +1,85 @@
+//! Blocks that were derived from a module's code alone, tried on its callers' states.
+
+use crate::lab::{Backend, Engine, Lab, Outcome};
+use crate::moving::NOTHING;
+
+const VARIABLES: &str = "variable \"name\" {}\nvariable \"audited\" { default = true }\n";
+const BEFORE: &str = r#"
+resource "random_pet" "this" { prefix = var.name }
+resource "terraform_data" "audit" { triggers_replace = "audit-${random_pet.this.id}" }
+resource "random_id" "bucket" {
+  byte_length = 4
+  prefix      = "${var.name}-assets-"
+}
+locals { tiers = ["web", "worker"] }
+resource "terraform_data" "tier" {
+  count            = length(local.tiers)
+  triggers_replace = "${var.name}-${local.tiers[count.index]}"
+}
+"#;
+const AFTER: &str = r#"
+resource "random_pet" "server" { prefix = var.name }
+resource "terraform_data" "audit" {
+  count            = var.audited ? 1 : 0
+  triggers_replace = "audit-${random_pet.server.id}"
+}
+module "storage" {
+  source = "./storage"
+  prefix = "${var.name}-assets-"
+}
+locals { tiers = ["web", "worker"] }
+resource "terraform_data" "tier" {
+  for_each         = toset(local.tiers)
+  triggers_replace = "${var.name}-${each.key}"
+}
+"#;
+const STORAGE: &str = r#"
+variable "prefix" {}
+resource "random_id" "suffix" {
+  byte_length = 4
+  prefix      = var.prefix
+}
+"#;
+
+fn callers_lose_nothing(engine: Engine) {
+    let lab = Lab::new();
+    let module = lab.project("service", engine, Backend::Local);
+    module.write("main.tf", &[VARIABLES, BEFORE].concat());
+    let git = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    for words in ["init", "add --all", "commit --message first"] {
+        Outcome::of(module.command("git").env("GIT_CONFIG_GLOBAL", "/dev/null").args(git).args(words.split(' ')))
+            .exits(0);
+    }
+    let callers = [("shop", "name = \"shop\""), ("teams", "for_each = toset([\"red\", \"blue\"])\n  name = each.key")];
+    let callers = callers.map(|(name, arguments)| {
+        let caller = lab.project(name, engine, Backend::Local);
+        caller.write("main.tf", &format!("module \"app\" {{\n  source = \"../service\"\n  {arguments}\n}}\n"));
+        caller.apply();
+        caller
+    });
+
+    module.write("main.tf", &[VARIABLES, AFTER].concat());
+    module.write("storage/main.tf", STORAGE);
+    for caller in &callers {
+        caller.init();
+        assert!(caller.pending().iter().any(|own| own.starts_with("delete ")));
+    }
+    module.tfmoved(&["check", "--base", "HEAD", "--no-plan"]).exits(2);
+    module.tfmoved(&["blocks", "--write", "--base", "HEAD", "--no-plan"]).exits(0);
+    for caller in &callers {
+        assert_eq!(caller.pending(), NOTHING, "{}", module.read("moved.tf"));
+    }
+    module.tfmoved(&["check", "--base", "HEAD", "--no-plan", "--fail-on", "undecided,destroy"]).exits(0);
+}
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn a_modules_blocks_leave_its_callers_nothing_to_do_in_terraform() {
+    callers_lose_nothing(Engine::Terraform);
+}
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn a_modules_blocks_leave_its_callers_nothing_to_do_in_opentofu() {
+    callers_lose_nothing(Engine::Tofu);
+}
