@@ -1,10 +1,12 @@
 //! `cargo bench [-- SHAPE...]`: time, memory and growth on large plans, beside `jq empty` on the same file.
 //! `.ci/lab --no-servers cargo bench -- engine` times the commands that run the engine.
+//! `cargo bench -- monorepo` times `--no-plan` on a large git repository.
 //!
 //! It prints the tables of `docs/benchmarks.md`, and fails on a wrong answer or a missed target.
 
 mod code;
 mod engine;
+mod monorepo;
 mod plans;
 
 use std::collections::BTreeSet;
@@ -112,7 +114,8 @@ fn main() -> ExitCode {
         ["--generate", shape, size] => generate(shape, size.parse().unwrap()),
         ["--check"] => check_answer(),
         ["engine"] if engine::benchmark() => {}
-        ["engine"] => return ExitCode::FAILURE,
+        ["monorepo"] if monorepo::benchmark() => {}
+        ["engine" | "monorepo"] => return ExitCode::FAILURE,
         chosen => {
             println!(
                 "| Shape | MB | Seconds | Share of jq | Memory / input | Most memory, MB | Growth: JSON | text | blocks | script |"
@@ -120,10 +123,14 @@ fn main() -> ExitCode {
             println!("| --- |{}", " ---: |".repeat(9));
             let shapes =
                 plans::SHAPES.iter().enumerate().filter(|(_, shape)| chosen.is_empty() || chosen.contains(shape));
-            let missed: Vec<&str> = shapes
+            let mut missed: Vec<&str> = shapes
                 .filter(|(position, shape)| !benchmark(shape, *position < COMPARED_WITH_JQ))
                 .map(|(_, shape)| *shape)
                 .collect();
+            if chosen.is_empty() {
+                println!();
+                missed.extend((!monorepo::benchmark()).then_some("monorepo"));
+            }
             if !missed.is_empty() {
                 eprintln!("missed a target: {}", missed.join(", "));
                 return ExitCode::FAILURE;
