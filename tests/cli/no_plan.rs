@@ -182,8 +182,8 @@ resource "vault_generic_secret" "{label}" {{
   data_json = jsonencode({{ S3CR3T-key = "S3CR3T-{n}" }})
 }}
 resource "acme_login" "{label}" {{
-  name  = "S3CR3T-{n}"
-  users = [{{ S3CR3T-key = "S3CR3T-{n}" }}]
+  name  = "S3CR3T-login"
+  users = [{{ S3CR3T_name = "S3CR3T-{n}" }}]
 }}
 "#
         )

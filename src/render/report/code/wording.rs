@@ -1,13 +1,15 @@
 //! The wording of the code's evidence and refusals.
 
+use crate::catalog::CONVENTIONS;
 use crate::diff::{Consumer, Detail, Doubt, Evidence, Refusal};
 use crate::text::printable;
 use crate::value::AttributePath;
 
 /// A map's key may be a secret of the code, so a path is shown only as far as it names arguments and labels.
 fn argument(path: &AttributePath) -> String {
-    let is_known_name = crate::catalog::CONVENTIONS.names.contains(path)
-        || path.steps().iter().any(|step| matches!(step, crate::value::Step::Index(_))) && path.keys().count() <= 2;
+    // A block, as in `metadata[0].name`, looks just like a map in a list.
+    let is_label = |key: &str| key == "namespace" || CONVENTIONS.own_names.contains(key);
+    let is_known_name = CONVENTIONS.names.contains(path) || path.keys().skip(1).all(is_label);
     if is_known_name { path.to_string() } else { printable(path.attribute()).into_owned() }
 }
 
