@@ -75,7 +75,8 @@ fn find(plan: &[u8], configuration: Option<&Path>) -> Result<Findings, Cause> {
     let Input::Text(text) = Input::read(plan)? else { return Err(Cause::Saved) };
     // The empty path names no folder, so that only the plan is used.
     let folder = configuration.unwrap_or(Path::new("")).to_owned();
-    let stacks = [Stack::new("the plan".to_owned(), Plan::from_encoded(text)?, folder, Path::new(".terraform"))];
+    let stacks =
+        [Stack::new("the plan".to_owned(), Plan::from_encoded_or_printed(text)?, folder, Path::new(".terraform"))];
     let analysis = Analysis::new(&stacks, &Settings::default())?;
     let address = |id: ChangeId| id.of(&stacks).address.to_string();
     Ok(Findings {

@@ -28,6 +28,9 @@ impl Outlook<'_> {
         let mut doubts: Vec<AttributePath> =
             links.chain(values.map(|(name, _)| AttributePath::of_attribute(name))).collect();
         doubts.extend(self.comparison.tolerated_differences.iter().map(|own| own.path.clone()));
+        doubts.extend(model.withheld_arguments(self.old, self.new));
+        let sides = [&model[self.old], to].into_iter().filter_map(|node| node.change.withheld.as_ref());
+        doubts.extend(sides.flat_map(|withheld| withheld.reformatted.iter().cloned()));
         doubts.retain(|path| !to.ignores(path) && !self.differences.iter().any(|known| known.path.overlaps(path)));
         doubts.sort();
         doubts.dedup();
@@ -36,7 +39,11 @@ impl Outlook<'_> {
 
     pub(super) fn is_certain(&self, effect: Effect, doubts: &[AttributePath]) -> bool {
         let mut sure = self.differences.iter().filter(|difference| self.is_sure(difference));
+        let model = self.context.model;
+        // A printed plan does not say whether an object that it destroys is tainted, nor what it hides in the others.
+        let hides_values = model.is_printed(self.old) || model[self.new].change.hides_unchanged();
         match effect {
+            Effect::Unchanged | Effect::Updated if hides_values => false,
             Effect::Unchanged => doubts.is_empty(),
             Effect::Updated => sure.next().is_some() && self.stays_in_place(doubts),
             Effect::Replaced => {

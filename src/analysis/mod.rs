@@ -205,6 +205,11 @@ pub(crate) fn value_change(
     let shown_path = secrets.showable(&path.steps().iter().take(mark_depth.unwrap_or(usize::MAX)).cloned().collect());
     let is_hidden = mark_depth.is_some() || shown_path != *path;
     let [before, after] = values.map(|value| if is_hidden { Shown::hidden() } else { secrets.show(path, value) });
+    let (from, to) = (pair.from.of(stacks), pair.to.of(stacks));
+    let is_withheld_after = to.withheld.as_ref().is_some_and(|own| own.after.iter().any(|own| own.overlaps(path)));
+    let before =
+        if !is_hidden && from.withheld.is_some() && !values[0].is_known() { Shown::withheld() } else { before };
+    let after = if !is_hidden && is_withheld_after && !values[1].is_known() { Shown::withheld() } else { after };
     ValueChange { path: shown_path, before, after }
 }
 

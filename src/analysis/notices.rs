@@ -25,6 +25,12 @@ pub(crate) enum Notice {
         "{0} is a partial plan (-target or -exclude): a delete's partner may be outside it, so plan in full before you apply"
     )]
     Partial(String),
+    #[error(
+        "{label} is a printed plan, which withholds sensitive and unchanged values, unchanged objects and taints: \
+         {} on them, and a hazard or a change after a move may be missed. \
+         The folder or the plan JSON shows them all", left_undecided(*undecided)
+    )]
+    Printed { label: String, undecided: usize },
     #[error("{0} defers some changes: a delete's partner may be among them")]
     Deferred(String),
     #[error("{0} is a destroy plan: it creates nothing, so it cannot show a rename")]
@@ -57,7 +63,10 @@ pub(super) fn gather(
     let (model, mut notices) = (context.model, Vec::new());
     for (id, stack) in StackId::enumerate(model.stacks) {
         let label = || if stack.label == "." { "this".to_owned() } else { stack.label.clone() };
+        let undecided = || undecided_by_printing(model, id, leftovers);
+        notices.extend(stack.plan.printed.as_ref().map(|_| Notice::Printed { label: label(), undecided: undecided() }));
         notices.extend(match stack.plan.kind {
+            PlanKind::Full if stack.plan.printed.is_some() => None,
             PlanKind::Full => is_starting_afresh(context, id, leftovers).then(|| Notice::EmptyState(label())),
             PlanKind::State => left_in_state_file(context, id),
             PlanKind::Partial => Some(Notice::Partial(label())),
@@ -91,6 +100,23 @@ pub(super) fn gather(
     let mut seen = FxHashSet::default();
     notices.retain(|notice| seen.insert(notice.to_string()));
     notices
+}
+
+/// The objects in question, or waiting for one, of which the plan withholds a value or the users.
+fn undecided_by_printing(model: &Model<'_>, stack: StackId, leftovers: &Leftovers) -> usize {
+    let questions = leftovers.questions.iter().filter(|question| {
+        let (old, new) = question.suggestion;
+        model[old].id.stack == stack && (model.is_generated(old) || !model.withheld_arguments(old, new).is_empty())
+    });
+    questions.map(|question| question.olds.len() + question.waiting.len()).sum()
+}
+
+fn left_undecided(count: usize) -> String {
+    match count {
+        0 => "no undecided object depends".to_owned(),
+        1 => "1 undecided object depends".to_owned(),
+        _ => format!("{count} undecided objects depend"),
+    }
 }
 
 fn is_starting_afresh(context: &Context<'_>, stack: StackId, leftovers: &Leftovers) -> bool {

@@ -61,6 +61,12 @@ pub(super) fn of(resource_type: &str) -> Option<&'static Facts> {
 }
 
 impl Facts {
+    /// The top-level attributes that code can set, some of them more than once.
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = &str> {
+        let paths = [&self.forces, &self.may_force, &self.unanswered, &self.in_place].into_iter().flatten();
+        paths.filter_map(|path| path.split('.').next())
+    }
+
     pub(crate) fn is_set(&self, path: &AttributePath) -> bool {
         self.sets.iter().any(|set| set.split('.').eq(path.keys()))
     }

@@ -1,6 +1,7 @@
 //! What is known about resource types, as data: the TOML files beside this one, and the table in `facts/`.
 
 mod conventions;
+mod copies;
 mod facts;
 mod overlap;
 mod provider;

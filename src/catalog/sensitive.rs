@@ -21,6 +21,9 @@ pub(super) struct Secret {
 
 /// Marks what the catalog, or one of these further schemas, knows to be a secret.
 pub(crate) fn mark_secrets(plan: &mut Plan, schemas: &FactsByType) {
+    if plan.printed.is_some() {
+        super::copies::add_possible_copies(plan);
+    }
     for alike in plan.changes.chunk_by_mut(|a, b| a.address.resource_type() == b.address.resource_type()) {
         let resource_type = alike[0].address.resource_type();
         let facts = facts::of(resource_type.as_str()).or_else(|| schemas.get(resource_type.as_str()));

@@ -96,6 +96,9 @@ fn deliver(
     let is_repair = |pair: Pair| repairs.binary_search_by_key(&pair, |(own, _)| *own).is_ok();
     let (unrepaired, moves): (Vec<_>, Vec<_>) = plan.unexpressed.iter().copied().partition(|own| is_repair(own.pair));
     listing::warn_of_unexpressed(stacks, &moves, |obstacle, pairs| match obstacle {
+        _ if obstacle.yields_to_state_moves() && stacks.iter().any(|stack| stack.plan.printed.is_some()) => {
+            "`tfmoved script` can make these moves in the state, given the folder or the plan JSON".to_owned()
+        }
         Obstacle::OtherEnvironment => scripts_for(common, session, pairs),
         _ if obstacle.yields_to_state_moves() => {
             "`tfmoved script` can make these moves in the state, and so can `tfmoved migrate`".to_owned()

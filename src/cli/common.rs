@@ -106,6 +106,9 @@ impl CommonArgs {
         let block = |ends: &[Qualified]| MovedBlock { from: ends[0].endpoint.clone(), to: ends[1].endpoint.clone() };
         let pairs: Vec<MovedBlock> = self.pair.chunks_exact(2).map(block).collect();
         let mut sources = Sources::load(&self.sources, self.config.as_deref(), &pairs)?;
+        if self.verify {
+            sources.refuse_printed("--verify")?;
+        }
         if self.sources.has_plan_arguments() && !self.verify && sources.stacks.iter().all(|own| own.engine.is_none()) {
             output::note(&"the arguments after -- do nothing, since every source is a file and nothing is planned");
         }

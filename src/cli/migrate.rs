@@ -48,6 +48,7 @@ pub(super) enum MigrateError {
 pub(super) fn run(arguments: &MigrateArgs) -> Result<Status, CliError> {
     let common = &arguments.common;
     let mut session = common.open_to_resume()?;
+    session.sources.refuse_printed("`migrate`")?;
     let left = leftovers(session.stacks(), &session.analysis);
     if !left.is_empty() {
         finish_earlier_run(&session, &left, arguments.yes)?;

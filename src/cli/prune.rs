@@ -42,6 +42,7 @@ enum Format {
 
 pub(super) fn run(arguments: &PruneArgs) -> Result<Status, CliError> {
     let mut sources = Sources::load(&arguments.sources, arguments.config.as_deref(), &[])?;
+    sources.refuse_printed("`prune`")?;
     sources.find_unit_sources();
     let stacks = &sources.stacks;
     if let Some(stack) = stacks.iter().find(|stack| stack.configuration.root.folder.is_none()) {

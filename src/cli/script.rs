@@ -35,6 +35,7 @@ pub(super) struct ScriptArgs {
 
 pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
     let mut session = arguments.common.open(false)?;
+    session.sources.refuse_printed("a script")?;
     if arguments.common.verify {
         verify::verify(&mut session, &Carrier::StateMoves)?;
         // The trial has seen the lineage that plan JSON lacks.

@@ -28,6 +28,9 @@ pub(crate) enum ConfigWarning {
 impl Configuration {
     /// `data_folder` is where `init` put its files: `.terraform`, or `TF_DATA_DIR`, relative to `folder`.
     pub(crate) fn load(plan: &Plan, folder: &Path, data_folder: &Path) -> Self {
+        if let Some(printed) = &plan.printed {
+            return Self::behind_printed(plan, printed, folder, data_folder);
+        }
         let mut root = outline::root_module(&plan.configuration);
         let mut loader = Loader {
             dialect: plan.dialect,

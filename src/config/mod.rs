@@ -13,6 +13,7 @@ mod load;
 mod lock;
 mod outline;
 mod presets;
+mod printed;
 mod providers;
 mod reader;
 mod records;

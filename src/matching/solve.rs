@@ -137,7 +137,8 @@ impl Verdict {
             true => RIVAL.refusal(Check::Inconclusive(Bound::Candidates)),
             false => judge(&Proposal::new(state, *old, *new, comparison), stage.waives),
         };
-        let is_final = refusal.is_none() && state.model.is_final(&state.pairing, *new, comparison);
+        // One that stays as planned was never compared.
+        let is_final = refusal.is_none() && !old.is_at(*new) && state.model.is_final(&state.pairing, *new, comparison);
         Self { refusal, is_telling: comparison.agreements > 0, is_final }
     }
 

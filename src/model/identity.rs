@@ -31,7 +31,7 @@ impl Model<'_> {
             let mut checks = links.filter(|(link, _)| gives(&link.path)).map(|(_, check)| check).peekable();
             match before.at(path) {
                 _ if comparison.differences.iter().any(|difference| difference.path.overlaps(path)) => false,
-                Value::Unknown => false,
+                Value::Unknown => self.is_hidden_as_unchanged(old, new, path),
                 known if after.at(path).is_known() => {
                     known == after.at(path) || !known.items().is_empty() && !self[new].ignores(path)
                 }

@@ -31,6 +31,7 @@ mod scope;
 mod shifts;
 mod siblings;
 mod usage;
+mod withheld;
 mod zones;
 
 use std::ops::{Index, Range};
@@ -121,6 +122,7 @@ impl<'a> Model<'a> {
             siblings: siblings::Siblings::default(),
             zones: OnceLock::new(),
         };
+        model.fill_withheld();
         model.configurations = scope::Configurations::new(&model, &mut resolvers);
         let stale_references = model.loosen_shifted(&mut resolvers);
         model.link(&mut resolvers, stale_references);

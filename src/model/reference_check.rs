@@ -59,6 +59,11 @@ impl Model<'_> {
         if renewed && !old.is_at(new) {
             return if is_exact { ReferenceCheck::Refuted } else { ReferenceCheck::Contradicted };
         }
+        // A withheld value neither confirms nor contradicts.
+        if held.is_unknown() {
+            let is_open = link.parents().any(|parent| pairing.new_side(parent).is_open());
+            return if is_open { ReferenceCheck::Waiting } else { ReferenceCheck::Silent };
+        }
         let expected = self.exact_value(pairing, link);
         if let (Some(expected), Some(parent)) =
             (&expected, link.parents().find_map(|parent| pairing.new_side(parent).partner()))
@@ -93,6 +98,8 @@ impl Model<'_> {
             }
             ReferenceCheck::Proven(parent) => ReferenceCheck::Confirmed(parent),
             _ if !is_exact => found,
+            // The parent's own value may be withheld.
+            ReferenceCheck::Silent if expected.is_none() && self.is_printed(old) => found,
             ReferenceCheck::Silent | ReferenceCheck::Contradicted => ReferenceCheck::Refuted,
             _ => found,
         }
@@ -115,7 +122,8 @@ impl Model<'_> {
             Part::Gap => None,
             Part::Attribute(parent, path) => {
                 let old = pairing.new_side(*parent).partner()?;
-                Some(self[old].before.at(&self[*parent].model_path(path)).clone()).filter(|value| !value.is_null())
+                Some(self[old].before.at(&self[*parent].model_path(path)).clone())
+                    .filter(|value| !value.is_null() && value.is_known())
             }
         };
         match &*link.parts {

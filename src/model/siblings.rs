@@ -13,7 +13,7 @@ use crate::value::{AttributePath, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rarity {
-    /// Another existing object of the kind has the same value.
+    /// Another existing object of the kind has the same value, or may have it where a printed plan does not show.
     Shared,
     /// No other has any value there, so nothing shows whether they would differ.
     Alone,
@@ -24,8 +24,14 @@ pub(crate) enum Rarity {
 /// A resource block, in every instance of its module.
 pub(super) type Block = (StackId, Vec<Name>, Resource);
 
-/// How many objects have each value.
-type Census = FxHashMap<u64, usize>;
+#[derive(Default)]
+struct Census {
+    /// How many objects have each value.
+    counts: FxHashMap<u64, usize>,
+    /// A printed plan withholds it for some object.
+    is_partial: bool,
+}
+
 type Censuses = FxHashMap<(KindId, Vec<AttributePath>), Arc<Census>>;
 
 /// Indexes that few plans need, so each is made on first use.
@@ -68,14 +74,16 @@ impl Model<'_> {
             let stored = self.ids().filter(|node| self[*node].kind == kind && self[*node].change.is_stored());
             let values = stored.map(|node| self.old_value(Old(node)));
             for value in values.filter(|value| paths.iter().any(|path| !value.at(path).is_null())) {
-                *census.entry(fingerprint(value, paths)).or_default() += 1;
+                *census.counts.entry(fingerprint(value, paths)).or_default() += 1;
+                census.is_partial |= self.is_printed(old) && paths.iter().any(|path| !value.at(path).is_known());
             }
             Arc::new(census)
         };
         let mut censuses = self.siblings.censuses.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let census = censuses.entry((kind, paths.to_vec())).or_insert_with(count).clone();
         drop(censuses);
-        match (census.get(&fingerprint(self.old_value(old), paths)), census.len()) {
+        match (census.counts.get(&fingerprint(self.old_value(old), paths)), census.counts.len()) {
+            _ if census.is_partial || !self.stacks[self[old].id.stack].plan.lists_every_object() => Rarity::Shared,
             (Some(2..), _) => Rarity::Shared,
             (_, 2..) => Rarity::Unique,
             _ => Rarity::Alone,

@@ -226,7 +226,8 @@ impl<'a> Model<'a> {
     }
 
     pub(crate) fn may_have_unlisted_users(&self, old: Old) -> bool {
-        self.usage.incomplete.contains(&old)
+        // A printed plan shows neither the state's records nor who holds a sensitive value.
+        self.usage.incomplete.contains(&old) || self.is_printed(old) && self.is_generated(old)
     }
 
     /// Whether the code shows that one instance uses the other, or one of a few that include it.

@@ -26,6 +26,19 @@ pub(crate) struct Change {
     /// What the plan marks as sensitive, on either side.
     pub(crate) sensitive: Slice<AttributePath>,
     pub(crate) replace_paths: Slice<AttributePath>,
+    /// Set for each change of a printed plan.
+    pub(crate) withheld: Option<Box<Withheld>>,
+}
+
+/// What a printed plan does not show of one change. Every unknown in `before` is withheld too.
+#[derive(Clone, Debug)]
+pub(crate) struct Withheld {
+    /// The unknowns in `after` that the engine may well know.
+    pub(crate) after: Slice<AttributePath>,
+    /// Texts that are shown without their exact white space.
+    pub(crate) reformatted: Slice<AttributePath>,
+    /// It has further values, whose names are not shown either.
+    pub(crate) hides_unchanged: bool,
 }
 
 /// An output of the root module.
@@ -101,6 +114,10 @@ impl Change {
     /// Whether the configuration wants an instance at this address.
     pub(crate) fn is_desired(&self) -> bool {
         self.role != Role::Deposed && !matches!(self.action, Action::Delete | Action::Forget)
+    }
+
+    pub(crate) fn hides_unchanged(&self) -> bool {
+        self.withheld.as_ref().is_some_and(|withheld| withheld.hides_unchanged)
     }
 
     /// The outermost mark that touches `path`, above or below it.

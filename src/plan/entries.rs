@@ -150,6 +150,7 @@ impl Reader {
             identity: self.value(detail.before_identity)?,
             sensitive: sensitive.into(),
             replace_paths: self.value(detail.replace_paths)?.items().iter().map(path_from_list).collect(),
+            withheld: None,
         };
         self.found.changes.push(change);
         Ok(())
@@ -180,6 +181,7 @@ impl Reader {
                 identity: Value::Null,
                 sensitive,
                 replace_paths: Slice::default(),
+                withheld: None,
             }),
         }
         Ok(())

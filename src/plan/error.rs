@@ -1,6 +1,7 @@
 //! Why some bytes are not a usable plan. No message quotes the input, which may hold secrets.
 
 use super::MAX_INPUT_BYTES;
+use super::printed::PrintedError;
 use crate::address::AddressError;
 
 const MAKE_ONE: &str =
@@ -32,8 +33,8 @@ pub(crate) enum PlanError {
     ShownState,
     #[error("is the event stream of `plan -json`, which has no attribute values.\n{MAKE_ONE}")]
     EventStream,
-    #[error("is a human-readable plan, which leaves out most values.\n{MAKE_ONE}")]
-    HumanReadable,
+    #[error(transparent)]
+    Printed(#[from] PrintedError),
     #[error("is encrypted by OpenTofu.\nIn the folder that made the plan, run:\n  tofu show -json tfplan > plan.json")]
     Encrypted,
     #[error(

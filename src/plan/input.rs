@@ -57,8 +57,12 @@ impl Plan {
         Self::decoded(bytes, Self::from_json)
     }
 
+    pub(crate) fn from_encoded_or_printed(bytes: Vec<u8>) -> Result<Self, PlanError> {
+        Self::decoded(bytes, Self::from_text)
+    }
+
     pub(crate) fn from_encoded_or_state(bytes: Vec<u8>) -> Result<Self, PlanError> {
-        Self::decoded(bytes, Self::from_json_or_state)
+        Self::decoded(bytes, Self::from_text_or_state)
     }
 
     fn decoded(bytes: Vec<u8>, read: fn(&str) -> Result<Self, PlanError>) -> Result<Self, PlanError> {

@@ -103,12 +103,5 @@ fn describe_object(text: &str, keys: &BTreeMap<String, IgnoredAny>, failure: Opt
 }
 
 fn describe_prose(text: &str) -> PlanError {
-    let phrases = ["will perform the following actions", " to destroy.", "No changes.", "Changes to Outputs:"];
-    if text.trim().is_empty() {
-        PlanError::Empty
-    } else if phrases.iter().any(|phrase| text.contains(phrase)) {
-        PlanError::HumanReadable
-    } else {
-        PlanError::NotAPlan
-    }
+    if text.trim().is_empty() { PlanError::Empty } else { PlanError::NotAPlan }
 }

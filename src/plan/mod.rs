@@ -9,6 +9,7 @@ mod input;
 mod locate;
 mod marks;
 mod order;
+mod printed;
 mod prior_state;
 mod read;
 mod saved;
@@ -20,9 +21,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::{InstanceAddress, ModuleInstance, ResourceAddress};
 use crate::value::{Secrets, Text, Value};
-pub(crate) use change::{Action, Change, Order, Output, ReplaceReason, Role, Totals};
+pub(crate) use change::{Action, Change, Order, Output, ReplaceReason, Role, Totals, Withheld};
 pub(crate) use error::PlanError;
 pub(crate) use input::{Input, MAX_INPUT_BYTES};
+pub(crate) use printed::Printed;
 pub(crate) use saved::Revision;
 pub(crate) use version::{Dialect, EngineVersion};
 
@@ -32,6 +34,8 @@ pub(crate) struct Plan {
     pub(crate) dialect: Dialect,
     pub(crate) version: Option<EngineVersion>,
     pub(crate) kind: PlanKind,
+    /// Set where the source is the plan as it is printed for people.
+    pub(crate) printed: Option<Printed>,
     /// Every managed object and instance, sorted by address.
     pub(crate) changes: Vec<Change>,
     /// The new code's data sources. Those read only at apply have unknown values.
@@ -75,12 +79,32 @@ impl Plan {
         read::plan(locate::plan_in(text)?)
     }
 
+    /// The same, or a printed plan.
+    fn from_text(text: &str) -> Result<Self, PlanError> {
+        // The values in a printed plan may look like broken JSON.
+        Self::from_json(text).or_else(|error| match error {
+            PlanError::SeveralPlans | PlanError::Errored => Err(error),
+            _ if text.trim_start().starts_with('{') && !matches!(error, PlanError::NotAPlan) => Err(error),
+            _ => printed::plan(text)?.ok_or(error),
+        })
+    }
+
     /// The same, or a state file.
-    fn from_json_or_state(text: &str) -> Result<Self, PlanError> {
-        match Self::from_json(text) {
+    fn from_text_or_state(text: &str) -> Result<Self, PlanError> {
+        match Self::from_text(text) {
             Err(PlanError::StateFile) => state_file::plan(text),
             outcome => outcome,
         }
+    }
+
+    /// Whether an address that it does not list has no object, within the part that was planned.
+    pub(crate) fn lists_every_object(&self) -> bool {
+        self.printed.as_ref().is_none_or(|printed| printed.lists_every_object)
+    }
+
+    /// Whether it describes every object and data source of the whole configuration.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.kind == PlanKind::Full && self.printed.is_none()
     }
 
     /// The revision of its state, if that is known and holds anything. An empty one may get a new lineage at any time.

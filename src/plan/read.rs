@@ -66,6 +66,7 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
         configuration: document.configuration,
         stored_providers: FxHashMap::default(),
         stored_data_modules: None,
+        printed: None,
         revision: None,
         workspace: None,
         vanished_modules: found.vanished_modules,

@@ -80,6 +80,7 @@ pub(super) fn plan(text: &str) -> Result<Plan, PlanError> {
         configuration: Value::Null,
         stored_providers: Default::default(),
         stored_data_modules: None,
+        printed: None,
         revision: Some(Revision { lineage: state.lineage, serial: state.serial }),
         workspace: None,
         vanished_modules: Default::default(),
@@ -109,6 +110,7 @@ fn change(family: &InstanceAddress, instance: &Instance) -> Change {
         identity: instance.identity.clone(),
         sensitive: instance.sensitive_attributes.items().iter().map(path).collect(),
         replace_paths: Default::default(),
+        withheld: None,
     }
 }
 

@@ -45,7 +45,7 @@ impl Stack {
     pub(crate) fn new(label: String, mut plan: Plan, folder: PathBuf, data_folder: &Path) -> Self {
         let configuration = Configuration::load(&plan, &folder, data_folder);
         // Unlike Terraform, OpenTofu does not mark a partial plan.
-        if plan.dialect == Dialect::OpenTofu && plan.kind == PlanKind::Full && configuration.is_only_partly_in(&plan) {
+        if plan.dialect == Dialect::OpenTofu && plan.is_complete() && configuration.is_only_partly_in(&plan) {
             plan.kind = PlanKind::Partial;
         }
         Self::of(label, plan, folder, configuration)

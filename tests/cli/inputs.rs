@@ -69,7 +69,6 @@ fn the_wrong_file_is_named_along_with_the_command_for_the_right_one() {
         (case.plan()["prior_state"].to_string().into_bytes(), "`show -json` of a state"),
         (br#"{"format_version":"1.0"}"#.to_vec(), "`show -json` of a state"),
         (wrong("events.json"), "event stream"),
-        (wrong("plan.txt"), "human-readable"),
         (wrong("encrypted.tfplan"), "is encrypted"),
         (br#"{"remote_plan_format":1,"run_id":"run-1","hostname":"example.test"}"#.to_vec(), "HCP Terraform"),
         (b" \r\n".to_vec(), "is empty"),

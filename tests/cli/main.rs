@@ -12,6 +12,7 @@ mod inputs;
 #[cfg(unix)]
 mod interactive;
 mod manual;
+mod printed;
 mod properties;
 mod questions;
 mod recorded;

@@ -21,6 +21,7 @@ mod lab;
 mod migrate;
 mod moving;
 mod pinning;
+mod printed;
 #[expect(dead_code, reason = "only the generator counts how many types it could answer")]
 #[path = "../tools/prober/mod.rs"]
 mod prober;

@@ -11,7 +11,7 @@ use crate::case::{Case, files};
 fn records_again(name: &str) {
     let committed = Path::new("testdata/cases").join(name);
     let mut sources = files::read_tree(&committed).unwrap();
-    sources.retain(|path, _| path != Path::new("plan.json") && path != Path::new("state.json"));
+    sources.retain(|path, _| ["plan.json", "plan.txt", "state.json"].iter().all(|own| path != Path::new(own)));
     let folder = TempDir::new().unwrap();
     files::write_tree(folder.path(), &sources).unwrap();
     let case = Case::at(folder.path()).unwrap();

@@ -80,9 +80,20 @@ fn same_id(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
             let serials = CONVENTIONS.serials.iter().map(|path| (model[**old].before.at(path), held.before.at(path)));
             serials.into_iter().any(|(own, other)| !own.is_empty() && own == other)
                 || context.model.old_value(**old) == context.model.old_value(kept)
+                // Of an object that stays, a printed plan may show nothing but the id.
+                || held.change.hides_unchanged()
+                    && id_spells_identity(context, **old)
+                    && !context.compare(**old, new).is_ruled_out()
         };
         let sharing = by_id.get(&(kind.anywhere, held.before.get("id"))).into_iter().flatten().take(MAX_SHARING);
         pairs.extend(sharing.filter(is_same).map(|old| (*old, new)));
     }
     pairs
+}
+
+/// Unlike the checksum that is a file's id.
+fn id_spells_identity(context: &Context<'_>, old: Old) -> bool {
+    let (before, identity) = (&context.model[old].before, context.model.kind_of(old).identity);
+    let mut names = identity.iter().filter_map(|path| before.at(path).as_str()).peekable();
+    before.get("id").as_str().is_some_and(|id| names.peek().is_some() && names.all(|name| id.contains(name)))
 }

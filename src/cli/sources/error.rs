@@ -32,6 +32,10 @@ pub(in crate::cli) enum SourceError {
         "{label} is a saved plan, which only the engine can read, and {folder} holds no configuration.\nPass --dir with the folder that it was made in, or pass the output of `terraform show -json`."
     )]
     SavedPlanAlone { label: String, folder: PathBuf },
+    #[error(
+        "{label} is a printed plan, which does not show the whole state, and {command} must check that state.\nPass the root module's folder or the plan JSON. `tfmoved blocks` takes a printed plan."
+    )]
+    Printed { label: String, command: &'static str },
     #[error("{0} is given twice.\nPass each source once.")]
     Repeated(String),
     #[error(

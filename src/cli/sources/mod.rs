@@ -24,7 +24,7 @@ use select::SelectArgs;
 
 #[derive(Args)]
 pub(super) struct SourceArgs {
-    /// A root module's folder, a plan JSON file, a saved plan, Terragrunt's JSON output folder, an old
+    /// A root module's folder, a plan JSON file, a saved or printed plan, Terragrunt's JSON output folder, an old
     /// state file, or - for standard input. Several sources are several states
     #[arg(value_name = "SOURCE", default_value = ".")]
     sources: Vec<PathBuf>,
@@ -116,6 +116,12 @@ impl Sources {
         let (stacks, runs) = loader.load(&sources)?.into_iter().unzip();
         let settings_file = settings_file.map(Path::to_owned);
         Ok(Self { stacks, jobs: arguments.jobs, sources, runs, plan_arguments: loader.plan_arguments, settings_file })
+    }
+
+    /// For a command that changes a state, or judges by all that it holds.
+    pub(super) fn refuse_printed(&self, command: &'static str) -> Result<(), SourceError> {
+        let printed = self.stacks.iter().find(|stack| stack.plan.printed.is_some());
+        printed.map_or(Ok(()), |stack| Err(SourceError::Printed { label: stack.label.clone(), command }))
     }
 
     /// The words that start a stack's engine in a shell, as in `terraform` or `terragrunt run --`.

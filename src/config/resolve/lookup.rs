@@ -58,6 +58,8 @@ impl<'a> Resolver<'a> {
         }
         let declared = self.configuration.module(module).and_then(|declared| declared.variables.get(name));
         let given = match module.split_last() {
+            // A printed plan does not say whether the default was used.
+            None if self.plan.printed.is_some() => Some(Symbol::unseen()),
             None => self.plan.variables.find(name).map(Symbol::known),
             Some((caller, step)) => {
                 self.configuration.module(&caller).and_then(|declared| declared.calls.get(&step.name)).and_then(
@@ -121,6 +123,7 @@ impl<'a> Resolver<'a> {
         match range.clone().find(|position| self.plan.changes[*position].is_desired()) {
             Some(only) if self.plan.changes[only].address.key.is_none() => Symbol::Instance(only),
             Some(_) => Symbol::Family(range),
+            None if is_declared && !self.plan.lists_every_object() => Symbol::unseen(),
             None if is_declared && self.plan.kind == PlanKind::Full => Symbol::list([]),
             None => Symbol::opaque(),
         }
@@ -131,8 +134,13 @@ impl<'a> Resolver<'a> {
         let all = &self.plan.data_sources;
         let range = family_range(all, |(address, _)| address, module, &resource);
         let block = self.configuration.module(module).and_then(|declared| declared.resources.get(&resource));
-        if range.is_empty() && block.is_none_or(|block| matches!(block.repetition, Repetition::Single)) {
-            return Symbol::Derived([].into());
+        let is_single = block.is_none_or(|block| matches!(block.repetition, Repetition::Single));
+        if range.is_empty() && (is_single || self.plan.printed.is_some()) {
+            return Symbol::unseen();
+        }
+        // A printed plan lists only the instances that are read at apply.
+        if !is_single && self.plan.printed.is_some() {
+            return Symbol::opaque();
         }
         Symbol::repeated(range.map(|position| (&all[position].0.key, Symbol::Data(position))).collect())
     }
@@ -168,6 +176,7 @@ impl<'a> Resolver<'a> {
             call_keys(desired.chain(plan.data_sources.iter().map(|(address, _)| address)))
         });
         match (calls.get(&(caller.clone(), name.clone())), &call.repetition) {
+            (_, Repetition::Count(_) | Repetition::ForEach(_)) if !plan.lists_every_object() => Symbol::opaque(),
             // A list with gaps means instances that hold no resource.
             (Some(keys), _)
                 if keys
@@ -193,15 +202,17 @@ impl<'a> Resolver<'a> {
             Symbol::Map(entries) => entries.get(name).cloned().unwrap_or(Symbol::Invalid),
             Symbol::Instance(position) => match self.plan.changes[*position].after.find(name) {
                 Some(value) => Symbol::of_value(value, steps, &mut |steps| Symbol::Attribute(*position, steps.into())),
-                None => Symbol::Invalid,
+                None => self.unlisted(),
             },
             Symbol::Data(position) => match self.plan.data_sources[*position].1.find(name) {
                 Some(value) => Symbol::of_value(value, steps, &mut |_| self.deferred_read(*position)),
-                None => Symbol::Invalid,
+                None => self.unlisted(),
             },
             Symbol::Module(module) => {
                 match self.configuration.module(module).and_then(|declared| declared.outputs.get(name)) {
                     Some(output) => self.evaluate(output, &mut Scope::of_module(module.clone())),
+                    // Neither its files nor an outline are at hand.
+                    None if self.plan.printed.is_some() => Symbol::opaque(),
                     None => Symbol::Invalid,
                 }
             }
@@ -214,6 +225,11 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// An attribute that an instance lacks. A printed plan leaves out those that are null or unchanged.
+    fn unlisted(&self) -> Symbol {
+        if self.plan.printed.is_some() { Symbol::unseen() } else { Symbol::Invalid }
+    }
+
     pub(super) fn index(&mut self, collection: &Symbol, key: &Symbol) -> Symbol {
         if collection.is_invalid() || key.is_invalid() || key.is_null() {
             return Symbol::Invalid;
@@ -222,9 +238,10 @@ impl<'a> Resolver<'a> {
         match (collection, text.parse::<usize>()) {
             (Symbol::Family(range), index) => {
                 let by_index = index.ok().and_then(|index| self.member(range, &InstanceKey::Index(index as u64)));
-                by_index
-                    .or_else(|| self.member(range, &InstanceKey::text(text)))
-                    .map_or(Symbol::Invalid, Symbol::Instance)
+                by_index.or_else(|| self.member(range, &InstanceKey::text(text))).map_or_else(
+                    || if self.plan.lists_every_object() { Symbol::Invalid } else { Symbol::unseen() },
+                    Symbol::Instance,
+                )
             }
             (Symbol::List(items), Ok(index)) => items.get(index).cloned().unwrap_or(Symbol::Invalid),
             (Symbol::Attribute(position, path), Ok(index)) => {
@@ -246,7 +263,7 @@ impl<'a> Resolver<'a> {
         if let Some(known) = self.unfolded.get(&range) {
             return known.clone();
         }
-        if !self.spend(range.len()) {
+        if !self.plan.lists_every_object() || !self.spend(range.len()) {
             return Symbol::Derived([Source::Family(range)].into());
         }
         let desired = range

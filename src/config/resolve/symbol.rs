@@ -34,6 +34,11 @@ pub(in crate::config) enum Symbol {
 }
 
 impl Symbol {
+    /// A value that the engine knows and the plan does not show. It depends on nothing that is yet to be made.
+    pub(super) fn unseen() -> Self {
+        Self::Derived([].into())
+    }
+
     pub(super) const NULL: Self = Self::Scalar(Value::Null);
 
     pub(super) fn opaque() -> Self {

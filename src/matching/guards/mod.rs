@@ -24,6 +24,7 @@ pub(super) mod unrelated_users;
 pub(super) mod unseen_command;
 pub(super) mod version_chain;
 pub(super) mod waiting_parent;
+pub(super) mod withheld_value;
 
 use super::judge::{Check, Force, Guard};
 
@@ -42,6 +43,7 @@ pub(super) const GUARDS: &[Guard] = &[
     other_parent::GUARD,
     other_text::GUARD,
     repointed_user::GUARD,
+    withheld_value::GUARD,
     unrelated_users::GUARD,
     other_module::GUARD,
     key_exchanged::GUARD,

@@ -75,8 +75,24 @@ impl<'a> Model<'a> {
                 unknown = differs.then(|| ANY_SCOPE.into());
             }
         }
+        if own.is_none() && self.may_be_under_unseen_configuration(old, new) {
+            unknown = unknown.or(Some(ANY_SCOPE.into()));
+        }
         let is_pinned = || own.is_some_and(|own| self.is_pinned_by_parent(pairing, old, new, own));
         unknown.filter(|_| !is_pinned()).map_or(Scope::Same, Scope::Unknown)
+    }
+
+    /// A printed plan names no provider configuration, so only the files can show that there is just one.
+    fn may_be_under_unseen_configuration(&self, old: Old, new: New) -> bool {
+        let (stack, address) = (self[new].id.stack, self.address(new));
+        let provider = address.resource_type().as_str().split('_').next().unwrap_or_default();
+        let has_only_one = self.stacks[stack].configuration.root.folder.is_some()
+            && self.configurations.of(stack, provider).iter().all(|own| own.is_alone);
+        self.is_printed(new)
+            && !has_only_one
+            && !self.kind_of(new).is_logical()
+            && !(self[old].id.stack == stack && self.address(old).is_same_block(address))
+            && !self.are_in_one_known_scope(old, new)
     }
 
     fn compare_scope(

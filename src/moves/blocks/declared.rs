@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::statement::{Reach, Scope, calls, module_at};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance};
 use crate::config::{Module, Repetition};
-use crate::plan::PlanKind;
 use crate::stack::Stack;
 
 pub(super) struct Declared<'a> {
@@ -52,6 +51,7 @@ impl<'a> Declared<'a> {
             (Endpoint::Resource(address), Reach::Instance) => self.instance(address),
             (Endpoint::Resource(address), Reach::Whole) => {
                 self.instance(address)
+                    || self.may_be_in_unread_code(address)
                     || configuration.block_of(address).is_some() && self.may_include_module(&address.module)
             }
             (Endpoint::Module(module), Reach::Instance) => self.may_include_module(module),
@@ -63,6 +63,13 @@ impl<'a> Declared<'a> {
         }
     }
 
+    /// Without the files, only a printed plan's reason for a delete shows that the block is gone.
+    fn may_be_in_unread_code(&self, address: &InstanceAddress) -> bool {
+        let Some(printed) = &self.stack.plan.printed else { return false };
+        let is_read = self.stack.configuration.module(&address.module).is_some_and(|module| module.folder.is_some());
+        !is_read && !printed.undeclared.contains(&address.family())
+    }
+
     /// A module instance can be declared and yet hold nothing, so its absence from the plan proves nothing.
     fn may_include_module(&self, instance: &ModuleInstance) -> bool {
         if self.modules.contains(instance) {
@@ -72,7 +79,7 @@ impl<'a> Declared<'a> {
         for (depth, step) in instance.steps().iter().enumerate() {
             let Some(call) = caller.calls.get(&step.name) else { return false };
             let so_far = module_at(&instance.steps()[..=depth]);
-            let would_show = self.stack.plan.kind == PlanKind::Full && always_has_an_instance(&call.module);
+            let would_show = self.stack.plan.is_complete() && always_has_an_instance(&call.module);
             let is_gone = !admits(caller, &call.repetition, &step.key) || would_show;
             if !self.modules.contains(&so_far) && (is_gone || self.stack.plan.vanished_modules.contains(&so_far)) {
                 return false;

@@ -97,7 +97,9 @@ impl Draft {
                 && members.iter().all(keeps_key)
                 && !site.declared.may_include(&whole(family), Reach::Whole);
             // Between two keyless addresses, the block for the whole is also the block for the instance.
-            let is_allowed = !limits.instances_only || members.iter().all(|&object| places[object].key.is_none());
+            // Instances that a printed plan does not list may take up the destination.
+            let is_allowed = !limits.instances_only && site.stack.plan.lists_every_object()
+                || members.iter().all(|&object| places[object].key.is_none());
             let purpose = Purpose::Family(family.clone());
             if moves_whole && is_allowed && !limits.banned.contains(&purpose) && claimed.insert(destination.clone()) {
                 self.add(site, purpose, whole(family), whole(&destination));

@@ -10,7 +10,6 @@ use super::statement::{Reach, module_at};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, ModuleStep};
 use crate::config::Module;
 use crate::moves::inventory::ObjectId;
-use crate::plan::PlanKind;
 
 pub(super) struct ModuleSearch<'a> {
     site: &'a Site<'a>,
@@ -43,7 +42,7 @@ impl<'a> ModuleSearch<'a> {
     /// Adds blocks for the module instances that lie `depth` calls from the root.
     pub(super) fn add_blocks_at(&self, depth: usize, draft: &mut Draft) {
         // A module's data sources move with it, and a targeted plan refuses moves outside its targets.
-        if self.site.stack.plan.kind != PlanKind::Full {
+        if !self.site.stack.plan.is_complete() {
             return;
         }
         let mut contents: BTreeMap<&[ModuleStep], Vec<ObjectId>> = BTreeMap::new();

@@ -63,6 +63,7 @@ impl Report<'_> {
                 "engine": stack.plan.dialect,
                 "engine_version": stack.plan.version.map(|version| version.to_string()),
                 "plan_kind": stack.plan.kind,
+                "printed": stack.plan.printed.is_some(),
                 "configuration_used": stack.configuration.root.folder.is_some(),
             })
         };

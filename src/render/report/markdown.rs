@@ -103,10 +103,10 @@ impl Report<'_> {
     fn block_pieces(&self) -> Vec<String> {
         let mut pieces = Vec::new();
         let left_out = self.blocks().unexpressed.len();
-        pieces.extend(
-            (left_out > 0)
-                .then(|| format!("# Blocks cannot express {}: use `tfmoved script`.\n", counted(left_out, "move"))),
-        );
+        let source = if self.has_printed_plan() { " on the folder or the plan JSON" } else { "" };
+        pieces.extend((left_out > 0).then(|| {
+            format!("# Blocks cannot express {}: use `tfmoved script`{source}.\n", counted(left_out, "move"))
+        }));
         for file in blocks::files(self.blocks()) {
             pieces.extend(
                 (self.stacks.len() > 1 || file.folder != self.stacks[file.stack].folder)

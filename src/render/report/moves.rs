@@ -77,7 +77,11 @@ impl Report<'_> {
     }
 
     fn doubt_tally(&self, moves: &[&Move]) -> Option<String> {
-        let doubtful = moves.iter().filter(|found| !found.prediction.is_certain).count();
+        // What makes every forecast of a printed plan uncertain is said once, in its notice.
+        let has_own_doubt = |found: &Move| {
+            !found.prediction.may_change.is_empty() || found.pair.from.of(self.stacks).withheld.is_none()
+        };
+        let doubtful = moves.iter().filter(|found| !found.prediction.is_certain && has_own_doubt(found)).count();
         let count = if self.focus.is_some() { "some".to_owned() } else { doubtful.to_string() };
         (doubtful > 0 && self.verification.is_none()).then(|| format!("{count} of them may change; -v says where"))
     }

@@ -148,11 +148,18 @@ impl Report<'_> {
         }
     }
 
+    pub(super) fn has_printed_plan(&self) -> bool {
+        self.stacks.iter().any(|stack| stack.plan.printed.is_some())
+    }
+
     pub(super) fn next_step(&self) -> Option<String> {
         let arguments = self.arguments.as_ref()?;
         let can_run_engine = self.stacks.iter().all(|stack| stack.engine.is_some() || stack.state_file.is_some());
         Some(match self.recommended()? {
             NextStep::Blocks => format!("tfmoved blocks --write{arguments}"),
+            NextStep::StateMoves if self.has_printed_plan() => {
+                "run tfmoved on the folder or the plan JSON, as blocks cannot express every move".to_owned()
+            }
             NextStep::StateMoves if can_run_engine => format!("tfmoved migrate{arguments}"),
             NextStep::StateMoves => format!("tfmoved script{arguments} > moves.sh"),
             NextStep::Questions => format!("tfmoved --interactive{arguments}"),

@@ -68,6 +68,10 @@ const LONGEST_PLAIN_WORD: usize = 16;
 pub(crate) struct Shown(String);
 
 impl Shown {
+    pub(crate) fn withheld() -> Self {
+        Self("(withheld)".to_owned())
+    }
+
     pub(crate) fn hidden() -> Self {
         Self(HIDDEN.to_owned())
     }

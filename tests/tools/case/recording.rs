@@ -17,7 +17,7 @@ pub struct Recording<'a> {
 }
 
 impl<'a> Recording<'a> {
-    /// Writes the case's `plan.json` and `state.json`.
+    /// Writes the case's `plan.json`, `plan.txt` and `state.json`.
     pub fn make(case: &Case, expected: &Expected, servers: Option<&'a Servers>) -> Result<Self> {
         let workspace = Workspace::new(expected.engine, servers)?;
         workspace.load(&case.before())?;
@@ -29,6 +29,7 @@ impl<'a> Recording<'a> {
         workspace.load(&case.after())?;
         let plan = workspace.plan(&expected.plan_args)?;
         files::write(&case.plan(), &plan)?;
+        files::write(&case.folder.join("plan.txt"), workspace.printed_plan(&expected.plan_args)?)?;
         files::write(&case.folder.join("state.json"), files::read(&workspace.folder().join("terraform.tfstate"))?)?;
         Ok(Self { workspace, plan: serde_json::from_str(&plan)? })
     }

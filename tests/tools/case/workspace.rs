@@ -70,6 +70,12 @@ impl<'a> Workspace<'a> {
         self.run(&["show", "-json", "saved"])
     }
 
+    /// Plans, and returns the plan as the engine prints it, with the log of the refresh.
+    pub fn printed_plan(&self, options: &[String]) -> Result<String> {
+        let arguments = ["plan", "-no-color"].into_iter().chain(options.iter().map(String::as_str));
+        self.run(&arguments.collect::<Vec<&str>>())
+    }
+
     fn execute(&self, program: &str, arguments: &[&str]) -> Result<String> {
         let output = Command::new(program)
             .args(arguments)
