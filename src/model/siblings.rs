@@ -82,12 +82,25 @@ impl Model<'_> {
         let mut censuses = self.siblings.censuses.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let census = censuses.entry((kind, paths.to_vec())).or_insert_with(count).clone();
         drop(censuses);
+        let is_partial = census.is_partial || !self.stacks[self[old].id.stack].plan.lists_every_object();
         match (census.counts.get(&fingerprint(self.old_value(old), paths)), census.counts.len()) {
-            _ if census.is_partial || !self.stacks[self[old].id.stack].plan.lists_every_object() => Rarity::Shared,
+            _ if is_partial && !self.varies_by_instance(old, paths) => Rarity::Shared,
             (Some(2..), _) => Rarity::Shared,
             (_, 2..) => Rarity::Unique,
             _ => Rarity::Alone,
         }
+    }
+
+    /// Whether a neighbour in the object's own resource shows another value, so that the code gives each its own.
+    fn varies_by_instance(&self, old: Old, paths: &[AttributePath]) -> bool {
+        let neighbours = [old.0.0.checked_sub(1), Some(old.0.0 + 1)].into_iter().flatten();
+        neighbours.filter(|at| *at < self.ids().len()).map(|at| Old(NodeId(at))).any(|other| {
+            let (own, theirs) = (self.old_value(old), self.old_value(other));
+            self[other].family == self[old].family
+                && self[other].change.is_stored()
+                && paths.iter().all(|path| theirs.at(path).is_known())
+                && paths.iter().any(|path| theirs.at(path) != own.at(path))
+        })
     }
 
     /// The instances of the node's resource block that are on both sides of the plan.

@@ -1,28 +1,57 @@
 //! The values of a pair that a printed plan does not show.
 
-use super::{Model, New, Node, NodeId, Old};
-use crate::catalog::CONVENTIONS;
-use crate::value::{AttributePath, Value};
+use rustc_hash::FxHashSet;
 
-impl Model<'_> {
+use super::{KindId, Model, New, Node, NodeId, Old};
+use crate::catalog::CONVENTIONS;
+use crate::value::{AttributePath, Step, Value};
+
+impl Node<'_> {
+    fn set_on_both_sides(&mut self, steps: &[Step], value: Value) {
+        (self.before, self.after) = (self.before.with(steps, value.clone()), self.after.with(steps, value));
+    }
+
+    fn leaves_unset(&self, attribute: &str) -> bool {
+        self.block.is_some_and(|block| block.sets(self.own_name(attribute)) != Some(true))
+    }
+}
+
+impl<'a> Model<'a> {
     /// The plan names no hidden attribute. Those that the catalog knows must not read as null either.
     pub(super) fn fill_withheld(&mut self) {
+        let optional = self.optional_names();
         for node in self.nodes.0.iter_mut().filter(|node| node.change.hides_unchanged()) {
             let kind = &self.kinds[node.kind.0];
             let arguments = kind.facts.into_iter().flat_map(|facts| facts.arguments()).map(AttributePath::dotted);
             let telling = kind.identity.iter().chain(kind.scope).chain(kind.anchors().iter().flatten()).cloned();
             for path in arguments.chain(telling) {
-                let is_listed = [&node.before, &node.after].iter().any(|side| side.find(path.attribute()).is_some());
-                if node.before.at(&path).is_null()
-                    && node.after.at(&path).is_null()
-                    && (!is_listed || path.steps().len() > 1)
-                {
-                    let steps = if is_listed { path.steps() } else { &path.steps()[..1] };
-                    node.before = node.before.with(steps, Value::Unknown);
-                    node.after = node.after.with(steps, Value::Unknown);
+                let is_listed = node.before.find(path.attribute()).is_some();
+                let is_missing = node.before.at(&path).is_null() && node.after.at(&path).is_null();
+                if is_missing && (!is_listed || path.steps().len() > 1) {
+                    node.set_on_both_sides(if is_listed { path.steps() } else { &path.steps()[..1] }, Value::Unknown);
+                }
+            }
+            // Unchanged, it is what the code makes it, and the code leaves it out.
+            let id = node.kind;
+            for path in kind.identity.iter().chain(kind.scope).filter(|path| optional.contains(&(id, *path))) {
+                let is_hidden = node.before.at(path).is_unknown() && node.after.at(path).is_unknown();
+                if is_hidden && node.leaves_unset(path.attribute()) && !node.ignores(path) {
+                    node.set_on_both_sides(path.steps(), Value::Null);
                 }
             }
         }
+    }
+
+    /// The parts of an identity or scope that are empty in an object which is shown whole, so no provider fills them.
+    fn optional_names(&self) -> FxHashSet<(KindId, &'a AttributePath)> {
+        let mut optional = FxHashSet::default();
+        for node in self.nodes().filter(|node| node.change.withheld.is_some() && !node.change.hides_unchanged()) {
+            let (kind, object) =
+                (&self.kinds[node.kind.0], if node.after.is_null() { &node.before } else { &node.after });
+            let names = kind.identity.iter().chain(kind.scope).filter(|path| path.steps().len() == 1);
+            optional.extend(names.filter(|path| object.at(path).is_empty()).map(|path| (node.kind, path)));
+        }
+        optional
     }
 
     pub(crate) fn is_printed(&self, node: impl Into<NodeId>) -> bool {
@@ -59,17 +88,17 @@ impl Model<'_> {
     /// Whether no code gives the attribute a value that could differ.
     fn is_left_to_provider(&self, old: Old, new: New, attribute: &str) -> bool {
         let (from, to) = (&self[old], &self[new]);
-        let is_unset = |node: &Node<'_>| node.block.is_some_and(|own| own.sets(node.own_name(attribute)) != Some(true));
         let is_computed_only = || {
             let mut arguments = self.kind_of(new).facts.into_iter().flat_map(|facts| facts.arguments()).peekable();
             arguments.peek().is_some() && arguments.all(|own| own != attribute)
         };
         let is_unknown = to.after.get(attribute).is_unknown();
-        if !is_unset(to) {
+        if !to.leaves_unset(attribute) {
             return to.block.is_none() && is_unknown && is_computed_only();
         }
         // A value that is unchanged at its own address is what the code there makes it.
-        let was_unset = from.before.get(attribute).is_empty() || from.change.hides_unchanged() && is_unset(from);
+        let was_unset =
+            from.before.get(attribute).is_empty() || from.change.hides_unchanged() && from.leaves_unset(attribute);
         was_unset || is_unknown && (!to.change.hides_unchanged() || is_computed_only())
     }
 

@@ -145,9 +145,33 @@ fn hidden_values_are_not_equal_and_the_report_counts_the_cost() {
     let case = Recorded::named("sensitive-values-decide");
     let output = run(&case, &["--format", "json"], text_of(&case));
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!((&report["moves"], &report["sources"][0]["printed"]), (&Value::Array(Vec::new()), &true.into()));
+    // The file is known by its name, and the two logins only by their passwords.
+    assert_eq!(report["moves"].as_array().unwrap().len(), 1);
+    assert_eq!((&report["moves"][0]["certain"], &report["sources"][0]["printed"]), (&false.into(), &true.into()));
     let text = all_output(&output);
     assert!(text.contains("\"withheld-value\"") && text.contains("2 undecided objects depend on them"), "{text}");
+}
+
+#[test]
+fn an_exchanged_key_is_a_question_whether_or_not_the_siblings_are_named() {
+    let refresh = ["alice", "bob"].map(|key| format!("time_sleep.home[\"{key}\"]: Refreshing state... [id={key}]\n"));
+    let plan = r#"Terraform will perform the following actions:
+
+  # time_sleep.home["alice"] will be destroyed
+  # (because key ["alice"] is not in for_each map)
+  - resource "time_sleep" "home" {
+      - create_duration = "30s" -> null
+    }
+
+  # time_sleep.home["dave"] will be created
+  + resource "time_sleep" "home" {
+      + create_duration = "30s"
+    }
+
+Plan: 1 to add, 0 to change, 1 to destroy.
+"#;
+    let moves = |log: &str| tfmoved::analyse(format!("{log}{plan}").as_bytes(), None).unwrap().moves.len();
+    assert_eq!([moves(&refresh.concat()), moves(""), moves(&refresh[0])], [0, 0, 1]);
 }
 
 #[test]

@@ -7,7 +7,7 @@
 //! +resource "postgresql_role" "globex" { name = "globex", password_wo = random_password.globex.result }
 //! ```
 
-use super::{other_name, other_text, relabelled, unproven_name};
+use super::{other_name, other_text, relabelled, unproven_name, withheld_value};
 use crate::matching::judge::{Bound, Check, Detail, Force, Guard, User};
 use crate::matching::proposal::{Naming, Proposal};
 use crate::matching::state::State;
@@ -78,7 +78,7 @@ fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
         !is_generated || !is_resource(&tally.lost) && !is_resource(&tally.gained)
     } else if let Some(user) = tally.in_unknown_scope {
         return Check::Wait(user.0);
-    } else if model.may_have_unlisted_users(old) {
+    } else if model.may_have_unlisted_users(old) && !withheld_value::needs_no_old_users(proposal) {
         return Check::Inconclusive(Bound::Users);
     } else if tally.lost.is_empty() && !tally.is_used {
         true
@@ -190,7 +190,7 @@ fn is_likely(parent: &Proposal<'_>, user: Proposal<'_>, search: &mut Search) -> 
 }
 
 fn is_called_otherwise(proposal: &Proposal<'_>) -> bool {
-    let guards = [other_name::GUARD, relabelled::GUARD, other_text::GUARD, unproven_name::GUARD];
+    let guards = [other_name::GUARD, relabelled::GUARD, other_text::GUARD, unproven_name::GUARD, withheld_value::GUARD];
     guards.iter().any(|guard| (guard.check)(proposal) != Check::Clear)
 }
 

@@ -21,16 +21,19 @@ pub(in crate::matching) const GUARD: Guard = Guard {
 
 fn check(proposal: &Proposal<'_>) -> Check {
     let (model, old, new) = (proposal.model, proposal.old, proposal.new);
-    let Some(block) = model[new].block.filter(|block| block.has_provisioner() && proposal.kind().is_logical()) else {
+    let block = model[new].block;
+    // Unlike plan JSON, a printed plan does not show provisioners.
+    let may_be_a_job = model.is_printed(new) && !proposal.kind().has_identity() && !proposal.is_generated();
+    if !proposal.kind().is_logical() || !block.map_or(may_be_a_job, |block| block.has_provisioner()) {
         return Check::Clear;
-    };
+    }
     let address = Words::of_address(model.address(old)).to(&Words::of_address(model.address(new)));
     // Two jobs may well share a version or a cluster as their trigger, but hardly a script, its checksum or its subject.
     let has_own_trigger = || {
         let (values, mut is_of_a_script) = (model.new_value(new), false);
         values.for_each_leaf(&mut |_, leaf| is_of_a_script |= leaf.as_str().is_some_and(is_script_or_checksum));
         let words = Words::of_value(values);
-        block.is_self_contained()
+        block.is_some_and(|block| block.is_self_contained())
             && proposal.has_own_values()
             && (is_of_a_script
                 || [&address.gone, &address.come].iter().all(|side| side.iter().any(|word| words.has(word))))
