@@ -23,8 +23,8 @@ pub(super) fn add_possible_copies(plan: &mut Plan) {
         };
         let is_own = |name: &Text| CONVENTIONS.handles.contains(name) || is_argument(name) || is_edited(change, name);
         let (own, computed): (Vec<_>, Vec<_>) = change.before.entries().iter().partition(|(name, _)| is_own(name));
-        let mut plain = FxHashSet::default();
-        own.iter().for_each(|(_, value)| value.for_each_leaf(&mut |_, leaf| drop(plain.insert(leaf))));
+        let mut plain: FxHashSet<&Value> = FxHashSet::default();
+        own.iter().for_each(|(_, value)| value.for_each_leaf(&mut |_, leaf| plain.extend([leaf])));
         for (_, value) in computed {
             value.for_each_leaf(&mut |_, leaf: &Value| {
                 if !leaf.is_empty() && !plain.contains(leaf) {

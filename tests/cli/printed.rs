@@ -119,7 +119,7 @@ fn a_plan_that_is_cut_off_or_has_lost_a_resource_is_an_error() {
 
 #[test]
 fn what_must_check_the_state_refuses_it_and_is_not_suggested() {
-    let case = Recorded::named("count-item-removed-from-middle");
+    let case = Recorded::named("vault-mount-list-shift");
     for arguments in
         [&["script"][..], &["script", "--plain"], &["migrate", "--yes"], &["prune"], &["blocks", "--verify"]]
     {
@@ -170,7 +170,10 @@ fn an_exchanged_key_is_a_question_whether_or_not_the_siblings_are_named() {
 
 Plan: 1 to add, 0 to change, 1 to destroy.
 "#;
-    let moves = |log: &str| tfmoved::analyse(format!("{log}{plan}").as_bytes(), None).unwrap().moves.len();
+    let code = tempfile::tempdir().unwrap();
+    let block = "resource \"time_sleep\" \"home\" {\n for_each = var.people\n create_duration = \"30s\"\n}\n";
+    std::fs::write(code.path().join("main.tf"), block).unwrap();
+    let moves = |log: &str| tfmoved::analyse(format!("{log}{plan}").as_bytes(), Some(code.path())).unwrap().moves.len();
     assert_eq!([moves(&refresh.concat()), moves(""), moves(&refresh[0])], [0, 0, 1]);
 }
 

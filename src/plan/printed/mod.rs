@@ -157,7 +157,9 @@ fn add_unchanged(plan: &mut Plan, refreshed: &[(InstanceAddress, Option<Text>)],
         // It was in the state, and the refresh found it gone.
         plan.stale_entries.extend((was_refreshed && change.action == Action::Create).then(|| change.address.clone()));
     }
-    plan.stale_entries.iter().for_each(|gone| drop(others.remove(gone)));
+    for gone in &plan.stale_entries {
+        others.remove(gone);
+    }
     let unseen = Shape::default();
     for (address, id) in others.into_iter().filter(|(address, _)| address.resource.mode == Mode::Managed) {
         let shape = shapes.get(address.resource_type()).unwrap_or(&unseen);
