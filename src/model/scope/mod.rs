@@ -75,7 +75,7 @@ impl<'a> Model<'a> {
                 unknown = differs.then(|| ANY_SCOPE.into());
             }
         }
-        if own.is_none() && self.may_be_under_unseen_configuration(old, new) {
+        if own.is_none() && self.is_printed(new) && self.may_be_under_unseen_configuration(old, new) {
             unknown = unknown.or(Some(ANY_SCOPE.into()));
         }
         let is_pinned = || own.is_some_and(|own| self.is_pinned_by_parent(pairing, old, new, own));
@@ -88,11 +88,8 @@ impl<'a> Model<'a> {
         let provider = address.resource_type().as_str().split('_').next().unwrap_or_default();
         let has_only_one = self.stacks[stack].configuration.root.folder.is_some()
             && self.configurations.of(stack, provider).iter().all(|own| own.is_alone);
-        self.is_printed(new)
-            && !has_only_one
-            && !self.kind_of(new).is_logical()
-            && !(self[old].id.stack == stack && self.address(old).is_same_block(address))
-            && !self.are_in_one_known_scope(old, new)
+        let keeps_its_block = self[old].id.stack == stack && self.address(old).is_same_block(address);
+        !has_only_one && !self.kind_of(new).is_logical() && !keeps_its_block && !self.are_in_one_known_scope(old, new)
     }
 
     fn compare_scope(
