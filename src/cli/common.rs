@@ -144,6 +144,9 @@ impl CommonArgs {
         // Before any plan is made, as a wrong revision would waste it.
         let base = self.base.as_deref().map(|name| old_code::open(name, &self.sources)).transpose()?;
         let mut sources = Sources::load(&self.sources, self.config.as_deref(), &self.given_blocks())?;
+        if self.verify {
+            sources.refuse_printed("--verify")?;
+        }
         if self.sources.has_plan_arguments() && !self.verify && sources.stacks.iter().all(|own| own.engine.is_none()) {
             output::note(&"the arguments after -- do nothing, since every source is a file and nothing is planned");
         }

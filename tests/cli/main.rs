@@ -14,6 +14,7 @@ mod inputs;
 mod interactive;
 mod manual;
 mod no_plan;
+mod printed;
 mod properties;
 mod questions;
 mod recorded;

@@ -22,6 +22,7 @@ mod migrate;
 mod moving;
 mod no_plan;
 mod pinning;
+mod printed;
 #[expect(dead_code, reason = "only the generator counts how many types it could answer")]
 #[path = "../tools/prober/mod.rs"]
 mod prober;

@@ -61,8 +61,9 @@ impl Report<'_> {
 
     fn blocks_part(&self) -> Part {
         let left_out = self.blocks().unexpressed.len();
+        let source = if self.has_printed_plan() { " on the folder or the plan JSON" } else { "" };
         let warning = (left_out > 0)
-            .then(|| format!("Blocks cannot express {}: use `tfmoved script`.", counted(left_out, "move")));
+            .then(|| format!("Blocks cannot express {}: use `tfmoved script`{source}.", counted(left_out, "move")));
         let files = blocks::files(self.blocks()).into_iter().map(|file| {
             let needs_heading = self.stacks.len() > 1 || file.folder != self.stacks[file.stack].folder;
             (needs_heading.then(|| printable(&file.folder.display().to_string()).into_owned()), file.hcl)
