@@ -32,7 +32,6 @@ pub(super) struct CodeSession {
     pub(super) dialect: Dialect,
     base: String,
     here: PathBuf,
-    vanished: Vec<PathBuf>,
 }
 
 /// The base and the folders to compare with it.
@@ -57,18 +56,18 @@ impl CodeSession {
         if let Some(block) = common.given_blocks().into_iter().find(is_unused) {
             return Err(DiffError::Pair(block.into(), "it fits none of the changed modules").into());
         }
-        let followed: BTreeSet<&PathBuf> = modules.iter().flat_map(|module| module.renamed.values()).collect();
         let sources: Vec<PathBuf> = common.sources.paths().iter().filter_map(|own| Disk.real(own)).collect();
-        let vanished = if common.sources.is_recursive() { comparison.base.vanished() } else { &[] };
-        let vanished = vanished.iter().map(|old| comparison.base.place_of(old));
-        let vanished =
-            vanished.filter(|own| !followed.contains(own) && sources.iter().any(|top| own.starts_with(top))).collect();
+        for old in if common.sources.is_recursive() { comparison.base.vanished() } else { &[] } {
+            let place = comparison.base.place_of(old);
+            if sources.iter().any(|top| place.starts_with(top)) {
+                modules.extend(differ.lost(old, &comparison.directions(&place, &folders)?));
+            }
+        }
         Ok(Self {
             diff: Diff { modules },
             dialect: common.sources.dialect().unwrap_or(Dialect::Terraform),
             base: comparison.base.to_string(),
             here: comparison.here.clone(),
-            vanished,
         })
     }
 
@@ -79,7 +78,6 @@ impl CodeSession {
             diff: &self.diff,
             base: self.base.clone(),
             here: &self.here,
-            vanished: &self.vanished,
             verdict: None,
             detail: common.detail(),
             arguments: words.iter().map(|word| format!(" {}", shell_word(&printable(word)))).collect(),

@@ -31,7 +31,9 @@ pub(super) fn man_page(command: Command, examples: &str) -> Result<Status, CliEr
                 .get_arguments()
                 .any(|shared| shared.get_id() == argument.get_id() && shared.get_help() == argument.get_help())
         };
-        let own = subcommand.get_arguments().filter(|argument| !is_shared(argument)).cloned();
+        let own = subcommand.get_arguments().filter(|argument| !is_shared(argument));
+        // A conflict may name one of the shared arguments, which this command lacks.
+        let own = own.map(|argument| argument.clone().conflicts_with(clap::builder::Resettable::Reset));
         let mut options = Vec::new();
         Man::new(Command::new("tfmoved").disable_help_flag(true).args(own))
             .render_options_section(&mut options)

@@ -87,6 +87,12 @@ impl Question {
 }
 
 impl Findings {
+    pub(super) fn losing(old: &Expansion<'_>) -> Self {
+        let leaves = old.ids().filter(|id| is_leaf(old, *id)).map(|id| without_open_keys(&old[id].address));
+        let removal = |address| Removal { address, stranded_at: None, is_undecided: false };
+        Self { removals: leaves.collect::<BTreeSet<Endpoint>>().into_iter().map(removal).collect(), ..Self::default() }
+    }
+
     /// `is_edited` says whether a module's own files have changed.
     pub(super) fn new(state: &State<'_>, blocks: &Blocks, is_edited: impl Fn(&Endpoint) -> bool) -> Self {
         let sides = state.sides;

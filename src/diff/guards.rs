@@ -187,8 +187,8 @@ pub(super) const RELABELLED: Guard =
     Guard::new("relabelled", "a label or description says something else", |proposal| {
         let mut changed = proposal.comparison.changes().filter(|own| !own.is_one_sided);
         let label = changed.find(|own| CONVENTIONS.is_cosmetic(&own.path) && !proposal.is_named())?;
-        let is_proved = !proposal.is_generated() && proposal.users().shared.is_some() && proposal.users().is_firm;
-        (!is_proved).then(|| (Force::SpeaksAgainst, Detail::Argument(label.path.clone())))
+        let is_open = proposal.is_generated() || proposal.users().shared.is_none() || !proposal.users().is_firm;
+        is_open.then(|| (Force::SpeaksAgainst, Detail::Argument(label.path.clone())))
     });
 
 pub(super) const BLUE_GREEN: Guard =

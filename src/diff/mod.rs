@@ -80,6 +80,8 @@ pub(crate) struct ModuleDiff {
     pub(crate) passed_over: Vec<PathBuf>,
     /// The base has no such folder.
     pub(crate) is_new: bool,
+    /// Only the base has it.
+    pub(crate) is_gone: bool,
     pub(crate) accepted: Vec<Acceptance>,
 }
 
@@ -97,6 +99,8 @@ pub(crate) struct Differ<'a> {
     /// What the settings file of a folder says.
     settings_of: &'a dyn Fn(&Path) -> Result<Directions, SettingsError>,
     done: FxHashMap<PathBuf, Rc<Findings>>,
+    /// The old folders of all that was compared, with those of the modules that they called.
+    accounted: BTreeSet<PathBuf>,
     /// For each new folder, its old one and whether their files differ.
     origins: FxHashMap<PathBuf, Option<(PathBuf, bool)>>,
 }
@@ -117,7 +121,15 @@ impl<'a> Differ<'a> {
         settings_of: &'a dyn Fn(&Path) -> Result<Directions, SettingsError>,
     ) -> Self {
         let (old, new) = (Reader::new(base.files(), dialect), Reader::new(&Disk, dialect));
-        Self { base, old, new, settings_of, done: FxHashMap::default(), origins: FxHashMap::default() }
+        Self {
+            base,
+            old,
+            new,
+            settings_of,
+            done: FxHashMap::default(),
+            accounted: BTreeSet::new(),
+            origins: FxHashMap::default(),
+        }
     }
 
     /// Whether the folder's own files are not those of the base. A new folder has nothing to lose, so it is not.
@@ -127,6 +139,23 @@ impl<'a> Differ<'a> {
 
     pub(crate) fn compare(&mut self, folder: &Path, directions: &Directions) -> Result<ModuleDiff, DiffError> {
         self.diff(&self.task(folder, directions)?)
+    }
+
+    /// For an old folder whose code is gone, unless it was renamed or a module that called it was compared.
+    pub(crate) fn lost(&self, old: &Path, directions: &Directions) -> Option<ModuleDiff> {
+        let is_followed = self.origins.values().flatten().any(|(own, _)| own == old);
+        let configuration = self.old.configuration(old, &Installed::default()).unwrap_or_default();
+        let home = configuration.root.home.as_deref().unwrap_or(old);
+        (!is_followed && !self.accounted.contains(home)).then(|| ModuleDiff {
+            folder: self.base.place_of(old),
+            findings: Rc::new(Findings::losing(&Expansion::new(&configuration, BTreeMap::new()))),
+            inner: Vec::new(),
+            renamed: BTreeMap::new(),
+            passed_over: Vec::new(),
+            is_new: false,
+            is_gone: true,
+            accepted: directions.accepted.clone(),
+        })
     }
 
     fn diff(&mut self, task: &Task) -> Result<ModuleDiff, DiffError> {
@@ -196,6 +225,7 @@ impl<'a> Differ<'a> {
         directions.extend((self.settings_of)(&task.folder)?);
         let [old, new] = self.read(task)?;
         let old_homes: Vec<&Path> = old.modules().into_iter().filter_map(|(_, own)| own.home.as_deref()).collect();
+        self.accounted.extend(old_homes.iter().map(|home| home.to_path_buf()));
         let mut homes: BTreeMap<&Path, Vec<Vec<Name>>> = BTreeMap::new();
         for (calls, module) in new.modules() {
             module.home.iter().for_each(|home| homes.entry(home).or_default().push(calls.clone()));
@@ -267,6 +297,7 @@ impl<'a> Differ<'a> {
                 .flat_map(|(_, own)| &own.passed_over)
                 .filter_map(|file| Disk.real(file))
                 .collect(),
+            is_gone: false,
             is_new: old.root.folder.is_none(),
             accepted: directions.accepted.clone(),
             findings,

@@ -6,6 +6,7 @@ mod case;
 mod catalog;
 mod corpus;
 mod decisions;
+mod diffs;
 mod environments;
 mod explain;
 mod gate;

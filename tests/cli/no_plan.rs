@@ -155,7 +155,8 @@ fn recursion_finds_the_changed_modules_and_no_others() {
     repository.write("modules/fresh/main.tf", &queue("mail", "mail"));
     repository.git("rm -r modules/retired");
     let report = repository.report("--recursive --base HEAD");
-    assert_eq!(column(&report["sources"], "name"), ["modules/a", "modules/b"]);
+    assert_eq!(column(&report["sources"], "name"), ["modules/a", "modules/b", "modules/retired"]);
+    assert_eq!(column(&report["destroyed"], "address"), ["random_password.admin"]);
     assert_eq!(moves(&report), ["old → jobs", "old → work"]);
     assert_eq!(report["notices"], json!(["modules/retired is gone, with all its resources"]));
     assert_eq!(repository.moves("--recursive --base HEAD --keep-apart modules/a:aws_sqs_queue.old"), ["old → work"]);
@@ -164,6 +165,7 @@ fn recursion_finds_the_changed_modules_and_no_others() {
     repository.diff("blocks --write --recursive", 0);
     assert_eq!(repository.read("modules/b/moved.tf"), moved("old", "work"));
     repository.diff("check --recursive", 0);
+    repository.diff("check --recursive --fail-on destroy", 2);
 }
 
 #[test]

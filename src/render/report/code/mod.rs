@@ -4,7 +4,7 @@ mod explanation;
 mod json;
 mod wording;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Detail;
 use super::markdown::{self, Part};
@@ -22,8 +22,6 @@ pub(crate) struct CodeReport<'a> {
     pub(crate) base: String,
     /// The current folder, without links.
     pub(crate) here: &'a Path,
-    /// Where the folders were whose code is gone altogether.
-    pub(crate) vanished: &'a [PathBuf],
     /// Set by `check`.
     pub(crate) verdict: Option<&'a Verdict>,
     pub(crate) detail: Detail,
@@ -88,6 +86,9 @@ impl CodeReport<'_> {
             notices.extend(module.is_new.then(|| {
                 format!("{} has no code in the base, so nothing can have moved within it", self.path(&module.folder))
             }));
+            notices.extend(
+                module.is_gone.then(|| format!("{} is gone, with all its resources", self.path(&module.folder))),
+            );
             notices
                 .extend(module.renamed.iter().map(|(new, old)| format!("{} was {}", self.path(new), self.path(old))));
             notices.extend(module.passed_over.iter().map(|file| {
@@ -115,9 +116,6 @@ impl CodeReport<'_> {
                     .map(|own| format!("the pair {} → {} matches nothing in this change", own.from, own.to)),
             );
         }
-        notices.extend(
-            self.vanished.iter().map(|folder| format!("{} is gone, with all its resources", self.path(folder))),
-        );
         let mut seen = std::collections::BTreeSet::new();
         notices.retain(|own| seen.insert(own.clone()));
         notices
