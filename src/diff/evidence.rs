@@ -1,6 +1,6 @@
 //! What may pair two parts, from the surest evidence to the weakest. None makes a pair: guards and rivals may stop it.
 
-use super::compare::Agreement;
+use super::compare::{Agreement, Likeness};
 use super::guards::{self, Guard};
 use super::proposal::Proposal;
 use super::scope::Scope;
@@ -170,7 +170,11 @@ fn anchor(proposal: &Proposal<'_>) -> Option<Evidence> {
 }
 
 fn user(proposal: &Proposal<'_>) -> Option<Evidence> {
-    let shared = (is_leaf(proposal) && proposal.is_plausible()).then(|| proposal.users().shared.as_ref())??;
+    // Any argument of a module that is not read may go into the names of its objects.
+    let may_be_renamed = call_of(proposal.to()).is_some()
+        && proposal.comparison.changes().any(|own| own.likeness == Likeness::Different);
+    let shared = (is_leaf(proposal) && proposal.is_plausible() && !may_be_renamed)
+        .then(|| proposal.users().shared.as_ref())??;
     Some(Evidence::User(Consumer::of(shared, &proposal.state.sides.new)))
 }
 

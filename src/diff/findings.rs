@@ -294,8 +294,9 @@ fn rekeyed(state: &State<'_>, is_edited: impl Fn(&Endpoint) -> bool) -> Vec<Ques
         let is_text = |key: &InstanceKey| matches!(key, InstanceKey::Text(_));
         let has_open_keys = is_text(from.address.last_key()) && (from.stands_for_many() || to.stands_for_many());
         let is_moved = state.places[old.0].last_key() != from.address.last_key();
-        let is_new = has_open_keys
-            && !is_moved
+        // Only the first of many instances stays.
+        let loses_count = *from.address.last_key() == InstanceKey::OPEN_INDEX && to.address.last_key().is_none();
+        let is_new = (has_open_keys && !is_moved || loses_count)
             && is_edited(&to.address)
             && !by_hand.iter().any(|own| is_named_by(&from.address, &own.from));
         (is_new && !has_same_keys(&Proposal::new(state, old, new)))

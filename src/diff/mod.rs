@@ -307,6 +307,11 @@ impl<'a> Differ<'a> {
     }
 }
 
+#[cfg(test)]
+pub(crate) fn guard_ids() -> impl Iterator<Item = &'static str> {
+    guards::GUARDS.iter().map(|guard| guard.id)
+}
+
 fn keyless(calls: &[Name]) -> ModuleInstance {
     calls.iter().fold(ModuleInstance::root(), |module, name| module.child(name.clone(), InstanceKey::None))
 }

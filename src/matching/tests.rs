@@ -114,7 +114,8 @@ fn the_manual_gives_every_id_a_section_with_an_example() {
         let sections = page.split("\n### `").skip(1).filter(|section| section.contains("```"));
         sections.map(|section| section.split('`').next().unwrap()).collect::<BTreeSet<&str>>()
     });
-    assert_eq!(guards, GUARDS.iter().chain(&[RIVAL, TAKEN, KEPT_APART, NO_EVIDENCE]).map(|guard| guard.id).collect());
+    let ids = GUARDS.iter().chain(&[RIVAL, TAKEN, KEPT_APART, NO_EVIDENCE]).map(|guard| guard.id);
+    assert_eq!(guards, ids.chain(crate::diff::guard_ids()).collect());
     let source = include_str!("../model/evidence.rs");
     assert_eq!(evidence, source.split("=> \"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect());
 }

@@ -197,6 +197,7 @@ fn a_trial_that_is_not_cut_off_from_the_real_state_pushes_nothing() {
     // The stand-in ignores -chdir and TF_DATA_DIR, as a careless wrapper might.
     let bench = Bench::new("");
     fs::copy(case("state.json"), bench.path("state.json")).unwrap();
+    fs::write(bench.path("app/backend.tf"), "terraform {\n  backend \"pg\" {}\n}\n").unwrap();
     bench.run(&["script", "app", "--verify"]).fails_with("did not switch to its private copy");
     assert!(!bench.read("calls").contains("push") && !bench.has_temporary_files());
 }

@@ -25,7 +25,8 @@ fn check(proposal: &Proposal<'_>) -> Check {
     if let Some(path) = arguments.iter().find(|path| proposal.kind().identifies(path)) {
         return Check::Objects(Detail::Attribute(path.clone()));
     }
-    if proposal.naming() == Naming::Named {
+    // The old code shows the expressions whose values are withheld, and who held them.
+    if proposal.naming() == Naming::Named || model.successor_in_code(old) == Some(new) {
         return Check::Clear;
     }
     // A password is known by its users, and they are found by its value.

@@ -45,7 +45,7 @@ fn expressions_bind_as_in_the_engines() {
         ("a.*.b.0[1].c", "a*(.b[0])[1].c"),
         ("a[*].b[1][ * ].c", "a*(.b[1]*(.c))"),
         ("f(a, # why\n b...)", "f(a b true)"),
-        ("provider::aws::arn_parse(a).region", "?(a).region"),
+        ("provider::aws::arn_parse(a).region", "provider::aws::arn_parse(a false).region"),
         ("{ for = 1, null : 2\n (k) = 3, k = 4, k = 5, }", r#"{"for" 1 "null" 2 k 3 "k" 4 "k" 5}"#),
         ("{\n for k, v in {} :\n k => v\n .id\n / 2...\n if k\n}", "(for {} (Div v.id 2) true)"),
         (r#""a\"\u00e9$${x}%%{y}$ ${ "}" }${b}""#, r#"<"a\"é${x}%{y}$ " "}" b>"#),
