@@ -33,6 +33,10 @@ fn the_moves_are_those_of_the_answer_and_what_disappears_is_named() {
             let mut destroyed = report["destroyed"].as_array().unwrap().iter();
             assert!(destroyed.any(|own| own["address"].as_str().unwrap().starts_with(address)), "{name}: {address}");
         }
+        for address in texts(&answer["undecided"]) {
+            let mut questions = report["undecided"].as_array().unwrap().iter();
+            assert!(questions.any(|own| own["from"][0]["address"] == address), "{name}: {address}");
+        }
         for secret in texts(&answer["secrets"]) {
             assert!(!json.contains(secret) && !run(&folder, &["report", "-v"]).contains(secret), "{name}");
         }

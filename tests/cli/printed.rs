@@ -198,3 +198,19 @@ fn a_computed_copy_of_a_hidden_value_is_never_shown() {
         }
     }
 }
+
+#[test]
+fn the_old_code_settles_what_the_text_withholds_and_loses_nothing() {
+    let mut settled = 0;
+    for case in printed().filter(|case| case.folder.join("before").is_dir()) {
+        let found = |more: &[&str]| {
+            let output = run(&case, &[&["--format", "json"], more].concat(), text_of(&case));
+            let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+            recorded::pairs(&report["moves"], ["from", "to"])
+        };
+        let (without, with) = (found(&[]), found(&["--base", "before"]));
+        assert!(case.wrong_among(&with).is_empty() && with.is_superset(&without), "{}", case.name);
+        settled += with.len() - without.len();
+    }
+    assert!(settled >= 10, "{settled}");
+}

@@ -1,0 +1,4 @@
+resource "aws_instance" "w" {
+ami=var.a
+}
+variable "a" {}
