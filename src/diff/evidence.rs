@@ -175,7 +175,9 @@ fn user(proposal: &Proposal<'_>) -> Option<Evidence> {
         && proposal.comparison.changes().any(|own| own.likeness == Likeness::Different);
     let shared = (is_leaf(proposal) && proposal.is_plausible() && !may_be_renamed)
         .then(|| proposal.users().shared.as_ref())??;
-    Some(Evidence::User(Consumer::of(shared, &proposal.state.sides.new)))
+    // A user that is known only by this parent proves no change of name.
+    (proposal.users().is_firm || !proposal.exchanges_words())
+        .then(|| Evidence::User(Consumer::of(shared, &proposal.state.sides.new)))
 }
 
 /// Something in the module is paired, all that is went to the other, and what is left could be the same too.

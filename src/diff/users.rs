@@ -246,10 +246,10 @@ fn is_likely(parent: &Proposal<'_>, old: Old, new: New) -> bool {
         let tally = user.users();
         !tally.is_incomplete && (tally.is_unused() || tally.shared.is_some() && !tally.is_exchanged())
     };
-    // An identity that rests on the parent, such as a route's, cannot vouch for it while anything else differs.
+    // An identity that rests on the parent, such as a route's, cannot vouch for its new name while anything differs.
     let is_named = user.is_named()
         && user.defining_difference().is_none()
-        && (user.comparison.fits() || user.comparison.name.is_same());
+        && (user.comparison.fits() || user.comparison.name.is_same() || !parent.exchanges_words());
     assumed.len() < MAX_DEPTH
         && user.is_plausible()
         && has_likely_parents()

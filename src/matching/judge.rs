@@ -61,11 +61,13 @@ pub(crate) enum User {
     Output(AttributePath),
 }
 
-/// What there was too much of.
+/// What could not all be checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Bound {
     Candidates,
     Users,
+    /// A printed plan does not show them.
+    UnlistedUsers,
     Parents,
     Siblings,
 }

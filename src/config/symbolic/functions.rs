@@ -1,5 +1,7 @@
 //! Functions, operators and indexing on terms. What cannot be worked out stays, in one spelling where it has several.
 
+use std::net::Ipv4Addr;
+
 use super::term::{Form, Operation, Term};
 use crate::config::expr::Operator;
 use crate::config::resolve::{self, Source, Symbol};
@@ -18,6 +20,7 @@ pub(super) fn call(function: &str, arguments: Vec<Term>) -> Term {
         ("lookup", [collection, key, default @ ..]) => {
             first_valid([index(collection, key)].into_iter().chain(default.iter().cloned()).collect())
         }
+        ("cidrsubnet", [prefix, bits, number]) if let Some(subnet) = subnet(prefix, bits, number) => subnet,
         ("concat" | "merge", [only]) => only.clone(),
         ("element", [list, position]) if list.items().is_none() => index(list, position),
         _ => known_call(function, &arguments).unwrap_or_else(|| match (function, arguments.as_slice()) {
@@ -29,6 +32,17 @@ pub(super) fn call(function: &str, arguments: Vec<Term>) -> Term {
             _ => Term::call(function, arguments.clone()),
         }),
     }
+}
+
+/// Of an IPv4 range that is spelled out.
+fn subnet(prefix: &Term, bits: &Term, number: &Term) -> Option<Term> {
+    let (address, length) = prefix.as_text()?.split_once('/')?;
+    let [length, bits, number] = [length, bits.as_text()?, number.as_text()?].map(|own| own.parse::<u32>().ok());
+    let (length, bits, number) = (length?, bits?, u64::from(number?));
+    let host_bits = Ipv4Addr::BITS.checked_sub(length)?.checked_sub(bits).filter(|_| number >> bits == 0)?;
+    let network = u64::from(address.parse::<Ipv4Addr>().ok()?.to_bits()) >> (host_bits + bits);
+    let first = u32::try_from((network << bits | number) << host_bits).ok()?;
+    Some(Term::text(&format!("{}/{}", Ipv4Addr::from_bits(first), length + bits)))
 }
 
 fn is_blank(term: &Term) -> bool {

@@ -82,7 +82,7 @@ fn users_agree(proposal: &Proposal<'_>, search: &mut Search) -> Check {
     } else if let Some(user) = tally.in_unknown_scope {
         return Check::Wait(user.0);
     } else if model.may_have_unlisted_users(old) && !withheld_value::needs_no_old_users(proposal) {
-        return Check::Inconclusive(Bound::Users);
+        return Check::Inconclusive(Bound::UnlistedUsers);
     } else if tally.lost.is_empty() && !tally.is_used {
         true
     } else {

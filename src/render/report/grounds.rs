@@ -79,6 +79,7 @@ impl Report<'_> {
                 let what = match bound {
                     Bound::Candidates => "candidates",
                     Bound::Users => "users",
+                    Bound::UnlistedUsers => return "the printed plan does not show what used it".to_owned(),
                     Bound::Parents => "unpaired parents",
                     Bound::Siblings => "siblings",
                 };
