@@ -201,7 +201,7 @@ pub(super) const BLUE_GREEN: Guard =
 
 /// A module whose paired contents name it is as good as named.
 fn is_nameless(proposal: &Proposal<'_>) -> bool {
-    !proposal.is_named() && !(type_of(proposal.to()).is_none() && evidence::module(proposal).is_some())
+    !proposal.is_named() && (type_of(proposal.to()).is_some() || evidence::module(proposal).is_none())
 }
 
 pub(super) const ROTATION: Guard =
