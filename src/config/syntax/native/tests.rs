@@ -50,7 +50,7 @@ fn expressions_bind_as_in_the_engines() {
         ("{\n for k, v in {} :\n k => v\n .id\n / 2...\n if k\n}", "(for {} (Div v.id 2) true)"),
         (r#""a\"\u00e9$${x}%%{y}$ ${ "}" }${b}""#, r#"<"a\"é${x}%{y}$ " "}" b>"#),
         (r#""${a}""#, "a"),
-        (r#""%{ if a ~}x${b}%{ else }y%{ endif }""#, r#"?(a "x" b "y")"#),
+        (r#""%{ if a ~}x${b}%{ else }y%{ endif }""#, r#"?(if(a false) "x" b else( false) "y" endif( false))"#),
         ("<<-E\n    x \\n\n\n      ${a}\n    Ey\n  E", r#"<"x \\n\n\n  " a "\nEy\n">"#),
         ("[<<E\n \"x\nE\n, 1]", r#"[" \"x\n" 1]"#),
     ] {
