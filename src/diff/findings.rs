@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,11 +10,13 @@ use super::candidates::candidates;
 use super::compare::{Agreement, Likeness};
 use super::evidence::{Evidence, STAGES};
 use super::guards::{self, Force, Refusal, has_same_keys, judge};
+use super::location::SourceLine;
 use super::proposal::Proposal;
 use super::scope::Scope;
 use super::sides::{self, New, Old, call_of, is_named_by, lies_in, type_of, without_open_keys};
 use super::state::{State, Status};
 use crate::address::{Endpoint, InstanceKey};
+use crate::base::Base;
 use crate::config::MovedBlock;
 use crate::config::symbolic::{Expansion, PartId};
 use crate::value::{AttributePath, Text};
@@ -52,12 +53,6 @@ pub(crate) struct Move {
     pub(crate) location: Option<SourceLine>,
 }
 
-#[derive(Clone)]
-pub(crate) struct SourceLine {
-    pub(crate) path: PathBuf,
-    pub(crate) line: usize,
-}
-
 pub(crate) struct Question {
     pub(crate) from: Endpoint,
     /// The likeliest first.
@@ -77,6 +72,26 @@ pub(crate) struct Removal {
     /// Where a block in the code leaves it, which the code does not declare.
     pub(crate) stranded_at: Option<Endpoint>,
     pub(crate) is_undecided: bool,
+    /// Of the old declaration. The path is in the working tree, where the file may be gone, and the line is the old one.
+    pub(crate) location: Option<SourceLine>,
+    /// Of the moved block that strands it.
+    pub(crate) block_location: Option<SourceLine>,
+}
+
+impl Removal {
+    fn of(old: &Expansion<'_>, id: PartId, base: &Base) -> Self {
+        let location = SourceLine::of_part(old, id).map(|own| SourceLine { path: base.place_of(&own.path), ..own });
+        let address = without_open_keys(&old[id].address);
+        Self { address, stranded_at: None, is_undecided: false, location, block_location: None }
+    }
+
+    /// By address, and each once.
+    fn listed(all: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut removals: Vec<Self> = all.collect();
+        removals.sort_by(|a, b| a.address.cmp(&b.address));
+        removals.dedup_by(|a, b| a.address == b.address);
+        removals
+    }
 }
 
 impl Question {
@@ -87,14 +102,13 @@ impl Question {
 }
 
 impl Findings {
-    pub(super) fn losing(old: &Expansion<'_>) -> Self {
-        let leaves = old.ids().filter(|id| is_leaf(old, *id)).map(|id| without_open_keys(&old[id].address));
-        let removal = |address| Removal { address, stranded_at: None, is_undecided: false };
-        Self { removals: leaves.collect::<BTreeSet<Endpoint>>().into_iter().map(removal).collect(), ..Self::default() }
+    pub(super) fn losing(old: &Expansion<'_>, base: &Base) -> Self {
+        let leaves = old.ids().filter(|id| is_leaf(old, *id));
+        Self { removals: Removal::listed(leaves.map(|id| Removal::of(old, id, base))), ..Self::default() }
     }
 
     /// `is_edited` says whether a module's own files have changed.
-    pub(super) fn new(state: &State<'_>, blocks: &Blocks, is_edited: impl Fn(&Endpoint) -> bool) -> Self {
+    pub(super) fn new(state: &State<'_>, blocks: &Blocks, base: &Base, is_edited: impl Fn(&Endpoint) -> bool) -> Self {
         let sides = state.sides;
         let mut asked: BTreeMap<Old, Question> = open_questions(state);
         let blocked = blocks.refused.iter().map(|(pair, obstacle)| (pair.old, pair.new, *obstacle));
@@ -114,14 +128,13 @@ impl Findings {
             let (address, place) = (&sides.old[old.0].address, &state.places[old.0]);
             let is_stranded = address.container() == place.container() && address != place;
             Removal {
-                address: without_open_keys(address),
+                block_location: is_stranded.then(|| SourceLine::of_block_to(&sides.new, place)).flatten(),
                 stranded_at: is_stranded.then(|| without_open_keys(place)),
                 is_undecided: asked.contains_key(&old) || modules.iter().any(|module| lies_in(address, module)),
+                ..Removal::of(&sides.old, old.0, base)
             }
         };
-        let mut removals: Vec<Removal> = lost.map(removal).collect();
-        removals.sort_by(|a, b| a.address.cmp(&b.address));
-        removals.dedup_by(|a, b| a.address == b.address);
+        let removals = Removal::listed(lost.map(removal));
         // The answer for a module settles all that is in it.
         let waits = |old: &Old| {
             modules.iter().any(|module| lies_in(&Endpoint::Module(sides.old[old.0].address.container()), module))
@@ -166,16 +179,6 @@ fn is_carried(state: &State<'_>, blocks: &Blocks, old: Old) -> bool {
                 .any(|own| is_named_by(address, &without_open_keys(&state.sides.old[own.pair.old.0].address)))
 }
 
-pub(super) fn location(state: &State<'_>, new: New) -> Option<SourceLine> {
-    let side = &state.sides.new;
-    let (part, module) = (&side[new.0], side.configuration.module(&side[new.0].address.container())?);
-    match (&module.home, part.declaration.location()) {
-        (Some(home), Some(own)) => Some(SourceLine { path: home.join(&own.file), line: own.line }),
-        // In an installed module, the call is what the user has written.
-        _ => location(state, New(side.find(&Endpoint::Module(part.address.container()))?)),
-    }
-}
-
 fn describe(state: &State<'_>, Draft { block, pairs }: &Draft) -> Move {
     let (mut differences, mut may_replace) = (BTreeSet::new(), false);
     for proposal in pairs.iter().map(|pair| Proposal::new(state, pair.old, pair.new)) {
@@ -183,14 +186,15 @@ fn describe(state: &State<'_>, Draft { block, pairs }: &Draft) -> Move {
         differences.extend(paths.iter().map(|path| Text::from(path.attribute())));
         may_replace |= proposal.kind().is_some_and(|kind| paths.iter().any(|path| kind.forces_replacement(path)));
     }
-    let (evidence, location) = (pairs[0].evidence.clone(), location(state, pairs[0].new));
+    let (evidence, location) = (pairs[0].evidence.clone(), SourceLine::of_part(&state.sides.new, pairs[0].new.0));
     Move { block: block.clone(), evidence, differences: differences.into_iter().collect(), may_replace, location }
 }
 
 fn question(state: &State<'_>, old: Old, news: &[New], doubt: Doubt) -> Question {
     let mut to: Vec<Endpoint> = news.iter().map(|new| without_open_keys(&state.sides.new[new.0].address)).collect();
     to.dedup();
-    Question { from: without_open_keys(&state.sides.old[old.0].address), to, doubt, location: location(state, news[0]) }
+    let location = SourceLine::of_part(&state.sides.new, news[0].0);
+    Question { from: without_open_keys(&state.sides.old[old.0].address), to, doubt, location }
 }
 
 /// The greater, the likelier.

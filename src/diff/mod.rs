@@ -13,6 +13,7 @@ mod gate;
 mod given;
 mod guards;
 mod lineage;
+mod location;
 mod proposal;
 mod scope;
 mod sides;
@@ -39,9 +40,10 @@ use crate::stack::OldCode;
 use blocks::Blocks;
 pub(crate) use evidence::{Consumer, Evidence};
 pub(crate) use explanation::{Candidate, Decision, Explanation};
-pub(crate) use findings::{Doubt, Findings, Move, Question, Removal, SourceLine};
+pub(crate) use findings::{Doubt, Findings, Move, Question, Removal};
 pub(crate) use gate::{Diff, Finding, PlacedMove, SourceId, Verdict};
 pub(crate) use guards::{Detail, Refusal};
+pub(crate) use location::SourceLine;
 use sides::Sides;
 use state::State;
 
@@ -148,7 +150,7 @@ impl<'a> Differ<'a> {
         let home = configuration.root.home.as_deref().unwrap_or(old);
         (!is_followed && !self.accounted.contains(home)).then(|| ModuleDiff {
             folder: self.base.place_of(old),
-            findings: Rc::new(Findings::losing(&Expansion::new(&configuration, BTreeMap::new()))),
+            findings: Rc::new(Findings::losing(&Expansion::new(&configuration, BTreeMap::new()), self.base)),
             inner: Vec::new(),
             renamed: BTreeMap::new(),
             passed_over: Vec::new(),
@@ -276,8 +278,10 @@ impl<'a> Differ<'a> {
         solve::solve(&mut state);
         let in_edited_module =
             |address: &Endpoint| is_edited(new.module(&address.container()).and_then(|own| own.home.as_deref()));
-        let findings =
-            Rc::new(Findings { unused_pairs, ..Findings::new(&state, &Blocks::new(&state), in_edited_module) });
+        let findings = Rc::new(Findings {
+            unused_pairs,
+            ..Findings::new(&state, &Blocks::new(&state), self.base, in_edited_module)
+        });
         self.done.insert(task.folder.clone(), findings.clone());
 
         let with_instances = |(folder, findings): (PathBuf, Rc<Findings>)| InnerModule {
