@@ -1,13 +1,12 @@
 //! The moved blocks in the code that do harm.
 
 use std::cell::LazyCell;
-use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::forecast::instance_of;
 use super::{Consumer, Context};
-use crate::config::{MovedBlock, RecordSubject};
+use crate::config::{MovedBlock, RecordSubject, SourceLine};
 use crate::model::{New, Old, Sign};
 use crate::moves::{Trace, Traced};
 use crate::plan::{Action, Change};
@@ -20,12 +19,7 @@ pub(crate) struct FaultyBlock {
     pub(crate) objects: Vec<ChangeId>,
     /// Unknown where only the plan was read.
     pub(crate) block: Option<MovedBlock>,
-    pub(crate) location: Option<Location>,
-}
-
-pub(crate) struct Location {
-    pub(crate) path: PathBuf,
-    pub(crate) line: usize,
+    pub(crate) location: Option<SourceLine>,
 }
 
 pub(crate) enum BlockFault {
@@ -107,10 +101,10 @@ fn is_renamed(change: &Change) -> bool {
     from.family() != change.address.family() || !from.key.is_none() && !change.address.key.is_none()
 }
 
-fn location(stack: &Stack, traced: &Traced<'_>) -> Option<Location> {
+fn location(stack: &Stack, traced: &Traced<'_>) -> Option<SourceLine> {
     let installed = || Some(traced.module.folder.as_ref()?.join(&traced.record.file));
     let path = stack.file_of(traced.module, &traced.record.file).or_else(installed)?;
-    Some(Location { path, line: traced.record.place.as_ref()?.line })
+    Some(SourceLine { path, line: traced.record.place.as_ref()?.line })
 }
 
 /// Each carried object that matching, its users or its settings show to be at another's address.

@@ -86,7 +86,7 @@ pub(crate) struct Undecided {
     pub(crate) waiting: Vec<ChangeId>,
 }
 
-#[derive(serde::Serialize)]
+#[derive(PartialEq, Eq, Hash, serde::Serialize)]
 pub(crate) struct ValueChange {
     #[serde(rename = "attribute")]
     pub(crate) path: AttributePath,

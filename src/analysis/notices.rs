@@ -15,6 +15,8 @@ use crate::text::counted;
 pub(crate) enum Notice {
     #[error(transparent)]
     Configuration(ConfigWarning),
+    #[error("the files of modules {} are not here, so only the plan was used for them; run `terraform init` to find more moves", .0.join(", "))]
+    NotInstalled(Vec<String>),
     #[error(transparent)]
     Unused(UnusedDirection),
     #[error("the ignore rule {0} matches no attribute of anything that changes")]
@@ -62,7 +64,7 @@ pub(super) fn gather(
     replacements: &[Replacement],
     leftovers: &Leftovers,
 ) -> Vec<Notice> {
-    let (model, mut notices) = (context.model, Vec::new());
+    let (model, mut notices, mut absent_modules) = (context.model, Vec::new(), Vec::new());
     for (id, stack) in StackId::enumerate(model.stacks) {
         let label = || if stack.label == "." { "this".to_owned() } else { stack.label.clone() };
         let undecided = || undecided_by_printing(model, id, leftovers);
@@ -89,8 +91,20 @@ pub(super) fn gather(
         }
         let unwritten = stack.given_blocks.iter().map(|block| format!("{} → {}", block.from, block.to));
         notices.extend(unwritten.map(Notice::UnwrittenBlock));
-        notices.extend(stack.configuration.warnings.iter().cloned().map(Notice::Configuration));
+        for warning in &stack.configuration.warnings {
+            match warning {
+                ConfigWarning::NotInstalled(module) => absent_modules.push(module.clone()),
+                _ => notices.push(Notice::Configuration(warning.clone())),
+            }
+        }
     }
+    absent_modules.sort();
+    absent_modules.dedup();
+    notices.extend(match &absent_modules[..] {
+        [] => None,
+        [only] => Some(Notice::Configuration(ConfigWarning::NotInstalled(only.clone()))),
+        _ => Some(Notice::NotInstalled(absent_modules)),
+    });
     notices.extend(unused.into_iter().map(Notice::Unused));
     notices.extend(settings.ignore.iter().filter(|rule| !is_used(model, rule)).cloned().map(Notice::UnusedIgnore));
     if !settings.rules.is_empty() {

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod check;
+mod checkout;
 mod code_blocks;
 mod code_session;
 mod common;

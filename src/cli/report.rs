@@ -2,6 +2,7 @@
 
 use clap::{Args, ValueEnum};
 
+use super::checkout::place;
 use super::code_session::CodeSession;
 use super::common::CommonArgs;
 use super::error::CliError;
@@ -12,6 +13,7 @@ use super::{offer, verify};
 use crate::analysis::Verdict;
 use crate::diff;
 use crate::render::report::CodeReport;
+use crate::render::review::{github, gitlab, sarif};
 use crate::verify::Carrier;
 
 #[derive(Args)]
@@ -31,6 +33,12 @@ enum Format {
     Json,
     /// For a pull request comment
     Markdown,
+    /// For code scanning and editors (SARIF 2.1.0)
+    Sarif,
+    /// Annotations in GitHub Actions
+    Github,
+    /// GitLab's code quality report
+    Gitlab,
 }
 
 pub(super) fn run(arguments: &ReportArgs) -> Result<Status, CliError> {
@@ -46,8 +54,8 @@ pub(super) fn run(arguments: &ReportArgs) -> Result<Status, CliError> {
 impl ReportArgs {
     pub(super) fn open(&self) -> Result<Session, CliError> {
         let mut session = self.common.open_quietly(false)?;
-        // On a terminal the text report's own notes are enough. A pipeline's log needs them too.
-        if !matches!(self.format, Format::Text) || !output::is_terminal() {
+        // People read the notes in the report, unless it is for a program.
+        if matches!(self.format, Format::Json | Format::Sarif | Format::Gitlab) {
             session.warn_of_notices();
         }
         if self.common.verify {
@@ -59,21 +67,46 @@ impl ReportArgs {
 
     pub(super) fn print_code(&self, session: &CodeSession, verdict: Option<&diff::Verdict>) -> Result<(), CliError> {
         let report = CodeReport { verdict, ..session.report(&self.common) };
-        Ok(output::result(&match self.format {
-            Format::Text => report.text(output::wants_colour()),
-            Format::Markdown => report.markdown(),
-            Format::Json => report.json(session.dialect).map_err(|error| OutputError(error.into()))?,
-        })?)
+        if matches!(self.format, Format::Gitlab) {
+            report.notices().iter().for_each(|notice| output::warning(notice));
+        }
+        let findings = || match verdict {
+            Some(verdict) => place(report.findings(verdict)),
+            None => place(report.findings(&session.diff.verdict(&[]))),
+        };
+        let text = match self.format {
+            Format::Text => Ok(report.text(output::wants_colour())),
+            Format::Markdown => Ok(report.markdown()),
+            Format::Json => report.json(session.dialect),
+            Format::Sarif => sarif::log(&findings(), &report.notices()),
+            Format::Github => {
+                Ok(github::annotations(&findings(), &report.notices(), report.conclusion().map(|own| own.line)))
+            }
+            Format::Gitlab => gitlab::code_quality(&findings()),
+        };
+        Ok(output::result(&text.map_err(|error| OutputError(error.into()))?)?)
     }
 
     pub(super) fn print(&self, session: &Session, verdict: Option<&Verdict>) -> Result<(), CliError> {
         let mut report = self.common.report(session);
         report.verdict = verdict;
-        let pieces = match self.format {
-            Format::Text => vec![report.text(output::wants_colour())],
-            Format::Markdown => vec![report.markdown()],
-            Format::Json => report.json().map_err(|error| OutputError(error.into()))?,
+        let notes: Vec<String> = report.notes().collect();
+        let findings = || match verdict {
+            Some(verdict) => place(report.findings(verdict)),
+            None => {
+                place(report.findings(&session.analysis.verdict(session.stacks(), &[], &session.settings.accepted)))
+            }
         };
-        Ok(pieces.iter().try_for_each(|piece| output::result(piece))?)
+        let pieces = match self.format {
+            Format::Text => Ok(vec![report.text(output::wants_colour())]),
+            Format::Markdown => Ok(vec![report.markdown()]),
+            Format::Json => report.json(),
+            Format::Sarif => sarif::log(&findings(), &notes).map(|log| vec![log]),
+            Format::Github => {
+                Ok(vec![github::annotations(&findings(), &notes, report.conclusion().map(|own| own.line))])
+            }
+            Format::Gitlab => gitlab::code_quality(&findings()).map(|issues| vec![issues]),
+        };
+        Ok(pieces.map_err(|error| OutputError(error.into()))?.iter().try_for_each(|piece| output::result(piece))?)
     }
 }

@@ -112,6 +112,13 @@ pub(crate) struct Location {
     pub(crate) line: usize,
 }
 
+/// A line of one of the user's files.
+#[derive(Clone)]
+pub(crate) struct SourceLine {
+    pub(crate) path: PathBuf,
+    pub(crate) line: usize,
+}
+
 /// The outline omits some `for_each` expressions, so `Single` is certain only where the files were read.
 #[derive(Clone, Default)]
 pub(crate) enum Repetition {

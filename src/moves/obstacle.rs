@@ -8,7 +8,7 @@ pub(crate) struct Unexpressed {
     pub(crate) obstacle: Obstacle,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, thiserror::Error)]
 pub(crate) enum Obstacle {
     #[error("the old address is still declared, as in a shift or a swap")]
     StillDeclared,

@@ -26,11 +26,24 @@ pub(crate) fn files(plan: &BlockPlan) -> Vec<BlockFile> {
 }
 
 pub(crate) fn hcl(blocks: &FolderBlocks) -> String {
+    each(blocks).map(|block| block.hcl).collect::<Vec<String>>().join("\n")
+}
+
+pub(super) struct SpelledBlock {
+    /// The addresses that it names.
+    pub(super) ends: Vec<Endpoint>,
+    pub(super) hcl: String,
+}
+
+pub(super) fn each(blocks: &FolderBlocks) -> impl Iterator<Item = SpelledBlock> {
     let syntax = Syntax { dialect: blocks.dialect, version: blocks.version };
-    let moved = blocks.moved.iter().map(|block| syntax.moved(&block.from, &block.to));
-    let removed = blocks.removed.iter().map(|from| syntax.removed(from));
-    let imports = blocks.imports.iter().map(|import| syntax.import(import));
-    moved.chain(removed).chain(imports).collect::<Vec<_>>().join("\n")
+    let spelled = |ends: Vec<Endpoint>, hcl: String| SpelledBlock { ends, hcl };
+    let moved = (blocks.moved.iter())
+        .map(move |own| spelled(vec![own.from.clone(), own.to.clone()], syntax.moved(&own.from, &own.to)));
+    let removed = blocks.removed.iter().map(move |from| spelled(vec![from.clone()], syntax.removed(from)));
+    let imports =
+        blocks.imports.iter().map(move |own| spelled(vec![Endpoint::Resource(own.to.clone())], syntax.import(own)));
+    moved.chain(removed).chain(imports)
 }
 
 /// For when there is no plan yet to say which engine will read them.

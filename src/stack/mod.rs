@@ -1,6 +1,7 @@
 //! A stack is one state, with its plan and its code. Several sources are several stacks.
 
 mod copies;
+mod declarations;
 mod old_code;
 
 use std::fmt::Display;
@@ -15,6 +16,7 @@ use crate::config::{Configuration, Module, MovedBlock};
 use crate::plan::{Change, Dialect, Plan, PlanKind};
 use crate::text::printable;
 pub(crate) use copies::{Copies, EnvironmentId, by_root_module};
+pub(crate) use declarations::Declarations;
 pub(crate) use old_code::{Ancestry, OldCode};
 
 #[derive(Clone)]

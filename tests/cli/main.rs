@@ -13,6 +13,7 @@ mod gate;
 mod inputs;
 #[cfg(unix)]
 mod interactive;
+mod layout;
 mod manual;
 mod no_plan;
 mod printed;
@@ -22,6 +23,7 @@ mod recorded;
 mod released;
 mod reports;
 mod repository;
+mod review;
 mod script;
 mod settings;
 #[cfg(unix)]

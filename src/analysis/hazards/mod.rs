@@ -30,7 +30,7 @@ pub(crate) struct Hazard {
     pub(crate) remedy: Remedy,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum HazardKind {
     /// One object under two resource types.

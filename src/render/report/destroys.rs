@@ -1,11 +1,14 @@
-//! The wording of what is still deleted or replaced.
+//! The wording of what is still deleted.
 
-use super::outline::{Entry, Section, Tone};
+use std::hash::Hash;
+
+use super::outline::{Entry, Section, Tone, grouped, labelled};
 use super::{Detail, Report};
-use crate::analysis::{Cause, Deletion, DeletionReason, Forcing, Objection, Replacement};
-use crate::text::counted;
+use crate::analysis::{Deletion, DeletionReason, Objection};
+use crate::stack::ChangeId;
 
-const MAX_CASCADE_LINES: usize = 8;
+/// In the brief form, a create that differs in more attributes than this is not near enough to name.
+const MAX_BRIEF_DIFFERENCES: usize = 2;
 
 pub(super) fn objection_text(objection: &Objection) -> String {
     match objection {
@@ -18,100 +21,84 @@ pub(super) fn objection_text(objection: &Objection) -> String {
     }
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
     pub(super) fn deletion_section(&self) -> Section {
-        let is_settled = |deletion: &&Deletion| deletion.reason != DeletionReason::Undecided;
-        let deletions: Vec<&Deletion> = self.analysis.deletions.iter().filter(is_settled).collect();
-        let repeats = |a: &&Deletion, b: &&Deletion| {
-            let (first, second) = (&a.id.of(self.stacks).address, &b.id.of(self.stacks).address);
-            let same_family =
-                a.id.stack == b.id.stack && first.module == second.module && first.resource == second.resource;
-            self.detail == Detail::Folded
-                && same_family
-                && a.reason == b.reason
-                && self.is_hazard(a) == self.is_hazard(b)
-                && a.nearest.is_none()
-                && b.nearest.is_none()
+        let shown = self.settled_deletions().filter(|deletion| self.shows(deletion.id));
+        let entries = match self.detail {
+            Detail::Brief => {
+                grouped(shown, |own| self.reason(own)).iter().map(|same| self.deletion_rows(same)).collect()
+            }
+            _ => {
+                let alike = self.alike(shown, |own| (self.deletion_sort(own), own.nearest.as_ref().map(|_| own.id)));
+                self.detail.capped(alike, |alike| self.deletion_entry(&alike))
+            }
         };
-        let entries = self.capped(deletions.chunk_by(repeats).filter(|alike| self.shows(alike[0].id)), |alike| {
-            let ids: Vec<_> = alike.iter().map(|deletion| deletion.id).collect();
-            Entry { headline: self.names(&ids), details: self.deletion_details(alike[0]) }
+        Section { title: format!("{} still destroyed", self.settled_deletions().count()), tone: Tone::Danger, entries }
+    }
+
+    /// Those that no question is about.
+    pub(super) fn settled_deletions(&self) -> impl Iterator<Item = &'a Deletion> + use<'a> {
+        self.analysis.deletions.iter().filter(|deletion| deletion.reason != DeletionReason::Undecided)
+    }
+
+    /// Deletions of one sort are of one block, for the same reason.
+    pub(super) fn deletion_sort(&self, deletion: &Deletion) -> impl Hash + Eq + use<'a> {
+        (self.block(deletion.id), self.reason(deletion))
+    }
+
+    pub(super) fn deletion_entry(&self, alike: &[&Deletion]) -> Entry {
+        let (first, ids) = (alike[0], alike.iter().map(|own| own.id).collect::<Vec<ChangeId>>());
+        let mut details = vec![self.reason(first).to_owned()];
+        if let Some(nearest) = first.nearest.as_ref().filter(|_| alike.len() == 1 && !self.is_told_as_hazard(first)) {
+            let label = format!("nearest is {}, which {}", self.name(nearest.id), objection_text(&nearest.objection));
+            details.extend(labelled(&label, self.change_lines(nearest.differences.iter())));
+        }
+        Entry { headline: self.instances(&ids), details }
+    }
+
+    /// Those with one reason: the reason once, and a row for each block.
+    fn deletion_rows(&self, deletions: &[&Deletion]) -> Entry {
+        let rows = self.detail.capped(grouped(deletions, |own| self.block(own.id)), |same| {
+            let name = self.instances(&same.iter().map(|own| own.id).collect::<Vec<ChangeId>>());
+            Entry::row(name + &self.near_miss(same[0]).filter(|_| same.len() == 1).unwrap_or_default())
         });
-        Section { title: format!("{} still destroyed", deletions.len()), tone: Tone::Danger, entries }
+        let reason = self.reason(deletions[0]);
+        match &rows[..] {
+            [only] => Entry { headline: only.headline.clone(), details: vec![reason.to_owned()] },
+            _ => Entry {
+                headline: format!("For each of these, {reason}:"),
+                details: rows.into_iter().map(|row| row.headline).collect(),
+            },
+        }
     }
 
-    fn is_hazard(&self, deletion: &Deletion) -> bool {
-        self.analysis.hazards.binary_search_by_key(&deletion.id, |hazard| hazard.address).is_ok()
+    fn near_miss(&self, deletion: &Deletion) -> Option<String> {
+        let nearest = deletion.nearest.as_ref().filter(|_| !self.is_told_as_hazard(deletion))?;
+        let paths: Vec<String> = nearest.differences.iter().map(|change| change.path.to_string()).collect();
+        let how = match nearest.objection {
+            Objection::Settings | Objection::Identity if paths.len() > MAX_BRIEF_DIFFERENCES => return None,
+            Objection::Settings | Objection::Identity if !paths.is_empty() => {
+                format!("differs in {}", paths.join(" and "))
+            }
+            _ => objection_text(&nearest.objection),
+        };
+        Some(format!("  (nearest is {}, which {how})", self.name(nearest.id)))
     }
 
-    fn deletion_details(&self, deletion: &Deletion) -> Vec<String> {
+    fn is_told_as_hazard(&self, deletion: &Deletion) -> bool {
+        deletion.reason == DeletionReason::Removed && self.is_hazard(deletion.id)
+    }
+
+    fn reason(&self, deletion: &Deletion) -> &'static str {
         let is_outranked = deletion.nearest.as_ref().is_some_and(|nearest| nearest.objection == Objection::Outranked);
-        let reason = match deletion.reason {
-            DeletionReason::Removed if self.is_hazard(deletion) => return vec!["see the hazard above".to_owned()],
+        match deletion.reason {
+            _ if self.is_told_as_hazard(deletion) => "see the hazard above",
             DeletionReason::Removed if deletion.is_kept_apart => "you keep it apart",
             DeletionReason::Removed if is_outranked => "nothing that is left over is this object",
             DeletionReason::Removed | DeletionReason::Undecided => "nothing that the plan creates is this object",
             DeletionReason::Displaced => "another object moves to its address, and no address wants this one",
             DeletionReason::Deposed => "a deposed object, left by a replacement that failed",
             DeletionReason::Retyped => "a resource of another type stands for it, and no move can cross these types",
-        };
-        let nearest = deletion.nearest.iter().flat_map(|nearest| {
-            let label = format!("nearest is {}, which {}", self.name(nearest.id), objection_text(&nearest.objection));
-            Self::labelled(&label, self.change_lines(nearest.differences.iter()))
-        });
-        [reason.to_owned()].into_iter().chain(nearest).collect()
-    }
-
-    pub(super) fn replacement_section(&self) -> Section {
-        let replacements = &self.analysis.replacements;
-        let count: usize = replacements.iter().map(|replacement| 1 + replacement.cascade.len()).sum();
-        let entries = self.capped(replacements.iter().filter(|own| self.shows(own.id)), |replacement| {
-            self.replacement_entry(replacement)
-        });
-        Section { title: format!("{count} still replaced"), tone: Tone::Danger, entries }
-    }
-
-    fn replacement_entry(&self, replacement: &Replacement) -> Entry {
-        let mut details = match &replacement.cause {
-            Cause::Requested => vec!["asked for with -replace".to_owned()],
-            Cause::Tainted => vec!["tainted; `untaint` keeps it".to_owned()],
-            Cause::Triggered => vec!["triggered by replace_triggered_by".to_owned()],
-            Cause::Forced(forcing) if forcing.is_empty() => {
-                vec!["forced by a change that the plan does not name".to_owned()]
-            }
-            Cause::Forced(forcing) => self.forcing_lines(forcing),
-        };
-        let limit = if self.detail == Detail::Folded { MAX_CASCADE_LINES } else { usize::MAX };
-        if !replacement.cascade.is_empty() {
-            details.push(format!("which replaces {}:", counted(replacement.cascade.len(), "other object")));
         }
-        details.extend(
-            replacement.cascade.iter().take(limit).map(|(id, path)| format!("  {}, through {path}", self.name(*id))),
-        );
-        details.extend(
-            (replacement.cascade.len() > limit)
-                .then(|| format!("  … and {} more; -v lists them all", replacement.cascade.len() - limit)),
-        );
-        Entry { headline: self.name(replacement.id), details }
-    }
-
-    fn forcing_lines(&self, forcing: &[Forcing]) -> Vec<String> {
-        let paths = |is_wanted: fn(&Forcing) -> bool| {
-            let paths: Vec<String> =
-                forcing.iter().filter(|each| is_wanted(each)).map(|each| each.change.path.to_string()).collect();
-            (!paths.is_empty()).then(|| paths.join(", "))
-        };
-        let mut lines = Self::labelled("forced by", self.change_lines(forcing.iter().map(|each| &each.change)));
-        lines.extend(paths(|each| each.refresh_may_clear).map(|paths| {
-            format!("the state lacks {paths}, which a newer provider defaults: a refresh will probably clear this")
-        }));
-        // Ignoring only some of them would keep nothing.
-        let all_avoidable = forcing.iter().all(|each| each.can_be_ignored || each.refresh_may_clear);
-        lines.extend(
-            paths(|each| each.can_be_ignored)
-                .filter(|_| all_avoidable)
-                .map(|paths| format!("to keep it as it is: lifecycle {{ ignore_changes = [{paths}] }}")),
-        );
-        lines
     }
 }

@@ -10,8 +10,8 @@ use crate::text::printable;
 
 impl Report<'_> {
     /// Each entry says in which states it holds, and those that hold in most come first.
-    pub(super) fn folded_sections(&self) -> Vec<Section> {
-        let focused = |stack: StackId| Report { focus: Some(stack), ..self.clone() }.own_sections().into_iter();
+    pub(super) fn folded_sections(&self, sections: impl Fn(&Self) -> Vec<Section>) -> Vec<Section> {
+        let focused = |stack: StackId| sections(&Report { focus: Some(stack), ..self.clone() }).into_iter();
         let mut all: Vec<_> = StackId::all(self.stacks).map(focused).collect();
         let next = || all.iter_mut().map(Iterator::next).collect::<Option<Vec<Section>>>();
         std::iter::from_fn(next).filter_map(|sections| self.fold_section(sections)).collect()

@@ -11,20 +11,21 @@ use crate::text::{counted, printable};
 impl Report<'_> {
     pub(super) fn faulty_block_section(&self) -> Section {
         let blocks = &self.analysis.faulty_blocks;
-        let entries = self.capped(blocks.iter().filter(|faulty| self.shows(faulty.objects[0])), |faulty| {
-            let (from, to) = self.ends(faulty);
-            let place = faulty
-                .location
-                .as_ref()
-                .map(|own| format!("{}:{}: ", printable(&own.path.to_string_lossy()), own.line));
-            let block = self.in_stack(faulty.objects[0].stack, &format_args!("{from} → {to}"));
-            Entry { headline: format!("{}{block}", place.unwrap_or_default()), details: self.harm(faulty).into() }
-        });
+        let shown = blocks.iter().filter(|faulty| self.shows(faulty.objects[0]));
+        let entries = self.detail.capped(shown, |faulty| self.faulty_block_entry(faulty));
         Section { title: counted(blocks.len(), "faulty moved block"), tone: Tone::Danger, entries }
     }
 
+    pub(super) fn faulty_block_entry(&self, faulty: &FaultyBlock) -> Entry {
+        let (from, to) = self.block_ends(faulty);
+        let place =
+            faulty.location.as_ref().map(|own| format!("{}:{}: ", printable(&own.path.to_string_lossy()), own.line));
+        let block = self.in_stack(faulty.objects[0].stack, &format_args!("{from} → {to}"));
+        Entry { headline: format!("{}{block}", place.unwrap_or_default()), details: self.harm(faulty).into() }
+    }
+
     pub(super) fn faulty_block_json(&self, faulty: &FaultyBlock) -> Value {
-        let ((from, to), [explanation, remedy]) = (self.ends(faulty), self.harm(faulty));
+        let ((from, to), [explanation, remedy]) = (self.block_ends(faulty), self.harm(faulty));
         let kind = match faulty.fault {
             BlockFault::Crossed { .. } => "crossed",
             BlockFault::Undeclared { .. } => "undeclared",
@@ -35,14 +36,14 @@ impl Report<'_> {
             "from": from,
             "to": to,
             "source": faulty.objects[0].stack,
-            "location": faulty.location.as_ref().map(|own| json!({ "path": own.path.to_string_lossy(), "line": own.line })),
+            "location": faulty.location,
             "objects": faulty.objects.iter().map(|id| self.stored(*id)).collect::<Value>(),
             "explanation": explanation,
             "remedy": remedy,
         })
     }
 
-    fn ends(&self, faulty: &FaultyBlock) -> (String, String) {
+    fn block_ends(&self, faulty: &FaultyBlock) -> (String, String) {
         let first = faulty.objects[0];
         let written = faulty.block.as_ref().map(|block| (block.from.to_string(), block.to.to_string()));
         written.unwrap_or_else(|| (self.stored(first), self.address(first)))

@@ -1,10 +1,12 @@
-//! The wording of evidence and of refusals.
+//! The wording of evidence, refusals and differences.
 
-use super::Report;
+use super::{Detail, Report};
 use crate::analysis::{Consumer, Ground, Reason, Refused, Subject, ValueChange};
 use crate::matching::Bound;
 use crate::text::printable;
 use crate::value::AttributePath;
+
+const MAX_DIFFERENCES: usize = 4;
 
 /// The coarse kind that the JSON report has always given, beside the evidence's id.
 pub(super) fn evidence_kind(reason: &Reason) -> &'static str {
@@ -27,6 +29,18 @@ pub(super) fn change_line(change: &ValueChange) -> String {
 }
 
 impl Report<'_> {
+    pub(super) fn change_lines<'c>(&self, changes: impl ExactSizeIterator<Item = &'c ValueChange>) -> Vec<String> {
+        self.limited(changes.map(change_line))
+    }
+
+    /// The first lines of some differences.
+    pub(super) fn limited(&self, lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+        let is_whole = self.detail >= Detail::EveryDifference || lines.len() <= MAX_DIFFERENCES + 1;
+        let left = if is_whole { 0 } else { lines.len() - MAX_DIFFERENCES };
+        let shown = lines.len() - left;
+        lines.take(shown).chain((left > 0).then(|| format!("… and {left} more; -vv shows them"))).collect()
+    }
+
     /// `is_made` says that the pair had no rival.
     pub(super) fn evidence(&self, reason: &Reason, is_made: bool) -> String {
         let listed =

@@ -1,37 +1,63 @@
 //! The wording of hazards, and of what would happen on apply.
 
-use super::Report;
+use std::hash::Hash;
+use std::mem::discriminant;
+
 use super::outline::{Entry, Section, Tone};
 use super::remedies::Advice;
-use crate::analysis::{Hazard, HazardKind};
+use super::verdict::POSSIBLE_HAZARD;
+use super::{Detail, Report};
+use crate::analysis::{Hazard, HazardKind, Remedy};
 use crate::plan::Role;
 use crate::text::{counted, printable};
 
+const SCOPE_ADVICE: &str = "plan JSON does not say; a saved plan, or letting tfmoved plan the folder, may";
+
 impl Report<'_> {
     pub(super) fn hazard_section(&self) -> Section {
-        let entries = self.capped(self.analysis.hazards.iter().filter(|hazard| self.shows(hazard.address)), |hazard| {
-            let Advice { text, hcl } = self.remedy(hazard);
-            let hcl = hcl.iter().flat_map(|hcl| hcl.lines()).map(|line| format!("  {line}"));
-            Entry {
-                headline: self.hazard_headline(hazard),
-                details: [self.consequence(hazard).to_owned(), text].into_iter().chain(hcl).collect(),
-            }
-        });
-        Section { title: counted(self.analysis.hazards.len(), "hazard"), tone: Tone::Danger, entries }
+        let hazards = &self.analysis.hazards;
+        Section { title: counted(hazards.len(), "hazard"), tone: Tone::Danger, entries: self.hazard_entries(hazards) }
     }
 
     pub(super) fn possible_hazard_section(&self) -> Section {
         let hazards = &self.analysis.possible_hazards;
-        let entries = self.capped(hazards.iter().filter(|hazard| self.shows(hazard.address)), |hazard| {
-            let scope = printable(hazard.unknown_scope.as_deref().unwrap_or_default());
-            Entry {
-                headline: format!("{}, if both are in one {scope}", self.hazard_headline(hazard)),
-                details: vec![
-                    "plan JSON does not say; a saved plan, or letting tfmoved plan the folder, may".to_owned(),
-                ],
+        let title = counted(hazards.len(), POSSIBLE_HAZARD);
+        Section { title, tone: Tone::Doubt, entries: self.hazard_entries(hazards) }.saying_once(SCOPE_ADVICE)
+    }
+
+    fn hazard_entries(&self, hazards: &[Hazard]) -> Vec<Entry> {
+        let shown = hazards.iter().filter(|hazard| self.shows(hazard.address));
+        // Each has blocks of its own, so they fold only where those are left out.
+        let is_folded = self.detail == Detail::Brief || !self.shows_hcl;
+        let alike = self.alike(shown, |own| (self.hazard_sort(own), (!is_folded).then(|| own.pair())));
+        self.detail.capped(alike, |alike| self.hazard_entry(&alike))
+    }
+
+    /// Hazards of one sort do the same harm, and have the same remedy.
+    pub(super) fn hazard_sort(&self, hazard: &Hazard) -> impl Hash + Eq + use<> {
+        let repair = if let Remedy::Blocks(repair) = &hazard.remedy { Some(discriminant(repair)) } else { None };
+        let remedy = (discriminant(&hazard.remedy), repair, self.obstacle_to(hazard));
+        (hazard.kind, self.consequence(hazard), remedy, hazard.unknown_scope.clone())
+    }
+
+    pub(super) fn hazard_entry(&self, alike: &[&Hazard]) -> Entry {
+        let (hazard, headline) = (alike[0], self.hazard_headline(alike[0]));
+        let mut entry = match &hazard.unknown_scope {
+            Some(scope) => Entry {
+                headline: format!("{headline}, if both are in one {}", printable(scope)),
+                details: vec![SCOPE_ADVICE.to_owned()],
+            },
+            None => {
+                let Advice { text, hcl } = self.remedy(hazard);
+                let hcl = hcl.iter().flat_map(|hcl| hcl.lines()).map(|line| format!("  {line}"));
+                Entry {
+                    headline,
+                    details: [self.consequence(hazard).to_owned(), text].into_iter().chain(hcl).collect(),
+                }
             }
-        });
-        Section { title: counted(hazards.len(), "possible hazard"), tone: Tone::Doubt, entries }
+        };
+        entry.details.extend(self.likewise(alike[1..].iter().map(|own| own.address)));
+        entry
     }
 
     pub(crate) fn hazard_in_brief(&self, hazard: &Hazard) -> String {

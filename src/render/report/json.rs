@@ -1,5 +1,6 @@
 //! The report for programs. `docs/report.schema.json` describes it, and its keys are a contract.
 
+use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -9,6 +10,7 @@ use super::grounds::evidence_kind;
 use crate::analysis::{
     BeforeAndAfter, Cause, Deletion, DeletionReason, Effect, Hazard, Move, Replacement, Undecided, ValueChange,
 };
+use crate::config::SourceLine;
 use crate::render::json::Object;
 use crate::stack::{ChangeId, Stack, StackId};
 use crate::value::AttributePath;
@@ -31,6 +33,8 @@ struct MoveEntry<'a> {
     may_change: &'a [AttributePath],
     #[serde(skip_serializing_if = "Option::is_none")]
     unconfirmed_scope: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<SourceLine>,
 }
 
 #[derive(Serialize)]
@@ -41,11 +45,22 @@ struct DeletionEntry {
     nearest: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     waits_on: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<SourceLine>,
 }
 
 impl Serialize for AttributePath {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl Serialize for SourceLine {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut members = serializer.serialize_struct("SourceLine", 2)?;
+        members.serialize_field("path", &self.path.to_string_lossy())?;
+        members.serialize_field("line", &self.line)?;
+        members.end()
     }
 }
 
@@ -83,12 +98,14 @@ impl Report<'_> {
         report.member("format_version", &FORMAT_VERSION)?;
         report.member("sources", &self.stacks.iter().zip(&analysis.totals).map(source).collect::<Vec<Value>>())?;
         report.list("moves", &analysis.moves, |found| self.move_json(found))?;
-        report.list("hazards", &analysis.hazards, |hazard| self.hazard_json(hazard))?;
-        report.list("possible_hazards", &analysis.possible_hazards, |hazard| self.possible_hazard_json(hazard))?;
+        report.list("hazards", &analysis.hazards, |own| self.placed(self.hazard_json(own), own.other))?;
+        report.list("possible_hazards", &analysis.possible_hazards, |own| {
+            self.placed(self.possible_hazard_json(own), own.other)
+        })?;
         report.list("faulty_blocks", &analysis.faulty_blocks, |faulty| self.faulty_block_json(faulty))?;
-        report.list("undecided", &analysis.undecided, |question| self.question_json(question))?;
+        report.list("undecided", &analysis.undecided, |own| self.placed(self.question_json(own), own.suggestion.to))?;
         report.list("destroyed", &analysis.deletions, |deletion| self.deletion_json(deletion))?;
-        report.list("replaced", &analysis.replacements, |replacement| self.replacement_json(replacement))?;
+        report.list("replaced", &analysis.replacements, |own| self.placed(self.replacement_json(own), own.id))?;
         report.member("totals", &analysis.grand_totals())?;
         report.list("notices", &analysis.notices, ToString::to_string)?;
         report.member("verification", &verification)?;
@@ -98,6 +115,14 @@ impl Report<'_> {
 
     pub(super) fn located(&self, id: ChangeId) -> Value {
         json!({ "address": self.address(id), "source": id.stack })
+    }
+
+    /// With the location of the instance's declaration, if that is known.
+    fn placed(&self, mut finding: Value, declared: ChangeId) -> Value {
+        if let Some(location) = self.location(declared) {
+            finding["location"] = json!(location);
+        }
+        finding
     }
 
     fn move_json<'m>(&self, found: &'m Move) -> MoveEntry<'m> {
@@ -114,6 +139,7 @@ impl Report<'_> {
             changes: &found.prediction.changes,
             may_change: &found.prediction.may_change,
             unconfirmed_scope: found.unconfirmed_scope.as_deref(),
+            location: self.location(found.pair.to),
         }
     }
 
@@ -170,6 +196,7 @@ impl Report<'_> {
             reason: deletion.reason,
             nearest,
             waits_on: deletion.waits_on.map(|parent| self.located(parent)),
+            location: self.location(deletion.id),
         }
     }
 

@@ -5,6 +5,9 @@
 
 use super::Report;
 use super::outline::{Entry, Section, Tone};
+use super::verdict::found;
+use crate::analysis::Analysis;
+use crate::moves::BlockPlan;
 use crate::render::blocks;
 use crate::text::{counted, printable};
 
@@ -28,15 +31,8 @@ impl Report<'_> {
     }
 
     fn summary(&self) -> String {
-        let analysis = self.analysis;
-        let counts = [
-            (analysis.hazards.len(), "hazard"),
-            (analysis.faulty_blocks.len(), "faulty moved block"),
-            (analysis.moves.len(), "move"),
-            (analysis.open_questions().count(), "undecided object"),
-        ];
-        let mut out = title(&counts, "no moves and no hazards");
-        out.extend(self.verdict_line().map(|(_, line)| format!("**{line}**\n\n")));
+        let mut out = title(&self.dangers(), self.analysis.moves.len(), "no moves and no hazards");
+        out.extend(self.conclusion().map(|own| format!("**{}**\n\n", own.line)));
         out.push_str("| | Add | Change | Destroy |\n| --- | ---: | ---: | ---: |\n");
         out.extend(
             self.totals().iter().map(|(label, totals)| {
@@ -47,24 +43,24 @@ impl Report<'_> {
     }
 
     fn parts(&self) -> Vec<Part> {
-        let notes = self.analysis.notices.iter().map(|notice| printable(&notice.to_string()).into_owned());
-        let mut parts = vec![Part::of_lines("Notes", notes)];
-        let urgent =
-            usize::from(!self.analysis.hazards.is_empty()) + usize::from(!self.analysis.faulty_blocks.is_empty());
-        for (position, section) in self.sections().into_iter().enumerate() {
-            parts.extend((section.tone == Tone::Good).then(|| self.blocks_part()));
-            parts.push(Part::of_section(section, position < urgent));
-        }
+        let mut parts = vec![Part::of_lines("Notes", self.notes())];
+        let sections = Report { shows_hcl: false, ..self.clone() }.sections();
+        parts.extend(sections.into_iter().map(Part::of_section));
+        parts.push(self.blocks_part());
         parts.push(Part::of_lines("Each state", self.totals_by_state()));
         parts
     }
 
     fn blocks_part(&self) -> Part {
+        let Analysis { repairs, catalog, secrets, .. } = self.analysis;
+        let with_repairs = (!repairs.is_empty()).then(|| {
+            BlockPlan::new(self.stacks, &self.analysis.pairs(), repairs, catalog, secrets, &self.block_options)
+        });
         let left_out = self.blocks().unexpressed.len();
         let source = if self.has_printed_plan() { " on the folder or the plan JSON" } else { "" };
         let warning = (left_out > 0)
             .then(|| format!("Blocks cannot express {}: use `tfmoved script`{source}.", counted(left_out, "move")));
-        let files = blocks::files(self.blocks()).into_iter().map(|file| {
+        let files = blocks::files(with_repairs.as_ref().unwrap_or(self.blocks())).into_iter().map(|file| {
             let needs_heading = self.stacks.len() > 1 || file.folder != self.stacks[file.stack].folder;
             (needs_heading.then(|| printable(&file.folder.display().to_string()).into_owned()), file.hcl)
         });
@@ -72,10 +68,9 @@ impl Report<'_> {
     }
 }
 
-pub(super) fn title(counts: &[(usize, &str)], otherwise: &str) -> String {
-    let found: Vec<String> =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(*count, noun)).collect();
-    format!("### tfmoved: {}\n\n", if found.is_empty() { otherwise.to_owned() } else { found.join(", ") })
+pub(super) fn title(dangers: &[(usize, &str)], moves: usize, otherwise: &str) -> String {
+    let found = found(&[dangers, &[(moves, "move")]].concat());
+    format!("### tfmoved: {}\n\n", found.as_deref().unwrap_or(otherwise))
 }
 
 /// The whole comment, with its parts cut so that it is not too long.
@@ -100,7 +95,8 @@ impl Part {
         Self { title: title.to_owned(), language: "text", pieces, is_urgent: false }
     }
 
-    pub(super) fn of_section(section: Section, is_urgent: bool) -> Self {
+    pub(super) fn of_section(section: Section) -> Self {
+        let is_urgent = section.tone != Tone::Good;
         let piece = |entry: &Entry| {
             entry
                 .details
@@ -135,7 +131,7 @@ impl Part {
                 used <= room
             })
             .collect();
-        let mut body = fenced(self.language, &kept.join("\n"));
+        let mut body = fenced(self.language, &kept.join(if self.language == "hcl" { "\n" } else { "" }));
         if kept.len() < self.pieces.len() {
             body += &format!(
                 "\n**Cut to fit a comment:** {} of {} are left out. Run `tfmoved` for all of them.\n",

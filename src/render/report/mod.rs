@@ -1,34 +1,46 @@
-//! The report of `report` and `check`, as text, Markdown or JSON, and `explain` in the same words.
+//! The report of `report` and `check`, as text, Markdown, JSON or findings for a review, and `explain` in the same words.
 
+mod carriers;
 mod code;
 mod destroys;
 mod environments;
 mod explanation;
 mod faulty_blocks;
+mod findings;
 mod grounds;
 mod hazards;
+mod instances;
 mod json;
 mod markdown;
 mod moves;
+mod next_step;
 mod outline;
+mod page;
 mod question;
 mod remedies;
+mod replacements;
+mod sections;
+mod summary;
 mod text;
 mod undecided;
+mod verdict;
 
 use std::fmt::Write;
+use std::hash::Hash;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::Verification;
 use crate::analysis::{Analysis, Hazard, Remedy, Verdict};
+use crate::config::SourceLine;
 use crate::moves::{BlockOptions, BlockPlan, Repair, Written, write_each};
 use crate::settings::{Qualified, Scoped};
-use crate::stack::{ChangeId, Pair, Stack, StackId, in_stack};
+use crate::stack::{ChangeId, Declarations, Pair, Stack, StackId, in_stack};
 use crate::text::{printable, shell_word};
+use crate::verify::Verification;
 pub(crate) use code::{CodeReport, explanation_json, explanation_text};
-pub(crate) use outline::NextStep;
+pub(crate) use next_step::NextStep;
+pub(crate) use outline::Detail;
 
 #[derive(Clone)]
 pub(crate) struct Report<'a> {
@@ -42,19 +54,15 @@ pub(crate) struct Report<'a> {
     /// Without them no next step is given.
     pub(crate) arguments: Option<String>,
     pub(crate) block_options: BlockOptions,
+    /// Whether the next step may be to answer questions. It is not where they have just been left open.
+    pub(crate) may_ask: bool,
+    /// Whether a hazard's blocks stand in its entry.
+    shows_hcl: bool,
     /// Set where only this stack's findings are worded, without its name.
     focus: Option<StackId>,
     blocks: Arc<OnceLock<BlockPlan>>,
     written_repairs: Arc<OnceLock<FxHashMap<Pair, Written>>>,
-}
-
-/// `-v` to `-vvv`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Detail {
-    Folded,
-    EveryObject,
-    EveryDifference,
-    AgreeingValues,
+    declarations: Arc<OnceLock<Vec<Declarations<'a>>>>,
 }
 
 impl<'a> Report<'a> {
@@ -67,9 +75,12 @@ impl<'a> Report<'a> {
             detail: Detail::Folded,
             arguments: None,
             block_options: BlockOptions::default(),
+            may_ask: true,
+            shows_hcl: true,
             focus: None,
             blocks: Arc::default(),
             written_repairs: Arc::default(),
+            declarations: Arc::default(),
         }
     }
 
@@ -92,6 +103,27 @@ impl<'a> Report<'a> {
             let repairs: Vec<(Pair, Repair)> = self.analysis.hazards.iter().filter_map(repair).collect();
             write_each(self.stacks, &repairs, &self.analysis.catalog, &self.analysis.secrets)
         })
+    }
+
+    fn declarations(&self) -> &[Declarations<'a>] {
+        self.declarations.get_or_init(|| self.stacks.iter().map(Declarations::new).collect())
+    }
+
+    fn location(&self, id: ChangeId) -> Option<SourceLine> {
+        self.declarations()[id.stack].of(&id.of(self.stacks).address)
+    }
+
+    /// Items of one key together, unless every object is to be shown by itself.
+    fn alike<T, K: Hash + Eq>(&self, items: impl Iterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+        if self.detail.folds() { outline::grouped(items, key) } else { items.map(|item| vec![item]).collect() }
+    }
+
+    fn is_hazard(&self, id: ChangeId) -> bool {
+        self.analysis.hazards.binary_search_by_key(&id, |hazard| hazard.address).is_ok()
+    }
+
+    fn names(&self, ids: &[ChangeId]) -> String {
+        self.detail.listed(ids.iter().map(|id| self.name(*id)))
     }
 
     fn address(&self, id: ChangeId) -> String {

@@ -1,8 +1,8 @@
 //! The wording of remedies.
 
-use super::Report;
+use super::{Detail, Report};
 use crate::analysis::{Hazard, HazardKind, Remedy};
-use crate::moves::{Repair, Written};
+use crate::moves::{Obstacle, Repair, Written};
 use crate::render::blocks;
 use crate::stack::ChangeId;
 use crate::text::shell_word;
@@ -53,6 +53,9 @@ impl Report<'_> {
             Repair::HandOver => "forget it under the old type and import it under the new one".into(),
         };
         match self.written_repairs().get(&hazard.pair()) {
+            Some(Written::Here(_) | Written::With(_)) if self.detail == Detail::Brief || !self.shows_hcl => {
+                (format!("{step}; `tfmoved blocks` gives the blocks"), None)
+            }
             Some(Written::Here(plan)) => {
                 let hcl: Vec<String> = blocks::files(plan).into_iter().map(|file| file.hcl).collect();
                 (step, Some(hcl.join("\n")).filter(|hcl| !hcl.is_empty()))
@@ -60,6 +63,13 @@ impl Report<'_> {
             Some(Written::With(first)) => (format!("{step}, by the blocks given for {}", self.pair_name(*first)), None),
             Some(Written::Refused(obstacle)) => (format!("{step}. No blocks are given: {obstacle}"), None),
             Some(Written::Skipped) | None => (format!("{step}; `tfmoved blocks` gives the blocks"), None),
+        }
+    }
+
+    pub(super) fn obstacle_to(&self, hazard: &Hazard) -> Option<Obstacle> {
+        match self.written_repairs().get(&hazard.pair())? {
+            Written::Refused(obstacle) => Some(*obstacle),
+            _ => None,
         }
     }
 

@@ -1,28 +1,44 @@
 //! The wording of open questions.
 
-use super::Report;
-use super::outline::{Entry, Section, Tone};
+use std::hash::Hash;
+
+use super::outline::{Entry, Section, Tone, labelled};
+use super::{Detail, Report};
 use crate::analysis::{Subject, Undecided};
 use crate::plan::Action;
 use crate::text::counted;
 use crate::value::AttributePath;
 
-impl Report<'_> {
+const SCOPE_ADVICE: &str = "a saved plan, or letting tfmoved plan the folder, may show it";
+
+impl<'a> Report<'a> {
     pub(super) fn undecided_section(&self) -> Section {
-        let questions = &self.analysis.undecided;
-        let count: usize = questions.iter().map(|question| question.from.len() + question.waiting.len()).sum();
         let is_forgotten = self.analysis.open_questions().any(|id| id.of(self.stacks).action == Action::Forget);
         let fate = if is_forgotten { "destroyed or forgotten" } else { "destroyed" };
-        Section {
-            title: format!("{count} undecided, and {fate} unless you choose"),
+        let shown = self.analysis.undecided.iter().filter(|question| self.shows(question.from[0]));
+        let alike =
+            self.alike(shown, |own| (self.question_sort(own), (self.detail != Detail::Brief).then(|| own.from[0])));
+        let section = Section {
+            title: format!("{} undecided, and {fate} unless you choose", self.undecided_count()),
             tone: Tone::Doubt,
-            entries: self.capped(questions.iter().filter(|question| self.shows(question.from[0])), |question| {
-                self.question_entry(question)
-            }),
-        }
+            entries: self.detail.capped(alike, |alike| self.question_entry(&alike)),
+        };
+        section.saying_once(SCOPE_ADVICE)
     }
 
-    fn question_entry(&self, question: &Undecided) -> Entry {
+    /// Those that wait on a question are undecided too.
+    pub(super) fn undecided_count(&self) -> usize {
+        self.analysis.undecided.iter().map(|question| question.from.len() + question.waiting.len()).sum()
+    }
+
+    /// Questions of one sort are about the same two blocks, for the same reason.
+    pub(super) fn question_sort(&self, question: &Undecided) -> impl Hash + Eq + use<'a> {
+        let guard = question.refused.as_ref().map(|refused| refused.id);
+        (self.block(question.suggestion.from), self.block(question.suggestion.to), guard)
+    }
+
+    pub(super) fn question_entry(&self, alike: &[&Undecided]) -> Entry {
+        let question = alike[0];
         let (from, to, pair) = (self.names(&question.from), self.names(&question.to), question.suggestion);
         let is_single = question.from.len() == 1 && question.to.len() == 1;
         let headline = match (&question.refused, question.from.len()) {
@@ -39,12 +55,12 @@ impl Report<'_> {
             let is_told =
                 |path: &AttributePath| matches!(&refused.subject, Subject::Change(change) if change.path == *path);
             let untold: Vec<_> = question.differences.iter().filter(|change| !is_told(&change.path)).collect();
-            if !untold.is_empty() {
+            if !untold.is_empty() && self.detail != Detail::Brief {
                 let label = if untold.len() < question.differences.len() { "they also differ" } else { "they differ" };
-                details.extend(Self::labelled(label, self.change_lines(untold.into_iter())));
+                details.extend(labelled(label, self.change_lines(untold.into_iter())));
             }
             if matches!(refused.subject, Subject::Scope(_)) {
-                details.push("a saved plan, or letting tfmoved plan the folder, may show it".to_owned());
+                details.push(SCOPE_ADVICE.to_owned());
             }
         }
         if !question.waiting.is_empty() {
@@ -54,6 +70,7 @@ impl Report<'_> {
         }
         let advice = if is_single { "if so, pass" } else { "choose with" };
         details.push(format!("{advice}: {}", self.pair_flag(pair.from, pair.to)));
+        details.extend(self.likewise(alike[1..].iter().flat_map(|own| own.from.iter().chain(&own.waiting)).copied()));
         Entry { headline, details }
     }
 }

@@ -44,7 +44,8 @@ impl CodeReport<'_> {
             || self.diff.sources().flat_map(|(id, module)| module.findings.removals.iter().map(move |own| (id, own)));
         let destroyed = removals().map(|(id, own)| {
             let reason = if own.is_undecided { "undecided" } else { "removed" };
-            json!({ "address": own.address.to_string(), "source": id, "reason": reason, "nearest": null })
+            let location = self.location_json(own.location.as_ref());
+            json!({ "address": own.address.to_string(), "source": id, "reason": reason, "nearest": null, "location": location })
         });
         let stranded = removals().filter_map(|(id, own)| {
             let (from, to) = (own.address.to_string(), own.stranded_at.as_ref()?.to_string());
@@ -53,7 +54,7 @@ impl CodeReport<'_> {
                 "from": from,
                 "to": to,
                 "source": id,
-                "location": null,
+                "location": self.location_json(own.block_location.as_ref()),
                 "objects": [from],
                 "explanation": format!("a moved block takes it to {to}, which the code does not declare"),
                 "remedy": "correct the block's `to`, or delete the block",

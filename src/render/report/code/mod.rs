@@ -1,6 +1,7 @@
 //! The report on two versions of the code, with no plan. It shows the names of arguments, and never their values.
 
 mod explanation;
+mod findings;
 mod json;
 mod wording;
 
@@ -8,11 +9,13 @@ use std::path::Path;
 
 use super::Detail;
 use super::markdown::{self, Part};
-use super::outline::{Entry, Section, Tone, capped, listed, noun, verdict_line};
-use super::text::Page;
+use super::outline::{ENDING_LINES, Entry, PAGE_LINES, Section, Tone, rows_beside};
+use super::page::Page;
+use super::verdict::{Conclusion, Doubts, headline, noun};
 use crate::address::Endpoint;
 use crate::diff::{Diff, Doubt, PlacedMove, Question, Removal, SourceId, Verdict};
 use crate::render::blocks::moved_hcl;
+use crate::settings::FindingKind;
 use crate::text::{counted, printable, relative_to, shell_word};
 pub(crate) use explanation::{explanation_json, explanation_text};
 
@@ -32,31 +35,28 @@ pub(crate) struct CodeReport<'a> {
 impl CodeReport<'_> {
     pub(crate) fn text(&self, is_coloured: bool) -> String {
         let mut page = Page::new(is_coloured);
-        page.plain([self.heading()].into_iter().chain(self.notices().iter().map(|own| format!("Note: {own}"))));
+        page.heading(&self.heading());
         self.sections().iter().for_each(|section| page.section(section));
-        if self.diff.moves().is_empty() {
-            page.no_moves();
-        }
-        page.ending(self.verdict_line(), self.next_step())
+        page.ending(self.conclusion(), self.next_step())
     }
 
     pub(crate) fn markdown(&self) -> String {
-        let counts = [
-            (self.diff.moves().len(), "move"),
-            (self.questions().count(), "undecided object"),
-            (self.removals().count(), "removed resource"),
-        ];
-        let mut summary = markdown::title(&counts, "no moves, and nothing disappears");
-        summary.extend(self.verdict_line().map(|(_, line)| format!("**{line}**\n")));
-        let mut parts = vec![Part::of_lines("Notes", [self.heading()].into_iter().chain(self.notices()))];
-        for section in self.sections() {
-            if section.tone == Tone::Good {
-                let blocks = self.block_files().into_iter().map(|(folder, hcl)| (Some(self.path(folder)), hcl));
-                parts.push(Part::of_blocks(None, blocks));
-            }
-            parts.push(Part::of_section(section, false));
-        }
+        let mut summary = markdown::title(&self.dangers(), self.diff.moves().len(), "no moves, and nothing disappears");
+        summary.extend(self.conclusion().map(|own| format!("**{}**\n", own.line)));
+        let mut parts = vec![Part::of_lines("Notes", [self.comparison()].into_iter().chain(self.notices()))];
+        parts.extend(self.sections().into_iter().map(Part::of_section));
+        let blocks = self.block_files().into_iter().map(|(folder, hcl)| (Some(self.path(folder)), hcl));
+        parts.push(Part::of_blocks(None, blocks));
         markdown::fitted(summary, parts, self.next_step())
+    }
+
+    fn heading(&self) -> Vec<String> {
+        let notes = self.notices().into_iter().map(|own| format!("Note: {own}"));
+        [headline(&self.dangers(), self.diff.moves().len()), self.comparison()].into_iter().chain(notes).collect()
+    }
+
+    fn dangers(&self) -> [(usize, &'static str); 2] {
+        [(self.questions().count(), noun(FindingKind::Undecided)), (self.removals().count(), "removed resource")]
     }
 
     /// For each module that gets any.
@@ -71,7 +71,7 @@ impl CodeReport<'_> {
         printable(&relative_to(path, self.here).to_string_lossy()).into_owned()
     }
 
-    fn heading(&self) -> String {
+    fn comparison(&self) -> String {
         let what = match self.diff.modules.as_slice() {
             [only] if only.folder == self.here => "the code".to_owned(),
             [only] => self.path(&only.folder),
@@ -141,37 +141,54 @@ impl CodeReport<'_> {
     }
 
     fn sections(&self) -> Vec<Section> {
-        let (moves, accepted) = (self.diff.moves(), self.verdict.map_or(&[][..], |verdict| &verdict.accepted));
-        let mut sections = vec![
-            Section {
-                title: format!(
-                    "{} with no block, destroyed wherever the change is applied",
-                    counted(self.removals().count(), "removed resource")
-                ),
-                tone: Tone::Danger,
-                entries: capped(Detail::EveryObject, self.removals(), |(id, own)| self.removal_entry(id, own)),
-            },
-            Section {
-                title: format!("{} undecided", self.questions().count()),
-                tone: Tone::Doubt,
-                entries: capped(self.detail, self.questions(), |(id, own)| self.question_entry(id, own)),
-            },
-            Section {
-                title: counted(moves.len(), "move"),
-                tone: Tone::Good,
-                entries: capped(self.detail, &moves, |own| self.move_entry(own)),
-            },
-            Section {
-                title: format!("{} accepted in the settings", accepted.len()),
-                tone: Tone::Doubt,
-                entries: capped(self.detail, accepted, |(own, reason)| Entry {
-                    headline: format!("{} ({})", self.name(own.source, &own.address), noun(own.kind)),
-                    details: reason.iter().map(|reason| printable(reason).into_owned()).collect(),
-                }),
-            },
-        ];
+        let questions = Section {
+            title: format!("{} undecided", self.questions().count()),
+            tone: Tone::Doubt,
+            entries: self.detail.capped(self.questions(), |(id, own)| self.question_entry(id, own)),
+        };
+        let removed = counted(self.removals().count(), "removed resource");
+        let removals = Section {
+            title: format!("{removed} with no block, destroyed wherever the change is applied"),
+            tone: Tone::Danger,
+            entries: self.removals().map(|(id, own)| self.removal_entry(id, own)).collect(),
+        };
+        let accepted = self.verdict.map_or(&[][..], |verdict| &verdict.accepted);
+        let accepted = Section {
+            title: format!("{} accepted in the settings", accepted.len()),
+            tone: Tone::Doubt,
+            entries: self.detail.capped(accepted, |(own, reason)| Entry {
+                headline: format!("{} ({})", self.name(own.source, &own.address), noun(own.kind)),
+                details: reason.iter().map(|reason| printable(reason).into_owned()).collect(),
+            }),
+        };
+        let used = self.heading().len() + ENDING_LINES + questions.height() + removals.height() + accepted.height();
+        let mut sections = vec![questions, removals, self.move_section(used), accepted];
         sections.retain(|section| !section.entries.is_empty());
         sections
+    }
+
+    fn move_section(&self, other_lines: usize) -> Section {
+        let mut moves = self.diff.moves();
+        let entries = self.detail.capped(&moves, |own| self.move_entry(own));
+        let mut section = Section { title: counted(moves.len(), "move"), tone: Tone::Good, entries };
+        if self.detail.folds() && !moves.is_empty() && other_lines + section.height() > PAGE_LINES {
+            moves.sort_by_key(|own| (!own.found.may_replace, own.found.differences.is_empty()));
+            // The title, the empty line before it and the last row.
+            let shown = rows_beside(other_lines + 3).min(moves.len());
+            let more = (shown < moves.len()).then(|| format!("… and {} more; ", moves.len() - shown));
+            section.entries = moves[..shown].iter().map(|own| self.move_row(own)).collect();
+            section.entries.push(Entry::row(format!("{}-v shows each with its evidence", more.unwrap_or_default())));
+        }
+        section
+    }
+
+    fn move_row(&self, placed: &PlacedMove<'_>) -> Entry {
+        let remark = match (placed.found.may_replace, placed.found.differences.is_empty()) {
+            (true, _) => "  (maybe replaced)",
+            (false, false) => "  (written differently)",
+            (false, true) => "",
+        };
+        Entry::row(self.move_entry(placed).headline + remark)
     }
 
     fn move_entry(&self, PlacedMove { source, folder, found, .. }: &PlacedMove<'_>) -> Entry {
@@ -180,13 +197,13 @@ impl CodeReport<'_> {
         let mut details = vec![wording::evidence(&found.evidence)];
         let verb = if found.may_replace { "written differently, which may replace it" } else { "written differently" };
         let names = found.differences.iter().map(|name| printable(name).into_owned());
-        details.extend((!found.differences.is_empty()).then(|| format!("{verb}: {}", listed(self.detail, names))));
+        details.extend((!found.differences.is_empty()).then(|| format!("{verb}: {}", self.detail.listed(names))));
         Entry { headline: format!("{} → {}{home}", found.block.from, found.block.to), details }
     }
 
     pub(crate) fn question_headline(&self, source: SourceId, question: &Question) -> String {
         let (from, to) =
-            (self.name(source, &question.from), listed(self.detail, question.to.iter().map(ToString::to_string)));
+            (self.name(source, &question.from), self.detail.listed(question.to.iter().map(ToString::to_string)));
         match &question.doubt {
             _ if question.to == [question.from.clone()] => format!("{from} may have other keys now"),
             Doubt::Blocked(_) => format!("{from} is {to}"),
@@ -218,9 +235,11 @@ impl CodeReport<'_> {
         Entry { headline: self.name(source, &removal.address), details: stranded.collect() }
     }
 
-    fn verdict_line(&self) -> Option<(bool, String)> {
-        let failures = &self.verdict?.failures;
-        Some((failures.is_empty(), verdict_line(failures.iter().map(|own| own.kind))))
+    pub(crate) fn conclusion(&self) -> Option<Conclusion> {
+        let Verdict { failures, accepted } = self.verdict?;
+        let are_accepted = accepted.iter().any(|(own, _)| own.kind == FindingKind::Undecided);
+        let doubts = Doubts { undecided: self.questions().count(), are_accepted, ..Doubts::default() };
+        Some(Conclusion::new(failures.iter().map(|own| noun(own.kind)), &doubts))
     }
 
     fn next_step(&self) -> Option<String> {

@@ -1,0 +1,52 @@
+//! The command that the report ends with.
+
+use super::Report;
+use crate::analysis::BlockFault;
+use crate::moves::Written;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NextStep {
+    Blocks,
+    StateMoves,
+    Questions,
+}
+
+impl Report<'_> {
+    pub(crate) fn recommended(&self) -> Option<NextStep> {
+        if self.analysis.faulty_blocks.iter().any(|faulty| matches!(faulty.fault, BlockFault::Crossed { .. })) {
+            None
+        } else if !self.analysis.moves.is_empty() {
+            // An import loses what only the state knows.
+            let suits_blocks =
+                self.blocks().unexpressed.is_empty() && self.stacks.iter().all(|stack| stack.state_file.is_none());
+            Some(if suits_blocks { NextStep::Blocks } else { NextStep::StateMoves })
+        } else if self.written_repairs().values().any(|own| matches!(own, Written::Here(_)))
+            || self.stacks.iter().any(|stack| !stack.given_blocks.is_empty())
+        {
+            Some(NextStep::Blocks)
+        } else {
+            self.analysis.open_questions().next().map(|_| NextStep::Questions)
+        }
+    }
+
+    pub(super) fn has_printed_plan(&self) -> bool {
+        self.stacks.iter().any(|stack| stack.plan.printed.is_some())
+    }
+
+    /// Open questions are asked by the same command that records the moves, so that one plan serves both.
+    pub(super) fn next_step(&self) -> Option<String> {
+        let arguments = self.arguments.as_ref()?;
+        let asks = self.may_ask && self.analysis.open_questions().next().is_some();
+        let arguments = if asks { format!(" --interactive{arguments}") } else { arguments.clone() };
+        let can_run_engine = self.stacks.iter().all(|stack| stack.engine.is_some() || stack.state_file.is_some());
+        match self.recommended()? {
+            NextStep::Blocks => Some(format!("tfmoved blocks --write{arguments}")),
+            NextStep::StateMoves if self.has_printed_plan() => {
+                Some("run tfmoved on the folder or the plan JSON, as blocks cannot express every move".to_owned())
+            }
+            NextStep::StateMoves if can_run_engine => Some(format!("tfmoved migrate{arguments}")),
+            NextStep::StateMoves => Some(format!("tfmoved script{arguments} > moves.sh")),
+            NextStep::Questions => asks.then(|| format!("tfmoved{arguments}")),
+        }
+    }
+}
