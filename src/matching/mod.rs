@@ -1,8 +1,8 @@
 //! Decides which old object is which new instance.
 //!
 //! Each [stage](stages) proposes pairs on one kind of [evidence]. The [judge] puts every pair before every
-//! [guard](guards), and the [solver](solve) makes those that nothing objects to and nothing rivals. There are no
-//! scores and no optimal assignment: both would hide ambiguity.
+//! [guard](guards), and the [solver](solve) makes those that nothing objects to and nothing rivals. A tie is never
+//! broken, as that would hide ambiguity. What is left becomes [questions], whose suggestions are ordered by a score.
 
 mod evidence;
 mod examine;
