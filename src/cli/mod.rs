@@ -10,6 +10,8 @@ mod explain;
 mod interactive;
 mod listing;
 mod manual;
+#[cfg(test)]
+mod manual_tests;
 mod migrate;
 mod offer;
 mod old_code;

@@ -15,6 +15,8 @@ mod inputs;
 mod interactive;
 mod manual;
 mod no_plan;
+#[cfg(unix)]
+mod picture;
 mod printed;
 mod properties;
 mod questions;

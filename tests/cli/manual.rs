@@ -1,4 +1,4 @@
-//! The manual's examples, help and man page.
+//! The manual's examples, help and man page. `src/cli/manual_tests/` parses its other commands, and follows its links.
 
 use crate::case::Case;
 use crate::recorded::tfmoved;
@@ -8,11 +8,12 @@ fn the_commands_in_the_docs_print_what_the_docs_show() {
     trycmd::TestCases::new()
         .register_bin("tfmoved", std::path::Path::new(env!("CARGO_BIN_EXE_tfmoved")))
         .case("README.md")
-        .case("docs/*.md");
+        .case("docs/**/*.md");
 }
 
 fn code_blocks(language: &str) -> Vec<String> {
-    let pages = std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()).chain(["README.md".into()]);
+    let pages =
+        walkdir::WalkDir::new("docs").into_iter().map(|entry| entry.unwrap().into_path()).chain(["README.md".into()]);
     let texts = pages
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .map(|path| std::fs::read_to_string(path).unwrap());
@@ -23,25 +24,6 @@ fn code_blocks(language: &str) -> Vec<String> {
             .collect::<Vec<_>>()
     };
     texts.flat_map(blocks).collect()
-}
-
-/// These need an engine or a project, so only their arguments are checked here.
-#[test]
-fn the_other_commands_in_the_docs_are_well_formed() {
-    let blocks = code_blocks("sh");
-    let commands: Vec<_> = blocks
-        .iter()
-        .flat_map(|block| block.lines())
-        .filter_map(|line| line.rsplit("| ").next()?.strip_prefix("tfmoved "))
-        .collect();
-    assert!(commands.len() > 10);
-    for command in commands {
-        let words = shlex::split(command)
-            .unwrap()
-            .into_iter()
-            .take_while(|word| !["--", ">", "&&", "||"].contains(&word.as_str()));
-        tfmoved().args(words).arg("--help").assert().success();
-    }
 }
 
 #[test]
