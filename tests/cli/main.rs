@@ -16,6 +16,8 @@ mod interactive;
 mod layout;
 mod manual;
 mod no_plan;
+#[cfg(unix)]
+mod picture;
 mod printed;
 mod properties;
 mod questions;
