@@ -1,6 +1,7 @@
 //! Everything that tfmoved concludes from a set of stacks. Values appear here only as [`Shown`] text.
 
 mod certainty;
+mod choices;
 mod destroys;
 mod explanation;
 mod faulty_blocks;
@@ -19,6 +20,7 @@ use crate::plan::Totals;
 use crate::settings::Settings;
 use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::{AttributePath, Secrets, Shown, Value};
+pub(crate) use choices::{Choice, choices};
 pub(crate) use destroys::{Cause, Deletion, DeletionReason, Forcing, Objection, Replacement};
 pub(crate) use explanation::{Candidate, Decision, ExplainError, Explanation};
 pub(crate) use faulty_blocks::{BlockFault, FaultyBlock};

@@ -53,17 +53,16 @@ pub(super) fn run(arguments: &BlocksArgs) -> Result<Status, CliError> {
     if arguments.common.verify {
         verify::verify(&mut session, &Carrier::Blocks(&options))?;
     }
-    deliver(&arguments.common, &session, &options, arguments.write.then_some(&arguments.file), arguments.in_modules)
+    deliver(&session, &options, arguments.write.then_some(&arguments.file), arguments.in_modules)
 }
 
 /// What `blocks --write` does, for a session that is open already.
-pub(super) fn write_now(common: &CommonArgs, session: &Session) -> Result<Status, CliError> {
-    deliver(common, session, &session.block_options, Some(&FileName::default()), false)
+pub(super) fn write_now(session: &Session) -> Result<Status, CliError> {
+    deliver(session, &session.block_options, Some(&FileName::default()), false)
 }
 
 /// Prints the blocks, unless there is a file for them. `wants_modules` says that the user asked for those.
 fn deliver(
-    common: &CommonArgs,
     session: &Session,
     options: &BlockOptions,
     file: Option<&FileName>,
@@ -97,16 +96,19 @@ fn deliver(
     let written: Vec<Pair> = pairs.iter().copied().filter(|pair| !left_out.contains(pair)).collect();
     listing::note_state_files(stacks, &written);
     listing::note_apply_order(stacks, &written, "so that every object is always in some state, apply");
-    advise_on_speed(&plan);
+    advise_on_speed(stacks, &plan);
     let is_repair = |pair: Pair| repairs.binary_search_by_key(&pair, |(own, _)| *own).is_ok();
     let (unrepaired, moves): (Vec<_>, Vec<_>) = plan.unexpressed.iter().copied().partition(|own| is_repair(own.pair));
     listing::warn_of_unexpressed(stacks, &moves, |obstacle, pairs| match obstacle {
         _ if obstacle.yields_to_state_moves() && stacks.iter().any(|stack| stack.plan.printed.is_some()) => {
             "`tfmoved script` can make these moves in the state, given the folder or the plan JSON".to_owned()
         }
-        Obstacle::OtherEnvironment => scripts_for(common, session, pairs),
+        Obstacle::OtherEnvironment => scripts_for(session, pairs),
         _ if obstacle.yields_to_state_moves() => {
-            "`tfmoved script` can make these moves in the state, and so can `tfmoved migrate`".to_owned()
+            let arguments = session.arguments_for(None);
+            format!(
+                "move in the state instead, with one of:\n  tfmoved migrate{arguments}\n  tfmoved script{arguments} > moves.sh"
+            )
         }
         _ => listing::REFRESH.to_owned(),
     });
@@ -131,11 +133,11 @@ fn deliver(
 }
 
 /// One command for each state, or for each set of states that objects travel between.
-fn scripts_for(common: &CommonArgs, session: &Session, pairs: &[Pair]) -> String {
+fn scripts_for(session: &Session, pairs: &[Pair]) -> String {
     let states: BTreeSet<_> = pairs.iter().map(|pair| pair.from.stack).collect();
     let command = |stack: Option<StackId>, name: &str| {
         let name: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
-        format!("\n  tfmoved script{} > moves{}.sh", common.arguments_for(session, stack), name.trim_end_matches('-'))
+        format!("\n  tfmoved script{} > moves{}.sh", session.arguments_for(stack), name.trim_end_matches('-'))
     };
     let commands: String = match session.analysis.moves.iter().any(|found| found.pair.crosses_states()) {
         true => command(None, ""),
@@ -182,12 +184,17 @@ fn advise(plan: &BlockPlan, options: &BlockOptions) {
     }
 }
 
-fn advise_on_speed(plan: &BlockPlan) {
-    let count = plan.moved_blocks();
+/// A plan reads only the blocks of its own root module and of the modules that it calls.
+fn advise_on_speed(stacks: &[Stack], plan: &BlockPlan) {
+    let mut read = vec![0; stacks.len()];
+    for blocks in &plan.folders {
+        blocks.readers(stacks).into_iter().for_each(|(stack, _)| read[stack] += blocks.moved.len());
+    }
+    let count = read.into_iter().max().unwrap_or(0);
     let cost = Cost::of_blocks(count);
     if cost.is_noticeable() {
         output::note(&format_args!(
-            "{count} moved blocks add {cost} to every plan. Prune them once every state has been applied, or use `tfmoved migrate`, which needs none"
+            "{count} moved blocks add {cost} to every plan that reads them. Prune them once every state has been applied, or use `tfmoved migrate`, which needs none"
         ));
     }
 }

@@ -1,10 +1,12 @@
 //! `tfmoved blocks --no-plan`.
 
+use std::path::Path;
+
 use super::code_session::CodeSession;
 use super::common::CommonArgs;
 use super::error::CliError;
 use super::status::Status;
-use super::{listing, output};
+use super::{listing, output, write};
 use crate::diff::Doubt;
 use crate::edit::{self, Addition, FileName};
 use crate::plan::Dialect;
@@ -15,25 +17,27 @@ pub(super) fn deliver(common: &CommonArgs, session: &CodeSession, file: Option<&
     let report = session.report(common);
     report.notices().iter().for_each(|notice| output::warning(notice));
     let files = report.block_files();
-    let count = |hcl: &str| counted(hcl.lines().filter(|line| *line == "}").count(), "moved block");
+    let moves = session.diff.moves();
+    let count = |folder: &Path| counted(moves.iter().filter(|own| own.folder == folder).count(), "moved block");
     if let Some(name) = file {
         // Where a `.tofu` file hides its `.tf` twin, the blocks must be in the one that is read.
         let dialect = common.sources.dialect().unwrap_or(Dialect::OpenTofu);
         let additions: Vec<_> =
             files.iter().map(|(folder, hcl)| Addition { path: name.in_folder(folder, dialect), hcl }).collect();
-        edit::append_all(&additions)?;
-        additions
-            .iter()
-            .for_each(|own| output::note(&format_args!("{} now has {}", report.path(&own.path), count(own.hcl))));
+        let existed: Vec<bool> = additions.iter().map(|addition| addition.path.exists()).collect();
+        let outcomes = edit::append_all(&additions)?.into_iter().zip(existed);
+        for (((folder, _), Addition { path, .. }), (changed, existed)) in files.iter().zip(&additions).zip(outcomes) {
+            output::note(&format_args!("{} {} {}", report.path(path), write::has(changed, existed), count(folder)));
+        }
     } else {
         let is_plain = matches!((&*files, &*session.diff.modules), ([(folder, _)], [only]) if *folder == only.folder);
-        let section = |(folder, hcl): &(&std::path::Path, String)| {
+        let section = |(folder, hcl): &(&Path, String)| {
             if is_plain { hcl.clone() } else { format!("# In {}:\n\n{hcl}", report.path(folder)) }
         };
         output::result(&files.iter().map(section).collect::<Vec<String>>().join("\n"))?;
         files
             .iter()
-            .for_each(|(folder, hcl)| output::note(&format_args!("{} for {}", count(hcl), report.path(folder))));
+            .for_each(|(folder, _)| output::note(&format_args!("{} for {}", count(folder), report.path(folder))));
     }
     if files.is_empty() {
         output::note(&"no block is needed, or none can be derived");
@@ -48,8 +52,9 @@ pub(super) fn deliver(common: &CommonArgs, session: &CodeSession, file: Option<&
     if !open.is_empty() {
         let lines = listing::folded(open.iter().map(|(source, own)| report.question_headline(*source, own)));
         output::warning(&format_args!(
-            "{}; `tfmoved report` says why:\n{lines}",
-            counted(open.len(), "undecided object")
+            "{}:\n{lines}\nThe report says why:\n  tfmoved report{}",
+            counted(open.len(), "undecided object"),
+            report.arguments
         ));
     }
     let removed: Vec<String> = report.removals().map(|(source, own)| report.name(source, &own.address)).collect();

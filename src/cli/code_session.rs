@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::common::CommonArgs;
-use super::error::CliError;
+use super::error::{CliError, CodeError};
 use crate::address::Endpoint;
 use crate::base::Base;
 use crate::config::{Disk, Files, MovedBlock};
@@ -13,19 +13,7 @@ use crate::engine::folders_with_code;
 use crate::plan::Dialect;
 use crate::render::report::CodeReport;
 use crate::settings::{self, DirectedPair, Directions, Qualified};
-use crate::text::{printable, relative_to, shell_word};
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum CodeError {
-    #[error("{0} is no folder. With --no-plan, each source is a module's folder; drop --no-plan to read a plan")]
-    NoFolder(PathBuf),
-    #[error("{0} lies outside the git repository of the first source. Compare each repository by itself")]
-    OtherRepository(PathBuf),
-    #[error("none of the changed modules is in {0}. Write the folder as the report does, or leave it out")]
-    UnknownSource(String),
-    #[error("`explain` needs one module, and {0} have changed. Name its folder as the source")]
-    SeveralModules(usize),
-}
+use crate::text::relative_to;
 
 pub(super) struct CodeSession {
     pub(super) diff: Diff,
@@ -72,15 +60,13 @@ impl CodeSession {
     }
 
     pub(super) fn report(&self, common: &CommonArgs) -> CodeReport<'_> {
-        let mut words = common.sources.words();
-        words.extend(common.given_words());
         CodeReport {
             diff: &self.diff,
             base: self.base.clone(),
             here: &self.here,
             verdict: None,
             detail: common.detail(),
-            arguments: words.iter().map(|word| format!(" {}", shell_word(&printable(word)))).collect(),
+            arguments: common.arguments_as_given(),
         }
     }
 }

@@ -12,7 +12,7 @@ pub(super) const REFRESH: &str = "run `apply -refresh-only`, then tfmoved again"
 
 pub(super) fn folded(lines: impl ExactSizeIterator<Item = String>) -> String {
     let rest = lines.len().checked_sub(MAX_LINES).filter(|&rest| rest > 0);
-    let rest = rest.map(|rest| format!("and {rest} more, which `tfmoved report --format json` lists"));
+    let rest = rest.map(|rest| format!("and {rest} more"));
     lines.take(MAX_LINES).chain(rest).map(|line| format!("  {line}")).collect::<Vec<_>>().join("\n")
 }
 
@@ -38,10 +38,8 @@ pub(super) fn warn_of_unexpressed(
 pub(super) fn warn_of_doomed(objects: impl ExactSizeIterator<Item = String>) {
     if objects.len() > 0 {
         let count = counted(objects.len(), "object");
-        output::warning(&format_args!(
-            "the next apply destroys {count} whose address goes to another:\n{}",
-            folded(objects)
-        ));
+        let reason = if objects.len() == 1 { "address goes to another" } else { "addresses go to others" };
+        output::warning(&format_args!("the next apply destroys {count} whose {reason}:\n{}", folded(objects)));
     }
 }
 

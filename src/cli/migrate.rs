@@ -1,17 +1,16 @@
 //! `tfmoved migrate`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use clap::Args;
 use rustc_hash::FxHashSet;
 
 use super::common::CommonArgs;
-use super::error::CliError;
+use super::error::{CliError, MigrateError};
 use super::progress::{in_parallel, spelled_out};
 use super::session::Session;
 use super::status::Status;
-use super::{interactive, listing, output, script, verify};
+use super::{listing, output, prompt, script, verify};
 use crate::engine::{DEFAULT_WORKSPACE, Observer, RootModule};
 use crate::migrate::{Backups, Migration, Progress, Refusal, leftovers};
 use crate::moves::StatePlan;
@@ -29,22 +28,6 @@ pub(super) struct MigrateArgs {
     yes: bool,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum MigrateError {
-    #[error("no state was changed, since there is no terminal to ask on. Pass --yes to make these moves")]
-    NobodyToAsk,
-    #[error("no state was changed, as you did not say yes")]
-    Declined,
-    #[error("no state was changed. {label}: {cause}")]
-    Refused { label: String, cause: Refusal },
-    #[error(
-        "no state was changed, since no backup can be made in {0}: {1}. Set TFMOVED_BACKUP_DIR to a folder that you can write to"
-    )]
-    NoBackup(PathBuf, std::io::Error),
-    #[error("{0}")]
-    Unfinished(String),
-}
-
 pub(super) fn run(arguments: &MigrateArgs) -> Result<Status, CliError> {
     let common = &arguments.common;
     let mut session = common.open_to_resume()?;
@@ -57,9 +40,6 @@ pub(super) fn run(arguments: &MigrateArgs) -> Result<Status, CliError> {
             return Ok(Status::NeedsAttention);
         }
         session = common.open_to_resume()?;
-    }
-    if !output::is_terminal() {
-        session.warn_of_notices();
     }
     output::result(&common.report(&session).without_next_step().text(output::wants_colour()))?;
     migrate(session, arguments.yes)
@@ -75,13 +55,14 @@ pub(super) fn migrate(mut session: Session, is_confirmed: bool) -> Result<Status
         let revealed: Vec<Pair> = session.analysis.pairs().into_iter().filter(|pair| !shown.contains(pair)).collect();
         if !revealed.is_empty() {
             let lines = listing::folded(revealed.iter().map(|pair| pair.name(session.stacks())));
-            output::note(&format_args!("planning again has revealed these moves too:\n{lines}"));
+            let count = counted(revealed.len(), "more move");
+            output::note(&format_args!("planning again has revealed {count}:\n{lines}"));
         }
     }
     let pulled = session.verification.as_mut().map(|own| std::mem::take(&mut own.states));
     let (stacks, pairs) = (session.stacks(), session.analysis.pairs());
     let plan = StatePlan::new(stacks, &pairs);
-    listing::warn_of_unexpressed(stacks, &plan.unexpressed, |obstacle, _| script::remedy(obstacle).to_owned());
+    listing::warn_of_unexpressed(stacks, &plan.unexpressed, |obstacle, _| script::remedy(&session, obstacle));
     let status = if plan.unexpressed.is_empty() { Status::Done } else { Status::NeedsAttention };
     let Some(pulled) = pulled else {
         output::note(&"there is nothing to move");
@@ -102,9 +83,8 @@ pub(super) fn migrate(mut session: Session, is_confirmed: bool) -> Result<Status
 fn finish_earlier_run(session: &Session, left: &[Pair], is_confirmed: bool) -> Result<(), CliError> {
     let stacks = session.stacks();
     let lines = listing::folded(left.iter().map(|pair| pair.name(stacks)));
-    output::warning(&format_args!(
-        "these objects are in two states, as after a migration that did not finish:\n{lines}"
-    ));
+    let subject = if left.len() == 1 { "this object is" } else { "these objects are" };
+    output::warning(&format_args!("{subject} in two states, as after a migration that did not finish:\n{lines}"));
     require_someone(is_confirmed)?;
     let involved = left.iter().flat_map(|pair| [pair.from.stack, pair.to.stack]);
     let pulled = for_each(session, involved, |_, root, observer| Ok(root.pull(observer)?))?;
@@ -114,13 +94,13 @@ fn finish_earlier_run(session: &Session, left: &[Pair], is_confirmed: bool) -> R
 }
 
 fn require_someone(is_confirmed: bool) -> Result<(), MigrateError> {
-    if is_confirmed || interactive::require_terminal().is_ok() { Ok(()) } else { Err(MigrateError::NobodyToAsk) }
+    if is_confirmed || prompt::require_terminal().is_ok() { Ok(()) } else { Err(MigrateError::NobodyToAsk) }
 }
 
 fn push(session: &Session, migration: &Migration, deed: &str, is_confirmed: bool) -> Result<(), CliError> {
     let states: Vec<String> = migration.stacks().map(|stack| name(session, stack)).collect();
     let states = states.join(" and ");
-    if !is_confirmed && !interactive::confirm(&format!("This will {deed} in {}. Go on?", printable(&states)))? {
+    if !is_confirmed && !prompt::confirm(&format!("This will {deed} in {}. Go on?", printable(&states)))? {
         return Err(MigrateError::Declined.into());
     }
     let roots = for_each(session, migration.stacks(), |stack, root, observer| {

@@ -7,14 +7,18 @@ mod code_session;
 mod common;
 mod error;
 mod explain;
+mod follow_up;
 mod interactive;
+mod invocation;
 mod listing;
 mod manual;
 mod migrate;
 mod offer;
 mod old_code;
+mod opening;
 mod output;
 mod progress;
+mod prompt;
 mod prune;
 mod report;
 mod script;
@@ -22,6 +26,7 @@ mod session;
 mod sources;
 mod status;
 mod verify;
+mod warnings;
 mod write;
 
 use std::ffi::OsString;
@@ -111,6 +116,7 @@ pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             return if usage.use_stderr() { ExitCode::FAILURE } else { ExitCode::SUCCESS };
         }
     };
+    output::start_afresh();
     let outcome = match cli.command.unwrap_or(Command::Report(cli.report)) {
         Command::Report(arguments) => report::run(&arguments),
         Command::Blocks(arguments) => blocks::run(&arguments),

@@ -30,7 +30,7 @@ pub(super) fn offer(common: &CommonArgs, mut session: Session) -> Result<Status,
                 session.verification = None;
                 output::result(&common.report(&session).text(output::wants_colour()))?;
             }
-            Some('w') => return blocks::write_now(common, &session),
+            Some('w') => return blocks::write_now(&session),
             Some(_) => return migrate::migrate(session, false),
             None => return Ok(Status::Done),
         }

@@ -1,7 +1,9 @@
 //! Results go to stdout, and everything else to stderr. Nothing here panics on a closed pipe.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anstyle::{AnsiColor, Style};
 
@@ -29,16 +31,33 @@ pub(super) fn wants_colour() -> bool {
     is_terminal() && anstream::stdout().current_choice() == anstream::ColorChoice::AlwaysAnsi
 }
 
+/// The notes and warnings of this run. Several states, or a second plan, often have the same to say.
+fn said() -> MutexGuard<'static, BTreeSet<String>> {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    SAID.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A program that uses the library may make several runs.
+pub(super) fn start_afresh() {
+    said().clear();
+}
+
 pub(super) fn note(message: &dyn Display) {
-    labelled("note", Style::new().bold(), message);
+    once("note", Style::new().bold(), message);
 }
 
 pub(super) fn warning(message: &dyn Display) {
-    labelled("warning", AnsiColor::Yellow.on_default().bold(), message);
+    once("warning", AnsiColor::Yellow.on_default().bold(), message);
 }
 
 pub(super) fn error(message: &dyn Display) {
     labelled("error", AnsiColor::Red.on_default().bold(), message);
+}
+
+fn once(label: &str, style: Style, message: &dyn Display) {
+    if said().insert(message.to_string()) {
+        labelled(label, style, message);
+    }
 }
 
 fn labelled(label: &str, style: Style, message: &dyn Display) {

@@ -40,8 +40,18 @@ enum Format {
     Json,
 }
 
+impl PruneArgs {
+    /// Those that `blocks` takes too.
+    fn as_given(&self) -> String {
+        let invocation = self.sources.invocation();
+        let config = self.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]);
+        invocation.line(invocation.sources.iter().chain(&invocation.workspace).cloned().chain(config).collect())
+    }
+}
+
 pub(super) fn run(arguments: &PruneArgs) -> Result<Status, CliError> {
-    let mut sources = Sources::load(&arguments.sources, arguments.config.as_deref(), &[])?;
+    let mut sources = Sources::load(&arguments.sources, arguments.config.as_deref(), &[])
+        .map_err(|error| error.with_remedy(&arguments.as_given()))?;
     sources.refuse_printed("`prune`")?;
     sources.find_unit_sources();
     let stacks = &sources.stacks;

@@ -90,7 +90,7 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
         listing::note_apply_order(stacks, &pairs, "after the script, apply");
         advise_on_speed(&session, &pairs, commands.len());
     }
-    listing::warn_of_unexpressed(stacks, &plan.unexpressed, |obstacle, _| remedy(obstacle).to_owned());
+    listing::warn_of_unexpressed(stacks, &plan.unexpressed, |obstacle, _| remedy(&session, obstacle));
     Ok(if plan.unexpressed.is_empty() { Status::Done } else { Status::NeedsAttention })
 }
 
@@ -100,12 +100,12 @@ fn require_plain(file: &Path) -> Result<(), CliError> {
     if is_plain { Ok(()) } else { Err(CliError::EncodedState(file.to_owned())) }
 }
 
-pub(super) fn remedy(obstacle: Obstacle) -> &'static str {
+pub(super) fn remedy(session: &Session, obstacle: Obstacle) -> String {
     match obstacle {
-        Obstacle::TypeChange => "`tfmoved blocks` can make these moves",
-        Obstacle::OtherState => "drop --plain for a script that can",
-        Obstacle::StaleEntry => listing::REFRESH,
-        _ => "settle that, then run tfmoved again",
+        Obstacle::TypeChange => format!("use blocks instead:\n  tfmoved blocks --write{}", session.arguments_for(None)),
+        Obstacle::OtherState => "drop --plain for a script that can".to_owned(),
+        Obstacle::StaleEntry => listing::REFRESH.to_owned(),
+        _ => "settle that, then run tfmoved again".to_owned(),
     }
 }
 

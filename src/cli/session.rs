@@ -2,28 +2,28 @@
 
 use rustc_hash::FxHashSet;
 
-use super::output;
+use super::invocation::Invocation;
 use super::sources::Sources;
 use crate::analysis::{Analysis, Notice};
-use crate::matching::DirectionError;
+use crate::matching::{DirectionError, Shortfall, UnusedDirection};
 use crate::moves::BlockOptions;
 use crate::settings::Settings;
 use crate::stack::{Stack, StackId};
 use crate::verify::Verification;
 
 pub(super) struct Session {
+    pub(super) invocation: Invocation,
     pub(super) sources: Sources,
+    /// All the user's word: flags, files and answers.
     pub(super) settings: Settings,
+    /// The part of it that the settings files hold.
+    pub(super) saved: Settings,
     pub(super) analysis: Analysis,
     pub(super) verification: Option<Verification>,
     pub(super) block_options: BlockOptions,
 }
 
 impl Session {
-    pub(super) fn warn_of_notices(&self) {
-        self.analysis.notices.iter().for_each(|notice| output::warning(notice));
-    }
-
     /// Notes the other states that run the code of those in which something moves.
     pub(super) fn look_for_other_states(&mut self) {
         let repairs = self.analysis.repairs.iter().map(|(pair, _)| *pair);
@@ -38,11 +38,19 @@ impl Session {
         &self.sources.stacks
     }
 
-    /// Analyses again, with more of the user's word.
-    pub(super) fn amend(&mut self, more: Settings) -> Result<(), DirectionError> {
-        let mut settings = self.settings.clone();
-        settings.extend(more);
-        self.analysis = Analysis::new(self.stacks(), &settings)?;
+    /// What the pairs of whole resources and modules have left unpaired.
+    pub(super) fn shortfalls(&self) -> impl Iterator<Item = &Shortfall> {
+        self.analysis.notices.iter().filter_map(|notice| match notice {
+            Notice::Unused(UnusedDirection::Instances(shortfall)) => Some(&**shortfall),
+            _ => None,
+        })
+    }
+
+    /// Analyses again. After an error, the session is as it was.
+    pub(super) fn analyse_with(&mut self, settings: Settings) -> Result<(), DirectionError> {
+        let analysis = Analysis::new(self.stacks(), &settings)?;
+        let earlier = std::mem::replace(&mut self.analysis, analysis).notices;
+        self.analysis.notices.extend(earlier.into_iter().filter(|own| matches!(own, Notice::Unchecked(_))));
         self.settings = settings;
         Ok(())
     }

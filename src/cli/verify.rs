@@ -1,7 +1,6 @@
 //! What `--verify` shows: its progress, its warnings and its result.
 
-use std::path::PathBuf;
-
+use super::error::VerifyError;
 use super::output;
 use super::progress::{in_parallel, spelled_out};
 use super::session::Session;
@@ -15,20 +14,6 @@ use crate::value::Secrets;
 use crate::verify::{self, Carrier, Failure, Fault, Host, Means, Verification, Warning};
 
 const MAX_LISTED_FAULTS: usize = 20;
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum VerifyError {
-    #[error(
-        "--verify plans the configuration behind {label}, and {folder} does not hold it.\nPass --dir with the folder that the plan was made in."
-    )]
-    NoConfiguration { label: String, folder: PathBuf },
-    #[error("verification failed, so nothing was written. The trial for {label} ended early: {cause}")]
-    Engine { label: String, cause: EngineError },
-    #[error("verification failed, so nothing was written. A trial plan with the moves shows:\n{faults}\n{remedy}")]
-    Refuted { faults: String, remedy: &'static str },
-    #[error(transparent)]
-    Interrupted(EngineError),
-}
 
 /// Tries the session's moves, adds those that the trials reveal, and sets `session.verification`.
 pub(super) fn verify(session: &mut Session, carrier: &Carrier<'_>) -> Result<(), VerifyError> {
@@ -116,12 +101,13 @@ fn announce(verification: &Verification, stacks: &[Stack]) {
     let Verification { means, tried, revealed, untried, replaced, totals, .. } = verification;
     let means = if *means == Means::Blocks { "blocks" } else { "state moves" };
     let revealed = if *revealed > 0 { format!(" ({revealed} found by planning again)") } else { String::new() };
+    let subject = match tried {
+        0 => "the blocks, which move no object that exists now".to_owned(),
+        _ => format!("{}{revealed} as {means}", counted(*tried, "move")),
+    };
     output::note(&format_args!(
-        "verified {}{revealed} as {means}; what remains is {} to add, {} to change, {} to destroy",
-        counted(*tried, "move"),
-        totals.add,
-        totals.change,
-        totals.destroy,
+        "verified {subject}; what remains is {} to add, {} to change, {} to destroy",
+        totals.add, totals.change, totals.destroy,
     ));
     let list = |pairs: &[Pair]| -> String { pairs.iter().map(|pair| format!("\n  {}", pair.name(stacks))).collect() };
     if !replaced.is_empty() {

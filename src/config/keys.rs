@@ -35,6 +35,15 @@ impl Module {
         self.parts_of_keys(repetition).iter().any(is_spelled)
     }
 
+    /// Where the key stands in a list that is written out.
+    pub(crate) fn place_of_key(&self, repetition: &Repetition, key: &str) -> Option<usize> {
+        self.parts_of_keys(repetition).into_iter().find_map(|part| match part {
+            Expr::Literal(value) => value.items().iter().position(|own| own.as_str() == Some(key)),
+            Expr::List(items) => items.iter().position(|own| own.as_str() == Some(key)),
+            _ => None,
+        })
+    }
+
     /// The parts of the collection, followed through locals. The values of a map that is written out make no key.
     fn parts_of_keys<'a>(&'a self, repetition: &'a Repetition) -> Vec<&'a Expr> {
         let Repetition::ForEach(collection) = repetition else { return Vec::new() };

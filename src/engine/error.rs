@@ -53,9 +53,7 @@ pub(crate) enum EngineError {
     UnitBackend,
     #[error("there is no workspace {name}, and planning would create it.\nChoose among: {}", known.join(", "))]
     NoWorkspace { name: String, known: Vec<String> },
-    #[error(
-        "{0}\n\nIf a module that holds its own provider block was renamed, destroy nothing: a moved block gets past this. Write it with\n  tfmoved blocks --write --pair {1} module.NEW_NAME\nand one more --pair for each resource that was renamed inside it."
-    )]
+    #[error("{0}")]
     ProviderGone(Box<EngineError>, String),
     #[error(
         "this {name} is too old: tfmoved runs {name} {oldest} or later.\nUpgrade it, or make the plan yourself and pass its JSON."

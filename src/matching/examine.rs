@@ -2,11 +2,10 @@
 
 use super::Matching;
 use super::evidence::Round;
-use super::guards::{GUARDS, KEPT_APART, NO_EVIDENCE, RIVAL, TAKEN};
+use super::guards::{KEPT_APART, NO_EVIDENCE, RIVAL, TAKEN};
 use super::judge::{Check, Detail, Refusal, Waiver, refusals};
 use super::proposal::Proposal;
 use super::stages::STAGES;
-use super::state::State;
 use super::trace::Trace;
 use crate::model::{Comparison, Evidence, Model, New, NodeId, Old, Pool, Status};
 
@@ -24,7 +23,7 @@ impl Matching {
             self.pairing.old(old).partner().map(|own| (old, own)),
             self.pairing.new_side(new).partner().map(|own| (own, new)),
         ];
-        let mut state = State { pinned: self.pinned.clone(), ..State::new(model, GUARDS, self.pairing.clone()) };
+        let mut state = self.final_state(model);
         for (old, new) in partners.into_iter().flatten().take(if is_made { 1 } else { 2 }) {
             state.pairing.unpair(model, old, new);
         }

@@ -1,6 +1,7 @@
 //! The user's word: `--pair`, `--keep-apart` and their counterparts in the settings file.
 
-use crate::address::{Endpoint, InstanceAddress, InstanceKey};
+use super::bonds::{Alignment, Bonds, Shortfall, align};
+use crate::address::{Endpoint, InstanceAddress};
 use crate::model::{Evidence, Model, New, NodeId, Nodes, Old, Pairing, Standing, Status};
 use crate::plan::{Action, Change, Role};
 use crate::settings::{GivenPair, Origin, Scoped, Settings};
@@ -20,21 +21,23 @@ pub(crate) enum DirectionError {
     SeveralStacks(Endpoint),
 }
 
-/// Something that the user said, which has no bearing on this plan.
+/// Something that the user said, which has no bearing on this plan, or does not settle all that it names.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum UnusedDirection {
     #[error("the pair {0} → {1} matches nothing in the plan; remove it once the move is applied")]
     Pair(Endpoint, Endpoint),
     #[error("keep-apart {0} matches nothing in the plan")]
     KeepApart(Endpoint),
+    #[error(transparent)]
+    Instances(Box<Shortfall>),
 }
 
 pub(super) fn apply(
     model: &Model<'_>,
     pairing: &mut Pairing,
     settings: &Settings,
-) -> Result<Vec<UnusedDirection>, DirectionError> {
-    let mut unused = Vec::new();
+) -> Result<(Bonds, Vec<UnusedDirection>), DirectionError> {
+    let (mut bonds, mut unused) = (Bonds::default(), Vec::new());
     for address in &settings.keep_apart {
         let nodes = covered(model, address);
         nodes.iter().for_each(|id| pairing.withdraw(model, *id));
@@ -44,14 +47,19 @@ pub(super) fn apply(
     }
     for given in &settings.pairs {
         match instances(model, given) {
-            Ok(pairs) => pairs.into_iter().try_for_each(|(old, new)| make(model, pairing, old, new, given.origin))?,
+            Ok(alignments) => {
+                for Alignment { pairs, bond } in alignments {
+                    pairs.into_iter().try_for_each(|(old, new)| make(model, pairing, old, new, given.origin))?;
+                    bond.into_iter().for_each(|bond| bonds.add(bond));
+                }
+            }
             Err(DirectionError::NoObject(_) | DirectionError::NoInstance(_)) if given.origin != Origin::Command => {
                 unused.push(UnusedDirection::Pair(given.from.item.clone(), given.to.item.clone()));
             }
             Err(error) => return Err(error),
         }
     }
-    Ok(unused)
+    Ok((bonds, unused))
 }
 
 /// The nodes under an endpoint, by the address that the plan shows or else the one that the state holds.
@@ -78,7 +86,7 @@ fn covered(model: &Model<'_>, endpoint: &Scoped<Endpoint>) -> Vec<NodeId> {
 }
 
 /// The pair holds in each copy that has both its ends.
-fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, DirectionError> {
+fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<Alignment>, DirectionError> {
     let side = |endpoint: &Scoped<Endpoint>, has_side: fn(&Change) -> bool| -> Vec<Vec<NodeId>> {
         let mut nodes = covered(model, endpoint);
         nodes.retain(|id| has_side(model[*id].change));
@@ -93,7 +101,7 @@ fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, Di
     if all_olds[1..].iter().any(|olds| !model.copies.are_apart(stack(first), stack(olds))) {
         return Err(DirectionError::SeveralStacks(given.from.item.clone()));
     }
-    let mut pairs = Vec::new();
+    let (mut alignments, mut fault) = (Vec::new(), DirectionError::NoInstance(given.to.item.clone()));
     for olds in &all_olds {
         // Another environment is meant only if it is named, or if a flag can mean nothing else.
         let is_plain = given.origin == Origin::Command && model.stacks[stack(olds)].environment.is_none();
@@ -101,38 +109,47 @@ fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<(Old, New)>, Di
         let is_reached = |news: &&Vec<NodeId>| may_leave || !model.copies.are_apart(stack(olds), stack(news));
         let at_home = all_news.iter().find(|news| stack(news) == stack(olds));
         match (at_home, &all_news.iter().filter(is_reached).collect::<Vec<_>>()[..]) {
-            (Some(news), _) | (None, &[news]) => pairs.extend(corresponding(model, given, olds, news)),
+            (Some(news), _) | (None, &[news]) => {
+                let alignment = align(model, given, olds, news);
+                match check_ends(model, given, olds, news) {
+                    Err(error) if alignment.pairs.is_empty() => fault = error,
+                    _ => alignments.push(alignment),
+                }
+            }
             (None, []) => {}
             (None, _) => return Err(DirectionError::SeveralStacks(given.to.item.clone())),
         }
     }
-    if pairs.is_empty() { Err(DirectionError::NoInstance(given.to.item.clone())) } else { Ok(pairs) }
+    if alignments.is_empty() { Err(fault) } else { Ok(alignments) }
 }
 
-/// One pair for two instances; for two resources or modules, one for each address that both have.
-fn corresponding(model: &Model<'_>, given: &GivenPair, olds: &[NodeId], news: &[NodeId]) -> Vec<(Old, New)> {
-    match (&given.from.item, &given.to.item, olds, news) {
-        (Endpoint::Resource(_), Endpoint::Resource(_), [old], [new]) => vec![(Old(*old), New(*new))],
-        (from, to, ..) => {
-            let by_rest: rustc_hash::FxHashMap<_, NodeId> =
-                news.iter().map(|new| (rest_of(to, model.address(*new)), *new)).collect();
-            olds.iter()
-                .filter_map(|old| Some((Old(*old), New(*by_rest.get(&rest_of(from, model.address(*old)))?))))
-                .collect()
+/// Says why two ends that have no address in common cannot belong together, if they cannot.
+fn check_ends(model: &Model<'_>, given: &GivenPair, olds: &[NodeId], news: &[NodeId]) -> Result<(), DirectionError> {
+    let (from, to) = (&given.from.item, &given.to.item);
+    let has_arrived =
+        |node: &NodeId| model[*node].change.previous_address.as_deref().is_some_and(|own| from.covers(own));
+    if !olds.iter().any(|old| model[*old].standing.may_leave()) {
+        return Err(DirectionError::NoObject(from.clone()));
+    }
+    if !news.iter().any(|new| model[*new].standing.may_arrive() || has_arrived(new)) {
+        return Err(DirectionError::NoInstance(to.clone()));
+    }
+    let (old, new) = (Old(olds[0]), New(news[0]));
+    match (from, to) {
+        (Endpoint::Resource(_), Endpoint::Resource(_)) if model.types_clash(old, new) => {
+            Err(DirectionError::Types(model.address(old).clone().into(), model.address(new).clone().into()))
         }
+        _ => Ok(()),
     }
 }
 
-/// The part of an address that an endpoint above it leaves open.
-fn rest_of(endpoint: &Endpoint, address: &InstanceAddress) -> (InstanceKey, Option<InstanceAddress>) {
-    let Endpoint::Module(module) = endpoint else { return (address.key.clone(), None) };
-    let (outer, inner) = address.module.steps().split_at(module.steps().len().min(address.module.steps().len()));
-    let open_key = outer.last().filter(|_| module.steps().last().is_some_and(|step| step.key.is_none()));
-    let key = open_key.map_or(InstanceKey::None, |step| step.key.clone());
-    (key, Some(InstanceAddress { module: inner.iter().cloned().collect(), ..address.clone() }))
-}
-
-fn make(model: &Model<'_>, pairing: &mut Pairing, old: Old, new: New, origin: Origin) -> Result<(), DirectionError> {
+pub(super) fn make(
+    model: &Model<'_>,
+    pairing: &mut Pairing,
+    old: Old,
+    new: New,
+    origin: Origin,
+) -> Result<(), DirectionError> {
     let (from, to) = (model.address(old), model.address(new));
     if pairing.old(old) == Status::Paired(new) {
         return Ok(());

@@ -113,7 +113,10 @@ impl Guard {
 
 /// Every refusal, in the table's order. Staying at an address is no move, and needs no proof.
 pub(super) fn refusals<'p>(proposal: &'p Proposal<'_>, waives: &'p [Waiver]) -> impl Iterator<Item = Refusal> + 'p {
-    let is_waived = |guard: &Guard| waives.iter().flat_map(|waiver| waiver.guards).any(|own| own.id == guard.id);
+    let vouched = proposal.state.bonds.waivers(proposal.model, proposal.old, proposal.new);
+    let is_waived = move |guard: &Guard| {
+        waives.iter().chain(&vouched).flat_map(|waiver| waiver.guards).any(|own| own.id == guard.id)
+    };
     let heeded =
         proposal.state.guards.iter().filter(move |guard| !proposal.old.is_at(proposal.new) && !is_waived(guard));
     heeded.filter_map(|guard| guard.refusal((guard.check)(proposal)))

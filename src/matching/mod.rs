@@ -4,6 +4,7 @@
 //! [guard](guards), and the [solver](solve) makes those that nothing objects to and nothing rivals. There are no
 //! scores and no optimal assignment: both would hide ambiguity.
 
+mod bonds;
 mod evidence;
 mod examine;
 mod given;
@@ -26,11 +27,13 @@ mod witnesses;
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Comparison, Model, New, NodeId, Pairing};
-use crate::settings::Settings;
+use crate::model::{Comparison, Model, New, NodeId, Old, Pairing};
+use crate::settings::{Origin, Settings};
+use bonds::Bonds;
+pub(crate) use bonds::Shortfall;
 pub(crate) use given::{DirectionError, UnusedDirection};
 pub(crate) use judge::{Bound, Check, Detail, Refusal, User};
-pub(crate) use questions::{Leftovers, NearMiss, Prospect};
+pub(crate) use questions::{Choice, Leftovers, NearMiss, Prospect};
 use state::State;
 
 pub(crate) struct Matching {
@@ -41,6 +44,18 @@ pub(crate) struct Matching {
     pub(crate) comparisons: Vec<(New, Box<Comparison>)>,
     /// The nodes of chains that were taken back.
     pinned: FxHashSet<NodeId>,
+    bonds: Bonds,
+}
+
+impl Matching {
+    /// Every instance that an undecided object may be, the likeliest first.
+    pub(crate) fn choices(&self, model: &Model<'_>, old: Old) -> Vec<Choice> {
+        questions::choices(&self.final_state(model), &self.leftovers, old)
+    }
+
+    fn final_state<'m>(&'m self, model: &'m Model<'m>) -> State<'m> {
+        State { pinned: self.pinned.clone(), ..State::new(model, guards::GUARDS, &self.bonds, self.pairing.clone()) }
+    }
 }
 
 pub(crate) fn decide(model: &Model<'_>, settings: &Settings) -> Result<Matching, DirectionError> {
@@ -54,8 +69,18 @@ fn decide_by(
     settings: &Settings,
 ) -> Result<Matching, DirectionError> {
     let mut given = Pairing::new(model);
-    let unused = given::apply(model, &mut given, settings)?;
-    let (state, trace) = solve::solve(stages, State::new(model, guards, given));
+    let (bonds, mut unused) = given::apply(model, &mut given, settings)?;
+    // What a bond settles counts as given, and the stages start again from there.
+    let (state, trace) = loop {
+        let (state, trace) = solve::solve(stages, State::new(model, guards, &bonds, given.clone()));
+        let settled = bonds::settle(&state, &given);
+        if settled.is_empty() {
+            break (state, trace);
+        }
+        settled.into_iter().try_for_each(|(old, new)| given::make(model, &mut given, old, new, Origin::Command))?;
+    };
     let leftovers = Leftovers::new(&state, &trace);
-    Ok(Matching { pairing: state.pairing, leftovers, unused, comparisons: state.comparisons, pinned: state.pinned })
+    unused.extend(bonds::shortfalls(&state, &leftovers).into_iter().map(|own| UnusedDirection::Instances(own.into())));
+    let State { pairing, comparisons, pinned, .. } = state;
+    Ok(Matching { pairing, leftovers, unused, comparisons, pinned, bonds })
 }

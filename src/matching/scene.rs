@@ -14,7 +14,7 @@ use crate::address::InstanceAddress;
 use crate::catalog::Catalog;
 use crate::model::{Model, New, Old};
 use crate::plan::Plan;
-use crate::settings::Settings;
+use crate::settings::{GivenPair, Origin, Scoped, Settings};
 use crate::stack::{Ancestry, OldCode, Stack, StackId};
 
 const UNKNOWN: &str = "?";
@@ -29,11 +29,13 @@ pub(super) struct Scene {
     code: Option<String>,
     old_code: OldCode,
     others: Vec<Scene>,
+    settings: Settings,
 }
 
 #[derive(Clone)]
 struct Change {
     address: InstanceAddress,
+    previous_address: Option<String>,
     actions: &'static [&'static str],
     before: Value,
     after: Value,
@@ -109,6 +111,19 @@ impl Scene {
         self
     }
 
+    /// What `--pair` says.
+    pub(super) fn paired(mut self, from: &str, to: &str) -> Self {
+        let [from, to] = [from, to].map(|own| Scoped { stacks: None, item: own.parse().unwrap() });
+        self.settings.pairs.push(GivenPair { from, to, origin: Origin::Command });
+        self
+    }
+
+    /// Has a moved block in the code bring the last change's object from this address.
+    pub(super) fn moved_from(mut self, address: &str) -> Self {
+        self.changes.last_mut().unwrap().previous_address = Some(address.to_owned());
+        self
+    }
+
     /// Adds another state.
     pub(super) fn beside(mut self, other: Self) -> Self {
         self.others.push(other);
@@ -124,6 +139,7 @@ impl Scene {
         }
         self.changes.push(Change {
             address: address.parse().unwrap(),
+            previous_address: None,
             actions,
             before,
             after,
@@ -171,7 +187,7 @@ impl Scene {
         let stacks: Vec<Stack> = [self].into_iter().chain(&self.others).map(stack).collect();
         let catalog = Catalog::with_rules(&[]);
         let model = Model::new(&stacks, &catalog, &[]);
-        read(&model, &decide_by(stages, guards, &model, &Settings::default()).unwrap())
+        read(&model, &decide_by(stages, guards, &model, &self.settings).unwrap())
     }
 
     fn plan(&self) -> Value {
@@ -191,7 +207,7 @@ impl Scene {
                 "actions": change.actions, "before": before, "after": known(&after), "after_unknown": unknown(&after),
                 "after_sensitive": change.sensitive,
             });
-            changes.push(json!({ "address": address, "change": detail }));
+            changes.push(json!({ "address": address, "previous_address": change.previous_address, "change": detail }));
             if !before.is_null() {
                 let parents = references(&change.before).into_iter();
                 let parents: Vec<String> = parents

@@ -32,7 +32,7 @@ pub(super) fn solve<'m>(stages: &[Stage], mut state: State<'m>) -> (State<'m>, T
         pinned.extend(harmful);
         pinned
             .extend(model.ids().filter(|node| retries >= MAX_RETRIES && model[*node].standing == Standing::Contested));
-        state = State { pinned, ..State::new(model, state.guards, given.clone()) };
+        state = State { pinned, ..State::new(model, state.guards, state.bonds, given.clone()) };
     }
     unreachable!("the last retry pins every node that a chain can start from")
 }
@@ -104,6 +104,10 @@ fn decide(stage: &Stage, state: &State<'_>, mut candidates: Vec<Candidate>) -> V
     candidates.retain(|candidate| state.pairing.are_open(candidate.old, candidate.new));
     candidates.sort_by_key(|candidate| (candidate.old, candidate.new));
     candidates.dedup_by_key(|candidate| (candidate.old, candidate.new));
+    for Candidate { old, new, rank, is_sample, .. } in &mut candidates {
+        // A sample stands for instances that may be in the bond too.
+        rank.is_bonded = if *is_sample { state.bonds.holds(*old) } else { state.bonds.joins(*old, *new) };
+    }
     let verdicts: Vec<Verdict> = parallel::map(&candidates, |candidate| Verdict::new(stage, state, candidate));
     let ranked = |candidate: &Candidate| (candidate.old, candidate.new, candidate.rank);
     let rivals = candidates.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_rival());

@@ -4,6 +4,7 @@ use std::sync::{Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::bonds::Bonds;
 use super::guards::other_owner::Owners;
 use super::judge::Guard;
 use crate::model::{Comparison, Evidence, Model, New, NodeId, Nodes, Old, Pairing, Pool};
@@ -12,6 +13,7 @@ use crate::value::{AttributePath, Value};
 pub(super) struct State<'m> {
     pub(super) model: &'m Model<'m>,
     pub(super) guards: &'m [Guard],
+    pub(super) bonds: &'m Bonds,
     pub(super) pairing: Pairing,
     /// Contested nodes whose object does not fit their own instance.
     pub(super) released: FxHashSet<NodeId>,
@@ -35,9 +37,9 @@ pub(super) struct Memo {
 }
 
 impl<'m> State<'m> {
-    pub(super) fn new(model: &'m Model<'m>, guards: &'m [Guard], pairing: Pairing) -> Self {
+    pub(super) fn new(model: &'m Model<'m>, guards: &'m [Guard], bonds: &'m Bonds, pairing: Pairing) -> Self {
         let (released, pinned, comparisons) = Default::default();
-        Self { model, guards, pairing, released, pinned, comparisons, memo: Memo::default() }
+        Self { model, guards, bonds, pairing, released, pinned, comparisons, memo: Memo::default() }
     }
 
     pub(super) fn compare(&self, old: Old, new: New) -> Comparison {

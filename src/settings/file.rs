@@ -121,7 +121,7 @@ pub(crate) fn environments(path: &Path) -> Result<Vec<Environment>, SettingsErro
 /// The file's addresses are those of `own`, if it belongs to some stacks. A pair may still lead into another.
 ///
 /// What it says of an environment that was not planned is left out.
-pub(crate) fn read(path: &Path, stacks: &[Stack], own: Option<&[StackId]>) -> Result<Settings, SettingsError> {
+pub(super) fn read(path: &Path, stacks: &[Stack], own: Option<&[StackId]>) -> Result<Settings, SettingsError> {
     let file = parse(path)?;
     let pair = |pair: &FilePair| {
         let (from, to) = (pair.from.resolve(stacks, own).ok()?, pair.to.resolve(stacks, None).ok()?);

@@ -4,6 +4,7 @@ mod directions;
 mod environment;
 mod file;
 mod ignore;
+mod lookup;
 mod qualified;
 mod unseen;
 
@@ -14,8 +15,9 @@ use crate::catalog::Rule;
 use crate::stack::{Pair, Stack, StackId};
 pub(crate) use directions::{DirectedPair, Directions};
 pub(crate) use environment::Environment;
-pub(crate) use file::{Answers, FILE_NAME, SettingsError, append, directions, environments, read};
+pub(crate) use file::{Answers, FILE_NAME, SettingsError, append, directions, environments};
 pub(crate) use ignore::{IgnoreRule, Leniency};
+pub(crate) use lookup::read_all;
 pub(crate) use qualified::{Qualified, UnknownState};
 
 #[derive(Clone, Debug, Default)]

@@ -1,13 +1,16 @@
 //! Trial plans, repeated while they reveal further moves.
 
-use std::mem::take;
+use std::mem::replace;
+
+use rustc_hash::FxHashSet;
 
 use super::attempt::{Attempt, Carrier};
-use super::comparison::Comparison;
+use super::comparison::{Comparison, Means};
 use super::host::{Host, Warning};
 use super::outcome::{Failure, Verification};
 use super::trials::Trials;
-use crate::analysis::Analysis;
+use crate::address::InstanceAddress;
+use crate::analysis::{Analysis, Notice};
 use crate::engine;
 use crate::settings::{GivenPair, Origin, Settings};
 use crate::stack::{Pair, Stack};
@@ -24,7 +27,7 @@ pub(crate) fn verify(
     carrier: &Carrier<'_>,
     host: &impl Host,
 ) -> Result<Option<Verification>, Failure> {
-    let found_at_first = analysis.moves.len();
+    let found_at_first = analysis.pairs().into_iter().collect::<FxHashSet<Pair>>();
     let mut trials = Trials::new(stacks, host);
     let mut rounds = 0;
     loop {
@@ -50,7 +53,9 @@ pub(crate) fn verify(
             amended.pairs.extend(revealed.iter().map(|&pair| GivenPair::new(stacks, pair, Origin::Trial)));
             match Analysis::new(stacks, &amended) {
                 Ok(fuller) => {
-                    (*settings, *analysis) = (amended, Analysis { notices: take(&mut analysis.notices), ..fuller })
+                    *settings = amended;
+                    let earlier = replace(analysis, fuller).notices;
+                    analysis.notices.extend(earlier.into_iter().filter(|own| matches!(own, Notice::Unchecked(_))));
                 }
                 Err(clash) => host.warn(Warning::RevealedLeftOut(clash)),
             }
@@ -63,13 +68,30 @@ pub(crate) fn verify(
             replaced: verdict.map_err(|faults| Failure::Refuted(attempt.means, faults))?,
             means: attempt.means,
             rounds,
-            tried: attempt.pairs.len(),
-            revealed: known.len().saturating_sub(found_at_first),
+            tried: attempt.pairs.len() + moved_by_given_blocks(stacks, &planned, attempt.means),
+            revealed: known
+                .iter()
+                .filter(|pair| !found_at_first.contains(pair) && !attempt.untried.contains(pair))
+                .count(),
             untried: attempt.untried,
             totals: comparison.totals(),
             states: trials.pulled,
         }));
     }
+}
+
+/// A pair that was handed over as a block is in no analysis, as the first plan was made with it already.
+fn moved_by_given_blocks(stacks: &[Stack], planned: &[Stack], means: Means) -> usize {
+    let moved = |(stack, trial): (&Stack, &Stack)| {
+        let origins =
+            trial.plan.changes.iter().filter(|own| own.is_desired()).filter_map(|own| own.previous_address.as_deref());
+        let first =
+            stack.plan.changes.iter().filter(|own| own.is_desired()).filter_map(|own| own.previous_address.as_deref());
+        let is_given = |origin: &&InstanceAddress| stack.given_blocks.iter().any(|block| block.from.covers(origin));
+        let expected: FxHashSet<&InstanceAddress> = first.filter(is_given).collect();
+        origins.filter(|origin| expected.contains(origin)).count()
+    };
+    if means == Means::Blocks { stacks.iter().zip(planned).map(moved).sum() } else { 0 }
 }
 
 /// The given pairs are left out, since in a trial plan they have already moved.

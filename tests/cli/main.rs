@@ -9,12 +9,16 @@ mod decisions;
 mod diffs;
 mod environments;
 mod explain;
+#[cfg(unix)]
+mod follow_up;
 mod gate;
 mod inputs;
 #[cfg(unix)]
 mod interactive;
 mod manual;
+mod messages;
 mod no_plan;
+mod pairs;
 mod printed;
 mod properties;
 mod questions;

@@ -19,7 +19,7 @@ fn case(file: &str) -> PathBuf {
 }
 
 /// The folder `app` with the case's code, the case's `plan.json`, and a `terraform` on PATH that gives that plan.
-struct Bench(TempDir);
+pub(crate) struct Bench(TempDir);
 
 struct Run {
     status: Option<i32>,
@@ -29,7 +29,7 @@ struct Run {
 
 impl Bench {
     /// `on_plan` is shell code that runs before `plan` succeeds.
-    fn new(on_plan: &str) -> Self {
+    pub(crate) fn new(on_plan: &str) -> Self {
         let bench = Self(tempfile::tempdir().unwrap());
         bench.add_folder("app");
         fs::create_dir(bench.path("tmp")).unwrap();
@@ -58,20 +58,20 @@ impl Bench {
         bench
     }
 
-    fn add_folder(&self, name: &str) {
+    pub(crate) fn add_folder(&self, name: &str) {
         fs::create_dir(self.path(name)).unwrap();
         fs::copy(case("after/main.tf"), self.path(name).join("main.tf")).unwrap();
     }
 
-    fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn read(&self, name: &str) -> String {
+    pub(crate) fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    fn command(&self, arguments: &[&str]) -> Command {
+    pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tfmoved"));
         command.args(arguments).current_dir(self.0.path()).stdin(Stdio::null()).env_clear();
         command.env("PATH", self.0.path()).env("BENCH", self.0.path()).env("TMPDIR", self.path("tmp"));

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::engine::EngineError;
 use crate::plan::PlanError;
 use crate::settings::SettingsError;
+use crate::text::{counted, shell_word};
 
 const ALL_UNITS: &str = "terragrunt run --all --out-dir plans --json-out-dir json -- plan && tfmoved json";
 
@@ -14,6 +15,10 @@ pub(in crate::cli) enum SourceError {
     Plan { label: String, cause: PlanError },
     #[error("{label}: {cause}")]
     Engine { label: String, cause: EngineError },
+    #[error(
+        "{label}: {cause}\n\nIf a module that holds its own provider block was renamed, destroy nothing: a moved block gets past this. Put its new name in place of NEW_NAME, and run\n  tfmoved blocks --write --pair {module} module.NEW_NAME{arguments}\nwith one more --pair for each resource that was renamed inside it."
+    )]
+    ProviderGone { label: String, cause: Box<EngineError>, module: String, arguments: String },
     #[error(transparent)]
     General(#[from] EngineError),
     #[error(
@@ -47,7 +52,7 @@ pub(in crate::cli) enum SourceError {
     #[error("--dir says where a plan file was made, and no source is one.\nTo plan a folder, pass it without --dir.")]
     DirWithoutPlan,
     #[error(
-        "there are {folders} --dir options for {plans} plan sources.\nPass one for all, or one for each, in the same order."
+        "there are {folders} --dir options for {}.\nPass one for all, or one for each, in the same order.", counted(*plans, "plan source")
     )]
     DirCount { folders: usize, plans: usize },
     #[error(
@@ -78,4 +83,17 @@ pub(in crate::cli) enum SourceError {
     NoVariableFile { name: String, path: PathBuf },
     #[error(transparent)]
     Settings(#[from] SettingsError),
+}
+
+impl SourceError {
+    /// Adds the command that gets past the error, where there is one. `arguments` are those of this run.
+    pub(in crate::cli) fn with_remedy(self, arguments: &str) -> Self {
+        match self {
+            Self::Engine { label, cause: EngineError::ProviderGone(cause, module) } => {
+                let module = shell_word(&module).into_owned();
+                Self::ProviderGone { label, cause, module, arguments: arguments.to_owned() }
+            }
+            other => other,
+        }
+    }
 }

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::invocation::Invocation;
 use super::output;
 use super::progress::in_parallel;
 use crate::config::MovedBlock;
@@ -22,6 +23,8 @@ pub(super) use error::SourceError;
 use list::{Origin, Source};
 use loader::{Loader, Run};
 use select::SelectArgs;
+
+const DEFAULT_JOBS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
 #[derive(Args)]
 pub(super) struct SourceArgs {
@@ -42,7 +45,7 @@ pub(super) struct SourceArgs {
     #[arg(long, value_name = "ENGINE", value_hint = clap::ValueHint::CommandName)]
     engine: Option<OsString>,
     /// How many states to plan at once
-    #[arg(long, value_name = "N", default_value = "4")]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_JOBS)]
     jobs: NonZeroUsize,
     /// Arguments for the engine's `plan`, such as -var-file=prod.tfvars
     #[arg(value_name = "PLAN_ARGUMENT", last = true)]
@@ -50,20 +53,23 @@ pub(super) struct SourceArgs {
 }
 
 impl SourceArgs {
-    /// The arguments as they were given, up to those for `plan`.
-    pub(super) fn words(&self) -> Vec<String> {
+    pub(super) fn invocation(&self) -> Invocation {
         let is_default = self.sources == [Path::new(".")];
         let mut words: Vec<String> =
             self.sources.iter().filter(|_| !is_default).map(|source| source.display().to_string()).collect();
         words.extend(self.dir.iter().flat_map(|folder| ["--dir".to_owned(), folder.display().to_string()]));
         words.extend(self.recursive.then(|| "--recursive".to_owned()));
         words.extend(self.select.words());
-        words.extend(self.engine_words());
-        words
-    }
-
-    pub(super) fn engine_words(&self) -> impl Iterator<Item = String> {
-        self.engine.iter().flat_map(|engine| ["--engine".to_owned(), engine.display().to_string()])
+        let engine = self.engine.iter().map(|engine| ("--engine", engine.display().to_string()));
+        let jobs = (self.jobs != DEFAULT_JOBS).then(|| ("--jobs", self.jobs.to_string()));
+        let workspace =
+            std::env::var("TF_WORKSPACE").ok().filter(|name| !name.is_empty() && self.select.flag().is_none());
+        Invocation {
+            sources: words,
+            workspace: workspace.into_iter().flat_map(|name| ["--workspace".to_owned(), name]).collect(),
+            flags: engine.chain(jobs).flat_map(|(flag, value)| [flag.to_owned(), value]).collect(),
+            plan_arguments: self.plan_arguments.clone(),
+        }
     }
 
     /// Whether a flag says that the sources are the environments of one code base.
@@ -167,6 +173,11 @@ impl Sources {
     pub(super) fn may_lack_variables(&self) -> bool {
         let mut all = self.sources.iter().zip(&self.stacks);
         all.any(|(source, stack)| !matches!(source.origin, Origin::Folder) && !stack.plan.variables.is_empty())
+    }
+
+    /// Whether tfmoved made the stack's plan itself.
+    pub(super) fn is_planned(&self, stack: StackId) -> bool {
+        matches!(self.sources[stack].origin, Origin::Folder)
     }
 
     /// The arguments that give this stack alone.

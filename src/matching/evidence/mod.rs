@@ -47,6 +47,8 @@ pub(super) struct Rank {
     pub(super) is_in_same_state: bool,
     pub(super) agreements: usize,
     pub(super) tolerated_differences: Reverse<usize>,
+    /// The user has paired their resources.
+    pub(super) is_bonded: bool,
 }
 
 #[derive(Default)]

@@ -37,7 +37,9 @@ fn check(proposal: &Proposal<'_>) -> Check {
                 .iter()
                 .all(|node| model.siblings_in_place(*node).iter().any(|own| own != node))
     };
-    if !is_rekeyed && !changes_list()
+    // Where the user has paired two resources, it is as if they were one.
+    let keeping_keys = state.bonds.siblings_keeping_keys(model, proposal.old, proposal.new);
+    if !is_rekeyed && keeping_keys.is_empty() && !changes_list()
         || proposal.modules_correspond() && from.key == to.key
         || proposal.naming() > Naming::Nameless
     {
@@ -51,13 +53,16 @@ fn check(proposal: &Proposal<'_>) -> Check {
     let siblings = model.siblings_in_place(proposal.new);
     let stays =
         |sibling: &Old| state.pairing.old(*sibling) == Status::Paired(New(sibling.0)) || state.is_held(sibling.0);
-    let twin = siblings.iter().take(MAX_SIBLINGS).copied().map(Old).filter(stays).find(|sibling| {
+    let staying = siblings.iter().take(MAX_SIBLINGS).copied().map(Old).filter(stays);
+    let twin = staying.chain(keeping_keys.iter().take(MAX_SIBLINGS).copied()).find(|sibling| {
         let theirs = state.compare(*sibling, proposal.new);
         !theirs.is_ruled_out() && theirs.differences.len() <= proposal.comparison.differences.len()
     });
     match twin {
         Some(twin) => Check::Objects(Detail::Node(twin.0)),
-        None if siblings.len() > MAX_SIBLINGS && proposal.comparison.supporting_parent().is_none() => {
+        None if siblings.len().max(keeping_keys.len()) > MAX_SIBLINGS
+            && proposal.comparison.supporting_parent().is_none() =>
+        {
             Check::Inconclusive(Bound::Siblings)
         }
         None => Check::Clear,

@@ -9,8 +9,14 @@ use super::rivalry::{groups, spanning};
 use super::state::State;
 use super::trace::Trace;
 use crate::model::{Comparison, New, Old, Pool};
+pub(crate) use choices::Choice;
+pub(super) use choices::choices;
+pub(super) use likelihood::likeliest;
+use likelihood::{Likelihood, Likelihoods};
 use search::{Edge, Search};
 
+mod choices;
+mod likelihood;
 mod search;
 
 #[derive(Default)]
@@ -109,9 +115,12 @@ impl Leftovers {
             let open: Vec<(Old, New)> = open.collect();
             let offers = one_to_one(state, search, &open);
             for group in groups(open.iter().copied().chain(large.iter().flat_map(spanning))) {
-                let offered = || group.olds.iter().filter_map(|old| Some((*old, *offers.get(old)?)));
-                let most_used = offered().min_by_key(|(old, _)| Reverse(state.model.old_dependants(*old).len()));
-                let suggestion = most_used.unwrap_or((group.olds[0], group.news[0]));
+                let offered = || group.olds.iter().filter_map(|old| Some((*old, offers.get(old)?.0)));
+                let weight = |old: Old| (state.model.old_dependants(old).len(), offers[&old].1.hints);
+                let suggestion = offered().min_by_key(|(old, _)| Reverse(weight(*old))).unwrap_or_else(|| {
+                    let old = group.olds[0];
+                    (old, likeliest(state, old, group.news.iter().copied()).unwrap_or(group.news[0]))
+                });
                 let refusal = search.refusal(state, suggestion);
                 for (old, new) in offered().filter(|_| refusal.is_some()) {
                     let miss = NearMiss { new, comparison: state.compare(old, new), prospect: Prospect::Offered };
@@ -152,22 +161,19 @@ struct Taken {
     news: FxHashSet<New>,
 }
 
-/// Gives each object another instance, first one whose users may be its own. Similar names prove nothing, but they are
-/// what a reader expects to see next.
-fn one_to_one(state: &State<'_>, search: &Search, pairs: &[(Old, New)]) -> FxHashMap<Old, New> {
-    const MAX_USERS: usize = 8;
-    let rank = |old: Old, new: New| {
-        let news = || state.model.new_dependants(new).iter().take(MAX_USERS);
-        let olds = state.model.old_dependants(old).iter().take(MAX_USERS);
-        let shared = olds.filter(|user| news().any(|other| search.edge(**user, *other).is_some()));
-        shared.count() as f64 + search::likeness(state, old, new)
+/// Gives each object another instance, the likeliest pairs first.
+fn one_to_one(state: &State<'_>, search: &Search, pairs: &[(Old, New)]) -> FxHashMap<Old, (New, Likelihood)> {
+    let mut likelihoods = Likelihoods::new(state, |old, new| search.edge(old, new).is_some());
+    let ranked = |&(old, new): &(Old, New)| {
+        let differences = search.edge(old, new).map_or(0, |edge| edge.distance.differences);
+        (likelihoods.of(old, new, differences), old, new)
     };
-    let mut pairs: Vec<(f64, Old, New)> = pairs.iter().map(|(old, new)| (rank(*old, *new), *old, *new)).collect();
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut pairs: Vec<(Likelihood, Old, New)> = pairs.iter().map(ranked).collect();
+    pairs.sort_by_key(|(likelihood, ..)| Reverse(*likelihood));
     let (mut offers, mut offered) = (FxHashMap::default(), FxHashSet::default());
-    for (_, old, new) in pairs {
+    for (likelihood, old, new) in pairs {
         if !offers.contains_key(&old) && offered.insert(new) {
-            offers.insert(old, new);
+            offers.insert(old, (new, likelihood));
         }
     }
     offers

@@ -33,7 +33,7 @@ pub(super) struct Edge {
 pub(super) struct Distance {
     is_outranked: bool,
     is_nameless: bool,
-    differences: usize,
+    pub(super) differences: usize,
 }
 
 #[derive(Default)]
@@ -143,7 +143,7 @@ impl Search {
     }
 }
 
-fn edge(state: &State<'_>, old: Old, new: New, comparison: &Comparison, has_evidence: bool) -> Option<Edge> {
+pub(super) fn edge(state: &State<'_>, old: Old, new: New, comparison: &Comparison, has_evidence: bool) -> Option<Edge> {
     let model = state.model;
     if comparison.is_ruled_out() || model.types_clash(old, new) || !model.can_move(old, new) {
         return None;
@@ -155,7 +155,7 @@ fn edge(state: &State<'_>, old: Old, new: New, comparison: &Comparison, has_evid
         difference.shape != Shape::Repointed || !open_links().any(|(link, _)| link.path == difference.path)
     });
     let proposal = Proposal::new(state, old, new, comparison);
-    let is_named = comparison.name.is_same() || proposal.naming() > Naming::Nameless;
+    let is_named = comparison.name.is_same() || proposal.naming() > Naming::Nameless || state.bonds.joins(old, new);
     let is_unsettled = open_links().next().is_some();
     let says_something = has_evidence || comparison.agreements > 0 || is_unsettled;
     let needs_parent = !is_named
@@ -178,7 +178,7 @@ fn edge(state: &State<'_>, old: Old, new: New, comparison: &Comparison, has_evid
     })
 }
 
-pub(super) fn likeness(state: &State<'_>, old: Old, new: New) -> f64 {
+fn likeness(state: &State<'_>, old: Old, new: New) -> f64 {
     let (from, to) = (state.model.address(old), state.model.address(new));
     let keeps_a_key = from.keys().any(|key| matches!(key, InstanceKey::Text(_)) && to.keys().any(|own| own == key));
     f64::midpoint(f64::from(keeps_a_key), strsim::jaro_winkler(&from.to_string(), &to.to_string()))
