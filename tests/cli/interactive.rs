@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use rexpect::session::{PtySession, spawn_command};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::case::Case;
 use crate::follow_up::{in_a_shell, last_command};
@@ -217,4 +217,29 @@ fn the_next_step_keeps_just_the_answers_that_were_not_saved() {
         assert!(run.status.success() && !String::from_utf8_lossy(&run.stderr).contains("undecided"), "{run:?}");
         assert_eq!(std::fs::read_to_string(case.folder.join("moved.tf")).unwrap().matches("moved {").count(), 2);
     }
+}
+
+#[test]
+fn an_answer_about_an_old_state_file_is_saved_where_it_is_read_again() {
+    let case = Case::new("one-delete-two-identical-creates");
+    let mut plan: Value = serde_json::from_slice(&std::fs::read(case.folder.join("plan.json")).unwrap()).unwrap();
+    plan.as_object_mut().unwrap().remove("prior_state");
+    let changes = plan["resource_changes"].as_array_mut().unwrap();
+    let deleted = changes.remove(changes.iter().position(|own| own["name"] == "shared").unwrap());
+    let resource = json!({
+        "mode": "managed", "type": "random_password", "name": "shared",
+        "provider": "provider[\"registry.terraform.io/hashicorp/random\"]",
+        "instances": [{ "schema_version": 3, "attributes": deleted["change"]["before"] }],
+    });
+    let state =
+        json!({ "version": 4, "terraform_version": "1.15.5", "serial": 1, "lineage": "a", "resources": [resource] });
+    std::fs::write(case.folder.join("plan.json"), plan.to_string()).unwrap();
+    std::fs::write(case.folder.join("old.tfstate"), state.to_string()).unwrap();
+
+    let mut terminal = on_a_terminal(&case, &["--interactive", "old.tfstate"], "1");
+    answer(&mut terminal, ASKS, "random_password.writer");
+    answer(&mut terminal, ASKS_TO_SAVE, "y");
+    terminal.exp_eof().unwrap();
+    let report: Value = serde_json::from_str(&case.run(&["--format", "json", "old.tfstate"], &[0]).stdout).unwrap();
+    assert_eq!(report["moves"][0]["to"], "random_password.writer");
 }

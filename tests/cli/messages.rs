@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::case::Case;
 use crate::recorded;
+use crate::repository::{Repository, call, queue};
 
 /// The number in front of the noun.
 fn count(text: &str, noun: &str) -> usize {
@@ -53,4 +54,13 @@ fn a_file_that_had_blocks_is_not_said_to_have_only_the_new_ones() {
     let case = Case::new("route53-record-renamed");
     std::fs::write(case.folder.join("moved.tf"), "moved {\n  from = a_b.c\n  to   = a_b.d\n}\n").unwrap();
     case.run(&["blocks", "--write"], &[0]).says("moved.tf now also has 1 moved block\n");
+}
+
+#[test]
+fn without_a_plan_a_module_called_twice_counts_its_block_once() {
+    let root = |a, b| call("a", "./inner") + &call("b", "./inner") + &queue(a, "audit") + &queue(b, "mail");
+    let repository = Repository::new(&[("main.tf", &root("log", "post")), ("inner/main.tf", &queue("old", "jobs"))]);
+    repository.write("main.tf", &root("audit", "mail"));
+    repository.write("inner/main.tf", &queue("new", "jobs"));
+    repository.diff("blocks", 0).says("2 moved blocks for .\n").says("1 moved block for inner\n");
 }

@@ -253,7 +253,8 @@ fn a_renamed_module_with_its_own_provider_is_planned_with_the_given_pair() {
         let before = objects(&project).into_keys().collect::<Vec<_>>();
         call("new");
         project.tfmoved(&[]).exits(1).says("a moved block gets past this").says("--pair module.old ");
-        project.tfmoved(&["blocks", "--write", "--verify", "--pair", "module.old", "module.new"]).exits(0);
+        let verified = project.tfmoved(&["blocks", "--write", "--verify", "--pair", "module.old", "module.new"]);
+        verified.exits(0).says("verified 1 move as blocks");
         assert_eq!(project.pending(), NOTHING);
         project.apply();
         assert_eq!(objects(&project).into_keys().collect::<Vec<_>>(), before);

@@ -11,7 +11,7 @@ use crate::text::{counted, printable};
 
 const PAGE: usize = 8;
 
-const HELP: &str = "\
+const HELP: &str = "
   NUMBER   it is that candidate, and moves there
   ADDRESS  it is that instance, listed or not. Type it as the plan shows it, or as STATE:ADDRESS
   n        it is none of them, and is destroyed
@@ -19,7 +19,8 @@ const HELP: &str = "\
   b        go back: undo the last answer or skip, and what followed from it
   m        show more candidates, or the first ones again
   /TEXT    show the candidates that have TEXT in their address
-  q        stop asking, and keep the answers so far";
+  q        stop asking, and keep the answers so far
+";
 
 pub(super) enum Reply {
     Answer(Answer),

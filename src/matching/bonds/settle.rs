@@ -27,10 +27,12 @@ pub(in crate::matching) fn settle(state: &State<'_>, given: &Pairing) -> Vec<(Ol
     let mut found = Vec::new();
     for bond in &state.bonds.all {
         // Values come before places in a list, since they can show that it has shifted.
-        let steps: [&dyn Fn(&Part) -> Vec<(Old, New)>; 2] =
-            [&|part| by_name_of_key(state, given, part), &|part| by_values(state, part)];
-        let mut attempts = steps.iter().map(|step| bond.parts.iter().flat_map(step).collect::<Vec<_>>());
-        found.extend(attempts.find(|pairs| !pairs.is_empty()).unwrap_or_else(|| by_place(state, bond)));
+        let mut pairs: Vec<(Old, New)> =
+            bond.parts.iter().flat_map(|part| by_name_of_key(state, given, part)).collect();
+        if pairs.is_empty() {
+            pairs.extend(bond.parts.iter().flat_map(|part| by_values(state, part)));
+        }
+        found.extend(if pairs.is_empty() { by_place(state, bond) } else { pairs });
     }
     // Two bonds that share an end are rivals.
     found.sort();
