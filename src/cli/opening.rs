@@ -76,7 +76,16 @@ impl CommonArgs {
         base.iter().try_for_each(|base| old_code::read(base, &mut sources.stacks, &settings))?;
         let analysis = Analysis::new(&sources.stacks, &settings)?;
         let invocation = self.invocation();
-        let mut session = Session { invocation, sources, settings, saved, analysis, verification: None, block_options };
+        let mut session = Session {
+            invocation,
+            sources,
+            settings,
+            saved,
+            analysis,
+            verification: None,
+            block_options,
+            was_asked: false,
+        };
         if self.interactive {
             interactive::ask(&mut session, self.settings_file())?;
         } else if let Some(own) =
@@ -94,6 +103,8 @@ impl CommonArgs {
         report.arguments = Some(session.arguments_for(None));
         report.block_options = session.block_options;
         report.detail = self.detail();
+        report.was_asked = session.was_asked;
+        report.is_piped = session.invocation.sources.iter().any(|word| word == "-");
         report
     }
 

@@ -21,6 +21,8 @@ pub(super) struct Session {
     pub(super) analysis: Analysis,
     pub(super) verification: Option<Verification>,
     pub(super) block_options: BlockOptions,
+    /// The user has had the questions, so those that are open were left so on purpose.
+    pub(super) was_asked: bool,
 }
 
 impl Session {

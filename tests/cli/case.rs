@@ -46,6 +46,12 @@ impl Case {
 }
 
 impl Run {
+    /// In the report, and so not on stderr as well.
+    #[track_caller]
+    pub(crate) fn notes(self, phrase: &str) {
+        assert!(self.stdout.contains(phrase) && !self.stderr.contains(phrase), "{}{}", self.stdout, self.stderr);
+    }
+
     #[track_caller]
     pub(crate) fn says(self, phrase: &str) -> Self {
         assert!(self.stderr.contains(phrase), "{phrase:?} is not in:\n{}", self.stderr);

@@ -124,7 +124,7 @@ fn modules_that_init_installed_are_read() {
     let case = Case::new("references-through-locals");
     let plan = std::fs::read_to_string(case.folder.join("plan.json")).unwrap();
     std::fs::write(case.folder.join("plan.json"), plan.replace("./modules/gateway", "acme/gateway/null")).unwrap();
-    case.run(&["--format", "json"], &[0]).says("the files of module door_1 are not here");
+    case.run(&["--format", "json"], &[0]).says("the files of modules door_1, door_2 are not here");
 
     std::fs::create_dir_all(case.folder.join(".terraform/modules")).unwrap();
     let manifest = r#"{"Modules":[{"Key":"door_1","Dir":"modules/gateway"},{"Key":"door_2","Dir":"modules/gateway"}]}"#;

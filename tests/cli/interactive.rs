@@ -42,7 +42,7 @@ fn answers_propagate_and_are_saved_beside_what_the_file_holds() {
 
     let saved = std::fs::read_to_string(&settings).unwrap();
     assert!(saved.starts_with("# Ours.\r\nversion = 1\r\n") && saved.matches("[[pair]]\r\n").count() == 2, "{saved}");
-    assert!(case.run(&[], &[0]).stdout.starts_with("3 moves"));
+    assert!(case.run(&[], &[0]).stdout.starts_with("Found 3 moves"));
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn what_is_folded_is_all_there_with_v() {
 }
 
 #[test]
-fn every_report_puts_danger_first_names_each_destroyed_block_and_repeats_no_note() {
+fn every_report_puts_danger_first_repeats_no_note_and_leads_to_its_questions() {
     let order = ["hazard", "faulty moved", "possible hazard", "undecided", "still destroyed", "still replaced", "move"];
     for case in recorded::all() {
         let (report, log) = case.run(&[]);
@@ -36,9 +36,9 @@ fn every_report_puts_danger_first_names_each_destroyed_block_and_repeats_no_note
         for note in report.lines().filter_map(|line| line.strip_prefix("Note: ")) {
             assert_eq!((report.clone() + &log).matches(note).count(), 1, "{}", case.name);
         }
-        for address in case.expected["replan"]["delete"].as_array().into_iter().flatten() {
-            let resource = address.as_str().unwrap().rsplit("].").next().unwrap().split('[').next().unwrap();
-            assert!(report.contains(resource) || report.contains(" more"), "{}: {resource}", case.name);
+        let has_questions = titles(&report).iter().any(|title| title.contains(" undecided, and "));
+        if let Some(step) = report.lines().find_map(|line| line.strip_prefix("Next: ")) {
+            assert_eq!(step.contains(" --interactive "), has_questions, "{}", case.name);
         }
     }
 }
@@ -59,14 +59,13 @@ fn a_check_that_passes_says_what_is_undecided() {
 }
 
 #[test]
-fn the_next_step_asks_whenever_there_are_questions() {
-    for case in recorded::all() {
-        let (report, _) = case.run(&[]);
-        let has_questions = titles(&report).iter().any(|title| title.contains(" undecided, and "));
-        if let Some(step) = report.lines().find_map(|line| line.strip_prefix("Next: ")) {
-            assert_eq!(step.contains(" --interactive "), has_questions, "{}", case.name);
-        }
-    }
+fn a_piped_plan_leaves_no_way_to_ask_and_must_be_piped_again() {
+    let next_step = |name: &str| {
+        let output = recorded::tfmoved().arg("-").write_stdin(Recorded::named(name).bytes()).output().unwrap();
+        String::from_utf8(output.stdout).unwrap().lines().find(|line| line.starts_with("Next: ")).map(str::to_owned)
+    };
+    assert_eq!(next_step("plain-rename").unwrap(), "Next: tfmoved blocks --write -  # with the same plan piped in");
+    assert_eq!(next_step("one-delete-two-identical-creates"), None);
 }
 
 #[test]

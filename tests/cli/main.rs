@@ -19,9 +19,9 @@ mod layout;
 mod manual;
 mod messages;
 mod no_plan;
+mod pairs;
 #[cfg(unix)]
 mod picture;
-mod pairs;
 mod printed;
 mod properties;
 mod questions;

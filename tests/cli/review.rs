@@ -18,7 +18,8 @@ fn sarif_validator() -> jsonschema::Validator {
         serde_json::from_slice(&Command::new(env!("CARGO")).args(arguments).output().unwrap().stdout).unwrap();
     let package = list(&metadata["packages"]).iter().find(|own| own["name"] == "serde-sarif").unwrap();
     let schema = Path::new(text(&package["manifest_path"])).with_file_name("src/schema.json");
-    let schema: Value = serde_json::from_slice(&fs::read(schema).unwrap()).unwrap();
+    // Its pattern for language tags has a stray bracket, which the standard's errata take out.
+    let schema = parsed(&fs::read_to_string(schema).unwrap().replace("{2}]?$", "{2}$"));
     jsonschema::options().should_validate_formats(true).build(&schema).unwrap()
 }
 
@@ -125,13 +126,11 @@ fn a_move_is_located_at_its_new_declaration() {
 }
 
 #[test]
-fn a_renamed_module_is_one_finding_on_its_call() {
+fn each_renamed_module_is_one_finding_on_its_call() {
     let case = Case::new("module-renamed");
     let marks = marked(&case.folder, &parsed(&case.run(&["--format=sarif"], &[0]).stdout));
-    assert!(
-        matches!(&marks[..], [(rule, line)] if rule == "unrecorded-move" && line.starts_with("module ")),
-        "{marks:?}"
-    );
+    let calls = ["module \"web_2\" {", "module \"web_1\" {"];
+    assert_eq!(marks, calls.map(|line| ("unrecorded-move".to_owned(), line.to_owned())));
 }
 
 #[test]

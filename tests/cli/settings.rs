@@ -56,8 +56,8 @@ fn a_pair_that_cannot_hold_is_an_error() {
 fn what_is_kept_apart_does_not_move_and_its_race_is_a_hazard() {
     let case = Case::new("route53-record-renamed");
     let report = case.run(&["--keep-apart", "aws_route53_record.gold_endpoint_80"], &[0]).stdout;
-    assert!(report.starts_with("1 hazard") && report.contains("No moves found"), "{report}");
-    case.run(&["--keep-apart", "module.absent"], &[0]).says("keep-apart module.absent matches nothing");
+    assert!(report.starts_with("No moves found, but 1 hazard"), "{report}");
+    case.run(&["--keep-apart", "module.absent"], &[0]).notes("keep-apart module.absent matches nothing");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_malformed_rule_is_an_error_and_an_idle_one_a_warning() {
     for rule in ["everything:local_file", "prefix:local_file:content", "anything:a:b", "whitespace:a:b:c"] {
         case.run(&["--ignore", rule], &[1]).says("is not an ignore rule");
     }
-    case.run(&["--ignore", "everything:local_file:contnet"], &[0]).says("matches no attribute");
+    case.run(&["--ignore", "everything:local_file:contnet"], &[0]).notes("matches no attribute");
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn the_file_gives_pairs_and_rules_for_private_providers() {
         "version = 1\n[[pair]]\nfrom = 'random_password.shared'\nto = 'random_password.writer'\n[[pair]]\nfrom = 'a.old'\nto = 'a.new'\n",
     );
     assert_eq!(moves(&case, &[]), [("random_password.shared".into(), "random_password.writer".into())].into());
-    case.run(&[], &[0]).says("the pair a.old → a.new matches nothing");
+    case.run(&[], &[0]).notes("the pair a.old → a.new matches nothing");
 }
 
 #[test]

@@ -34,6 +34,7 @@ enum End {
 }
 
 pub(super) fn ask(session: &mut Session, settings_file: Option<&Path>) -> Result<(), CliError> {
+    session.was_asked = true;
     let mut interview = Interview { start: session.settings.clone(), session, steps: Vec::new() };
     if interview.waiting().is_empty() {
         output::note(&"nothing is undecided");

@@ -54,6 +54,7 @@ impl<'a> Review<'_, 'a> {
     /// About the object `subject`, and shown where `declared` is.
     fn finding(&self, rule: Rule, standing: Standing, entry: Entry, subject: ChangeId, declared: ChangeId) -> Finding {
         let stack = &self.report.stacks[declared.stack];
+        let is_at_hand = stack.configuration.root.folder.is_some() || stack.engine.is_some();
         let deposed = subject.of(self.report.stacks).role == Role::Deposed;
         Finding {
             rule,
@@ -61,7 +62,7 @@ impl<'a> Review<'_, 'a> {
             message: [entry.headline].into_iter().chain(entry.details).collect(),
             subject: format!("{} {} {deposed}", self.report.name(subject), self.report.address(declared)),
             location: self.report.location(declared),
-            source: if stack.folder.is_dir() { stack.folder.clone() } else { stack.label.clone().into() },
+            source: if is_at_hand { stack.folder.clone() } else { stack.label.clone().into() },
             fixes: Vec::new(),
         }
     }

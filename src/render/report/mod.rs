@@ -54,8 +54,10 @@ pub(crate) struct Report<'a> {
     /// Without them no next step is given.
     pub(crate) arguments: Option<String>,
     pub(crate) block_options: BlockOptions,
-    /// Whether the next step may be to answer questions. It is not where they have just been left open.
-    pub(crate) may_ask: bool,
+    /// The questions that are open have just been left so.
+    pub(crate) was_asked: bool,
+    /// A plan came on the standard input, where no answer can.
+    pub(crate) is_piped: bool,
     /// Whether a hazard's blocks stand in its entry.
     shows_hcl: bool,
     /// Set where only this stack's findings are worded, without its name.
@@ -75,7 +77,8 @@ impl<'a> Report<'a> {
             detail: Detail::Folded,
             arguments: None,
             block_options: BlockOptions::default(),
-            may_ask: true,
+            was_asked: false,
+            is_piped: false,
             shows_hcl: true,
             focus: None,
             blocks: Arc::default(),

@@ -36,17 +36,20 @@ impl Report<'_> {
     /// Open questions are asked by the same command that records the moves, so that one plan serves both.
     pub(super) fn next_step(&self) -> Option<String> {
         let arguments = self.arguments.as_ref()?;
-        let asks = self.may_ask && self.analysis.open_questions().next().is_some();
+        let asks = !self.was_asked && !self.is_piped && self.analysis.open_questions().next().is_some();
         let arguments = if asks { format!(" --interactive{arguments}") } else { arguments.clone() };
         let can_run_engine = self.stacks.iter().all(|stack| stack.engine.is_some() || stack.state_file.is_some());
-        match self.recommended()? {
-            NextStep::Blocks => Some(format!("tfmoved blocks --write{arguments}")),
+        let command = match self.recommended()? {
+            NextStep::Blocks => format!("tfmoved blocks --write{arguments}"),
             NextStep::StateMoves if self.has_printed_plan() => {
-                Some("run tfmoved on the folder or the plan JSON, as blocks cannot express every move".to_owned())
+                return Some(
+                    "run tfmoved on the folder or the plan JSON, as blocks cannot express every move".to_owned(),
+                );
             }
-            NextStep::StateMoves if can_run_engine => Some(format!("tfmoved migrate{arguments}")),
-            NextStep::StateMoves => Some(format!("tfmoved script{arguments} > moves.sh")),
-            NextStep::Questions => asks.then(|| format!("tfmoved{arguments}")),
-        }
+            NextStep::StateMoves if can_run_engine => format!("tfmoved migrate{arguments}"),
+            NextStep::StateMoves => format!("tfmoved script{arguments} > moves.sh"),
+            NextStep::Questions => asks.then(|| format!("tfmoved{arguments}"))?,
+        };
+        Some(if self.is_piped { command + "  # with the same plan piped in" } else { command })
     }
 }

@@ -216,7 +216,11 @@ impl CodeReport<'_> {
         let mut details = vec![format!("but {}", wording::doubt(&question.doubt))];
         if question.can_be_paired() {
             let folder =
-                (self.diff.modules.len() > 1).then(|| format!("{}:", self.path(&self.diff.source(source).folder)));
+                (self.diff.modules.len() > 1).then(|| match self.path(&self.diff.source(source).folder).as_str() {
+                    // A lone dot is easily missed in front of an address.
+                    "." => "./:".to_owned(),
+                    folder => format!("{folder}:"),
+                });
             let from = format!("{}{}", folder.unwrap_or_default(), question.from);
             details.push(format!(
                 "if so, pass: --pair {} {}",
