@@ -67,6 +67,15 @@ impl ModuleInstance {
         Self::default()
     }
 
+    /// The module that these calls lead to, with no keys.
+    pub(crate) fn of_calls<'a>(calls: impl IntoIterator<Item = &'a Name>) -> Self {
+        calls.into_iter().map(|name| ModuleStep { name: name.clone(), key: InstanceKey::None }).collect()
+    }
+
+    pub(crate) fn last_key(&self) -> &InstanceKey {
+        self.0.last().map_or(&InstanceKey::None, |step| &step.key)
+    }
+
     pub(crate) fn steps(&self) -> &[ModuleStep] {
         &self.0
     }
@@ -169,7 +178,7 @@ impl Endpoint {
 
     pub(crate) fn last_key(&self) -> &InstanceKey {
         match self {
-            Self::Module(module) => module.steps().last().map_or(&InstanceKey::None, |step| &step.key),
+            Self::Module(module) => module.last_key(),
             Self::Resource(address) => &address.key,
         }
     }
@@ -181,6 +190,33 @@ impl Endpoint {
                 module.split_last().map(|(caller, last)| caller.child(last.name.clone(), key)).unwrap_or_default(),
             ),
         }
+    }
+
+    /// Those of its modules, then its own.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &InstanceKey> {
+        let (module, own) = match self {
+            Self::Module(module) => (module, None),
+            Self::Resource(address) => (&address.module, Some(&address.key)),
+        };
+        module.steps().iter().map(|step| &step.key).chain(own)
+    }
+
+    /// With each key changed, from the outermost.
+    pub(crate) fn with_keys(&self, mut change: impl FnMut(&InstanceKey) -> InstanceKey) -> Self {
+        let mut changed = |module: &ModuleInstance| {
+            module.steps().iter().map(|step| ModuleStep { name: step.name.clone(), key: change(&step.key) }).collect()
+        };
+        match self {
+            Self::Module(module) => Self::Module(changed(module)),
+            Self::Resource(own) => {
+                let module = changed(&own.module);
+                Self::Resource(InstanceAddress { module, resource: own.resource.clone(), key: change(&own.key) })
+            }
+        }
+    }
+
+    pub(crate) fn without_keys(&self) -> Self {
+        self.with_keys(|_| InstanceKey::None)
     }
 
     /// The module that declares the resource or the call.

@@ -92,13 +92,27 @@ impl Loader {
 }
 
 pub(super) fn parse_folder(source: &dyn Files, folder: &Path, dialect: Dialect) -> Result<Module, ConfigWarning> {
+    parse_folder_but(source, folder, dialect, |_| false)
+}
+
+/// A file that does not parse is passed over if it is dispensable.
+pub(super) fn parse_folder_but(
+    source: &dyn Files,
+    folder: &Path,
+    dialect: Dialect,
+    is_dispensable: impl Fn(&Path) -> bool,
+) -> Result<Module, ConfigWarning> {
     let files = syntax::files_in(source, folder, dialect);
     if files.is_empty() {
         return Err(ConfigWarning::Absent(folder.to_owned()));
     }
     let mut module = Module { folder: Some(folder.to_owned()), ..Module::default() };
     for file in files {
-        module.declare(source, &file).map_err(|cause| ConfigWarning::Unparsed { file, cause })?;
+        match module.declare(source, &file) {
+            Ok(()) => {}
+            Err(_) if is_dispensable(&file) => module.passed_over.push(file),
+            Err(cause) => return Err(ConfigWarning::Unparsed { file, cause }),
+        }
     }
     Ok(module)
 }

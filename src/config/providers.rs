@@ -6,7 +6,8 @@ use super::expr::{Access, Arguments, Expr};
 use super::{Module, ProviderKey, syntax};
 use crate::value::Text;
 
-pub(super) const PROVIDER: &str = "provider";
+/// In a symbolic body, it holds the key of the provider's instance.
+pub(crate) const PROVIDER: &str = "provider";
 pub(super) const PROVIDERS: &str = "providers";
 
 /// From a name in one module, such as `aws.replica`, to the configuration that it stands for.

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::load::parse_folder_but;
 use super::{ConfigWarning, Configuration, Disk, Files, Installed, Module, syntax};
 use crate::plan::Dialect;
 
@@ -44,25 +45,6 @@ impl<'f> Reader<'f> {
         Ok(Configuration { root, warnings: descent.warnings, ..Configuration::default() })
     }
 
-    /// A file that does not parse is passed over if it declares nothing that is compared, as with `versions.tf`.
-    fn parse(&self, files: &dyn Files, folder: &Path) -> Result<Module, ConfigWarning> {
-        let names = syntax::files_in(files, folder, self.dialect);
-        let mut module = Module { folder: Some(folder.to_owned()), ..Module::default() };
-        for file in &names {
-            let Err(cause) = module.declare(files, file) else { continue };
-            let matters = |text: String| {
-                let mut words =
-                    text.lines().filter_map(|line| line.split(['"', ' ', '\t', '{']).find(|word| !word.is_empty()));
-                !text.contains("terraform {") || words.any(|word| COMPARED_BLOCKS.contains(&word))
-            };
-            if syntax::read_from(files, file).map_or(true, matters) {
-                return Err(ConfigWarning::Unparsed { file: file.clone(), cause });
-            }
-            module.passed_over.push(file.clone());
-        }
-        if names.is_empty() { Err(ConfigWarning::Absent(folder.to_owned())) } else { Ok(module) }
-    }
-
     fn tree(
         &self,
         files: &dyn Files,
@@ -74,7 +56,8 @@ impl<'f> Reader<'f> {
         // A module that calls itself has no end, and the engines refuse it.
         let real = files.real(folder).filter(|real| !descent.folders.contains(real));
         let real = real.ok_or_else(|| ConfigWarning::Absent(folder.to_owned()))?;
-        let parse = || self.parse(files, folder).map(Rc::new);
+        let parse =
+            || parse_folder_but(files, folder, self.dialect, |file| holds_only_settings(files, file)).map(Rc::new);
         let parsed = self.parsed.borrow_mut().entry(real.clone()).or_insert_with(parse).clone()?;
         let mut module = Module { home: is_editable.then(|| real.clone()), ..Module::clone(&parsed) };
         descent.folders.push(real);
@@ -98,4 +81,12 @@ impl<'f> Reader<'f> {
         descent.folders.pop();
         Ok(module)
     }
+}
+
+/// Whether a file that does not parse declares nothing that is compared, as with `versions.tf`.
+fn holds_only_settings(files: &dyn Files, file: &Path) -> bool {
+    syntax::read_from(files, file).is_ok_and(|text| {
+        let mut words = text.lines().filter_map(|line| line.split(['"', ' ', '\t', '{']).find(|word| !word.is_empty()));
+        text.contains("terraform {") && !words.any(|word| COMPARED_BLOCKS.contains(&word))
+    })
 }

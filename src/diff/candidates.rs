@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, Hash};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::compare::at;
-use super::sides::{self, New, Old, type_of, without_keys};
+use super::sides::{New, Old, type_of};
 use super::state::State;
 use crate::address::{Endpoint, InstanceKey, ResourceType};
 use crate::catalog::CONVENTIONS;
@@ -96,7 +96,7 @@ fn name(_: &State<'_>, side: &Expansion<'_>, id: PartId, _: &Endpoint) -> Option
 }
 
 fn block(_: &State<'_>, _: &Expansion<'_>, _: PartId, address: &Endpoint) -> Option<u64> {
-    hash(without_keys(address))
+    hash(address.without_keys())
 }
 
 fn spelled_keys(_: &State<'_>, _: &Expansion<'_>, _: PartId, address: &Endpoint) -> Option<u64> {
@@ -109,7 +109,7 @@ fn own_name(_: &State<'_>, _: &Expansion<'_>, _: PartId, address: &Endpoint) -> 
 
 /// Its keys, but for those that only switch a block on.
 pub(super) fn telling_keys(address: &Endpoint) -> Vec<&InstanceKey> {
-    sides::keys(address).filter(|key| !matches!(key, InstanceKey::None | InstanceKey::Index(0))).collect()
+    address.keys().filter(|key| !matches!(key, InstanceKey::None | InstanceKey::Index(0))).collect()
 }
 
 pub(super) fn last_name(address: &Endpoint) -> Option<&crate::address::Name> {

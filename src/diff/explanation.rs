@@ -7,7 +7,7 @@ use super::evidence::{Evidence, STAGES};
 use super::findings::{Findings, prospect};
 use super::guards::{self, Refusal, refusals};
 use super::proposal::Proposal;
-use super::sides::{New, Old, is_named_by, may_be_one, type_of, without_keys, without_open_keys};
+use super::sides::{New, Old, is_named_by, may_be_one, type_of, without_open_keys};
 use super::state::{State, Status};
 use crate::address::Endpoint;
 use crate::config::symbolic::{Expansion, PartId};
@@ -49,7 +49,7 @@ pub(crate) struct Candidate {
 
 fn find(side: &Expansion<'_>, name: &Endpoint) -> Option<PartId> {
     let is_meant =
-        |id: &PartId| without_keys(&side[*id].address) == without_keys(name) && is_named_by(&side[*id].address, name);
+        |id: &PartId| side[*id].address.without_keys() == name.without_keys() && is_named_by(&side[*id].address, name);
     side.find(name).or_else(|| side.ids().find(is_meant))
 }
 

@@ -1,13 +1,39 @@
 //! The findings of several modules side by side, and whether they fail `check`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::{Findings, ModuleDiff, Move};
+use super::{Findings, Move};
 use crate::address::{Endpoint, ModuleInstance};
 use crate::config::MovedBlock;
 use crate::moves::rebased;
-use crate::settings::FindingKind;
+use crate::settings::{Acceptance, FindingKind};
+
+/// One folder that was asked about.
+pub(crate) struct ModuleDiff {
+    /// Without links.
+    pub(crate) folder: PathBuf,
+    pub(crate) findings: Rc<Findings>,
+    /// The local modules beneath it that get blocks of their own.
+    pub(crate) inner: Vec<InnerModule>,
+    /// The folders that were compared with one of another name, and that one.
+    pub(crate) renamed: BTreeMap<PathBuf, PathBuf>,
+    /// The files that do not parse, and declare nothing that is compared.
+    pub(crate) passed_over: Vec<PathBuf>,
+    /// The base has no such folder.
+    pub(crate) is_new: bool,
+    /// Only the base has it.
+    pub(crate) is_gone: bool,
+    pub(crate) accepted: Vec<Acceptance>,
+}
+
+pub(crate) struct InnerModule {
+    pub(crate) folder: PathBuf,
+    pub(crate) findings: Rc<Findings>,
+    /// Without open keys.
+    pub(crate) instances: Vec<ModuleInstance>,
+}
 
 /// A module's position among those that were asked about.
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]

@@ -3,12 +3,12 @@
 use super::DiffError;
 use super::blocks::{aimed, is_declared};
 use super::evidence::Evidence;
-use super::sides::{is_named_by, type_of, without_keys};
+use super::sides::{is_named_by, type_of};
 use super::state::{Carrier, Pair, State};
-use crate::address::Endpoint;
+use crate::address::{Endpoint, ModuleInstance, Name};
 use crate::config::MovedBlock;
-use crate::moves::Reach;
-use crate::settings::Directions;
+use crate::moves::{Reach, rebased};
+use crate::settings::{DirectedPair, Directions};
 
 /// Returns the pairs of a settings file that fit nothing, as those outlive their change.
 pub(super) fn apply(state: &mut State<'_>, directions: &Directions) -> Result<Vec<MovedBlock>, DiffError> {
@@ -28,8 +28,9 @@ pub(super) fn apply(state: &mut State<'_>, directions: &Directions) -> Result<Ve
 
 fn carry(state: &mut State<'_>, block: &MovedBlock) -> Result<(), &'static str> {
     let sides = state.sides;
-    let is_meant =
-        |address: &Endpoint, name: &Endpoint| without_keys(address) == without_keys(name) && is_named_by(address, name);
+    let is_meant = |address: &Endpoint, name: &Endpoint| {
+        address.without_keys() == name.without_keys() && is_named_by(address, name)
+    };
     let is_its_address = |old: &super::sides::Old| {
         is_meant(&state.places[old.0], &block.from) || is_meant(&sides.old[old.0].address, &block.from)
     };
@@ -52,13 +53,30 @@ fn carry(state: &mut State<'_>, block: &MovedBlock) -> Result<(), &'static str> 
         return Err("the new code still has the first address");
     }
     if [&place, &sides.new[new.0].address].into_iter().zip([&block.from, &block.to]).any(|(own, end)| {
-        super::sides::keys(&Endpoint::Module(own.container()))
-            .zip(super::sides::keys(end))
-            .any(|(own, given)| !own.is_none() && given.is_none())
+        Endpoint::Module(own.container()).keys().zip(end.keys()).any(|(own, given)| !own.is_none() && given.is_none())
     }) {
         return Err("it leaves out the key of a module");
     }
     let carrier =
         Carrier { pair: Pair { old, new, evidence: Evidence::Given }, block: aimed(state, block.clone()), from: place };
     state.carry(&[carrier]).then_some(()).ok_or("it clashes with another pair, or with a moved block in the code")
+}
+
+/// Takes out the pairs that lie within a module which these calls lead to, and gives what holds in it.
+pub(super) fn hand_down(directions: &mut Directions, scopes: &[Vec<Name>]) -> Directions {
+    let within = |address: &Endpoint, calls: &[Name]| {
+        ModuleInstance::of_calls(calls).contains(&address.container()).then(|| rebased(address, calls.len(), &[]))
+    };
+    let mut own = Directions { pairs: Vec::new(), keep_apart: Vec::new(), ..directions.clone() };
+    for calls in scopes {
+        // What is kept apart in one instance cannot get a block that is for all.
+        let apart = directions.keep_apart.iter();
+        own.keep_apart.extend(apart.filter_map(|address| within(&address.without_keys(), calls)));
+        directions.pairs.retain(|pair| {
+            let block = within(&pair.block.from, calls).zip(within(&pair.block.to, calls));
+            let block = block.map(|(from, to)| MovedBlock { from, to });
+            block.map(|block| own.pairs.push(DirectedPair { block, ..pair.clone() })).is_none()
+        });
+    }
+    own
 }

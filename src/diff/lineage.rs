@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::guards::has_same_keys;
 use super::proposal::Proposal;
-use super::sides::{Old, has_open_key, keys, may_be_one, with_keys, without_keys};
+use super::sides::{Old, has_open_key, may_be_one};
 use super::state::State;
 use crate::address::{Endpoint, InstanceKey};
 use crate::config::symbolic::Declaration;
@@ -16,14 +16,14 @@ impl OldCode {
         let sides = state.sides;
         let mut open: FxHashMap<Endpoint, Vec<Old>> = FxHashMap::default();
         for old in sides.olds().filter(|old| has_open_key(&sides.old[old.0].address)) {
-            open.entry(without_keys(&sides.old[old.0].address)).or_default().push(old);
+            open.entry(sides.old[old.0].address.without_keys()).or_default().push(old);
         }
         let mut verdicts: FxHashMap<Old, bool> = FxHashMap::default();
         let mut code = Self::default();
         for change in plan.changes.iter().filter(|own| own.role == Role::Current && own.action.destroys()) {
             let address = Endpoint::Resource(change.stored_address().clone());
             let among_many = || {
-                open.get(&without_keys(&address))?
+                open.get(&address.without_keys())?
                     .iter()
                     .copied()
                     .find(|old| may_be_one(&address, &sides.old[old.0].address))
@@ -43,11 +43,11 @@ impl OldCode {
                 .partner()
                 .filter(|new| *verdicts.entry(old).or_insert_with(|| has_same_keys(&Proposal::new(state, old, *new))));
             let successor = successor.and_then(|new| {
-                let mut real = keys(&sides.old[old.0].address).zip(keys(&address)).filter(|(own, _)| own.is_open());
+                let mut real = sides.old[old.0].address.keys().zip(address.keys()).filter(|(own, _)| own.is_open());
                 let filled = |key: &InstanceKey| {
                     if key.is_open() { real.next().map_or(key, |(_, real)| real).clone() } else { key.clone() }
                 };
-                match with_keys(&sides.new[new.0].address, filled) {
+                match sides.new[new.0].address.with_keys(filled) {
                     Endpoint::Resource(to) if to != change.address => Some(to),
                     _ => None,
                 }

@@ -2,16 +2,47 @@
 
 use super::compare::{Comparer, Likeness, at};
 use super::sides::{New, Old};
+use super::state::State;
 use crate::catalog::{Replacement, ScopeRule};
 use crate::config::ProviderKey;
-use crate::config::symbolic::{Declaration, Term};
+use crate::config::symbolic::{Declaration, PROVIDER, Term};
 use crate::model::Kind;
 pub(super) use crate::model::Scope;
 use crate::value::{AttributePath, Text};
 
 const ANY_SCOPE: &str = "provider configuration";
-/// In a part's arguments, the key of its provider's instance.
-const PROVIDER: &str = "provider";
+
+/// The provider configurations of an old part and a new one.
+struct Configurations {
+    /// None for one that a caller supplies.
+    settings: [Option<Term>; 2],
+    /// They are two, and a caller supplies one of them.
+    is_open: bool,
+    /// They are one, which at most is written otherwise.
+    is_kept: bool,
+}
+
+impl Configurations {
+    fn new(state: &State<'_>, keys: [&ProviderKey; 2]) -> Self {
+        // An alias with no settings is one that a caller fills.
+        let is_own = |key: &ProviderKey, settings: &Term| !settings.is_empty() || !key.0.contains('.');
+        let settings = [(&state.sides.old, keys[0]), (&state.sides.new, keys[1])]
+            .map(|(side, key)| side.provider(key).filter(|settings| is_own(key, settings)));
+        let (is_one, is_supplied) = (keys[0] == keys[1], settings.iter().any(Option::is_none));
+        // One configuration may be edited. It is only rewritten if objects stay under it, or if a caller supplies it now.
+        let is_edited = settings[0].as_ref().map(Term::shape) != settings[1].as_ref().map(Term::shape);
+        let is_kept = is_one && (!is_edited || is_supplied || state.keeps_an_object_under(keys[0]));
+        Self { settings, is_open: !is_one && is_supplied, is_kept }
+    }
+
+    fn setting(&self, side: usize, path: &AttributePath) -> Option<Term> {
+        at(self.settings[side].as_ref()?, path)
+    }
+
+    fn lenient(&self, likeness: Likeness) -> Likeness {
+        if self.is_kept && likeness < Likeness::Different { Likeness::Same } else { likeness }
+    }
+}
 
 impl Comparer<'_> {
     pub(super) fn scope(&mut self, old: Old, new: New, bodies: &[Term; 2]) -> Scope {
@@ -66,45 +97,32 @@ impl Comparer<'_> {
         keys: [&ProviderKey; 2],
         bodies: [Option<&Term>; 2],
     ) -> Vec<(Likeness, Text)> {
-        let sides = self.state.sides;
-        // An alias with no settings is one that a caller fills.
-        let is_own = |key: &ProviderKey, settings: &Term| !settings.is_empty() || !key.0.contains('.');
-        let settings = [(&sides.old, keys[0]), (&sides.new, keys[1])]
-            .map(|(side, key)| side.provider(key).filter(|settings| is_own(key, settings)));
-        let is_one = keys[0] == keys[1];
-        let is_open = !is_one && settings.iter().any(Option::is_none);
-        // One configuration may be edited. It is only rewritten if objects stay under it, or if a caller supplies it now.
-        let is_edited = settings[0].as_ref().map(Term::shape) != settings[1].as_ref().map(Term::shape);
-        let is_kept =
-            is_one && (!is_edited || settings.iter().any(Option::is_none) || self.state.keeps_an_object_under(keys[0]));
-        let lenient =
-            |likeness: Likeness| if is_kept && likeness < Likeness::Different { Likeness::Same } else { likeness };
+        let both = Configurations::new(self.state, keys);
         let Some(rules) = rules else {
-            let likeness = if is_open { Likeness::Rewritten } else { self.optional(settings) };
-            return vec![(lenient(likeness.min(Likeness::Rewritten)), ANY_SCOPE.into())];
+            let likeness = if both.is_open { Likeness::Rewritten } else { self.optional(both.settings.clone()) };
+            return vec![(both.lenient(likeness.min(Likeness::Rewritten)), ANY_SCOPE.into())];
         };
-        let mut compare = |rule: &ScopeRule| {
-            let own = bodies.map(|body| at(body?, &AttributePath::of_attribute(rule.attribute.as_ref()?)));
-            let setting = |side: usize, path: &AttributePath| at(settings[side].as_ref()?, path);
-            let spelled = [0, 1]
-                .map(|side| own[side].clone().or_else(|| rule.settings.iter().find_map(|path| setting(side, path))));
-            let likeness = match &own {
-                [None, _] | [_, None] if is_open => Likeness::Rewritten,
-                _ if spelled.iter().any(Option::is_some) => self.optional(spelled),
-                _ => {
-                    let selectors = rule.selectors.iter().map(AttributePath::of_attribute);
-                    let each = selectors.map(|path| self.optional([0, 1].map(|side| setting(side, &path))));
-                    // Another profile or role may well lead to the same account.
-                    each.max().unwrap_or(Likeness::Same).min(if is_kept {
-                        Likeness::Rewritten
-                    } else {
-                        Likeness::Different
-                    })
-                }
-            };
-            if own.iter().all(Option::is_none) { lenient(likeness) } else { likeness }
+        rules.into_iter().map(|rule| (self.by_rule(rule, &both, bodies), rule.name.clone())).collect()
+    }
+
+    fn by_rule(&mut self, rule: &ScopeRule, both: &Configurations, bodies: [Option<&Term>; 2]) -> Likeness {
+        let own = bodies.map(|body| at(body?, &AttributePath::of_attribute(rule.attribute.as_ref()?)));
+        let spelled = [0, 1]
+            .map(|side| own[side].clone().or_else(|| rule.settings.iter().find_map(|path| both.setting(side, path))));
+        let likeness = match &own {
+            [None, _] | [_, None] if both.is_open => Likeness::Rewritten,
+            _ if spelled.iter().any(Option::is_some) => self.optional(spelled),
+            _ => self.by_selectors(rule, both),
         };
-        rules.into_iter().map(|rule| (compare(rule), rule.name.clone())).collect()
+        if own.iter().all(Option::is_none) { both.lenient(likeness) } else { likeness }
+    }
+
+    fn by_selectors(&mut self, rule: &ScopeRule, both: &Configurations) -> Likeness {
+        let selectors = rule.selectors.iter().map(AttributePath::of_attribute);
+        let each = selectors.map(|path| self.optional([0, 1].map(|side| both.setting(side, &path))));
+        let likeness = each.max().unwrap_or(Likeness::Same);
+        // Another profile or role may well lead to the same account.
+        if both.is_kept { likeness.min(Likeness::Rewritten) } else { likeness }
     }
 
     fn optional(&mut self, values: [Option<Term>; 2]) -> Likeness {

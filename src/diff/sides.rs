@@ -43,7 +43,7 @@ impl<'c> Sides<'c> {
             kinds.entry(name).or_insert_with(|| Kind::of_type(catalog, name, ignore));
         }
         let mut new_blocks: FxHashMap<Endpoint, Vec<New>> = FxHashMap::default();
-        new.ids().for_each(|id| new_blocks.entry(without_keys(&new[id].address)).or_default().push(New(id)));
+        new.ids().for_each(|id| new_blocks.entry(new[id].address.without_keys()).or_default().push(New(id)));
         // Those with open keys come first, as a search by key goes through them alone.
         new_blocks.values_mut().for_each(|all| all.sort_by_key(|own| !has_open_key(&new[own.0].address)));
         Self { old, new, catalog, origins, kinds, new_blocks }
@@ -64,7 +64,7 @@ impl<'c> Sides<'c> {
 
     /// The new parts of the block that the address names, whatever their keys.
     pub(super) fn new_block(&self, address: &Endpoint) -> &[New] {
-        self.new_blocks.get(&without_keys(address)).map_or(&[], Vec::as_slice)
+        self.new_blocks.get(&address.without_keys()).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn has_same_code(&self, old: &ModuleCall, new: &ModuleCall) -> bool {
@@ -126,34 +126,13 @@ pub(super) fn from_instance(address: InstanceAddress) -> Endpoint {
     if address.resource.mode == Mode::Managed { Endpoint::Resource(address) } else { Endpoint::Module(address.module) }
 }
 
-/// Those of its modules, then its own.
-pub(super) fn keys(address: &Endpoint) -> impl Iterator<Item = &InstanceKey> {
-    let (module, own) = match address {
-        Endpoint::Module(module) => (module, None),
-        Endpoint::Resource(address) => (&address.module, Some(&address.key)),
-    };
-    module.steps().iter().map(|step| &step.key).chain(own)
-}
-
 pub(super) fn has_open_key(address: &Endpoint) -> bool {
-    keys(address).any(InstanceKey::is_open)
-}
-
-pub(super) fn with_keys(address: &Endpoint, mut change: impl FnMut(&InstanceKey) -> InstanceKey) -> Endpoint {
-    let own = as_instance(address);
-    let steps = own.module.steps().iter();
-    let module = steps.fold(ModuleInstance::root(), |module, step| module.child(step.name.clone(), change(&step.key)));
-    let key = if matches!(address, Endpoint::Resource(_)) { change(&own.key) } else { InstanceKey::None };
-    from_instance(InstanceAddress { module, key, ..own })
-}
-
-pub(super) fn without_keys(address: &Endpoint) -> Endpoint {
-    with_keys(address, |_| InstanceKey::None)
+    address.keys().any(InstanceKey::is_open)
 }
 
 /// As people and blocks spell it.
 pub(super) fn without_open_keys(address: &Endpoint) -> Endpoint {
-    with_keys(address, |key| if key.is_open() { InstanceKey::None } else { key.clone() })
+    address.with_keys(|key| if key.is_open() { InstanceKey::None } else { key.clone() })
 }
 
 /// Whether two keys may name one instance.
@@ -162,7 +141,7 @@ pub(super) fn keys_fit(a: &InstanceKey, b: &InstanceKey) -> bool {
 }
 
 pub(super) fn may_be_one(a: &Endpoint, b: &Endpoint) -> bool {
-    a == b || without_keys(a) == without_keys(b) && keys(a).zip(keys(b)).all(|(a, b)| keys_fit(a, b))
+    a == b || a.without_keys() == b.without_keys() && a.keys().zip(b.keys()).all(|(a, b)| keys_fit(a, b))
 }
 
 /// Whether it is the module, or lies in it.
@@ -175,9 +154,9 @@ pub(super) fn lies_in(address: &Endpoint, module: &ModuleInstance) -> bool {
 
 /// Whether the address is what a user or a block names, or lies in it. A key that is left out means any.
 pub(super) fn is_named_by(address: &Endpoint, name: &Endpoint) -> bool {
-    let is_within = match without_keys(name) {
-        Endpoint::Module(module) => lies_in(&without_keys(address), &module),
-        block => block == without_keys(address),
+    let is_within = match name.without_keys() {
+        Endpoint::Module(module) => lies_in(&address.without_keys(), &module),
+        block => block == address.without_keys(),
     };
-    is_within && keys(name).zip(keys(address)).all(|(given, own)| given.is_none() || keys_fit(given, own))
+    is_within && name.keys().zip(address.keys()).all(|(given, own)| given.is_none() || keys_fit(given, own))
 }

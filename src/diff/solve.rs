@@ -11,7 +11,7 @@ use super::guards::{Force, has_same_keys, judge};
 use super::proposal::Proposal;
 use super::sides::{New, Old, is_named_by};
 use super::state::{Carrier, Pair, State};
-use crate::address::Endpoint;
+use crate::address::{Endpoint, InstanceKey};
 
 /// Which of a stage's candidates for one part is the better. Equals are rivals, and neither is paired.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,9 +94,7 @@ fn rank(proposal: &Proposal<'_>) -> Rank {
 
 /// The first of several indexes is not more like a lone instance than the others are, nor like any one name.
 fn is_same_kind_of_key(from: &Endpoint, to: &Endpoint) -> bool {
-    let indexes = |address| {
-        super::sides::keys(address).filter(|key| matches!(key, crate::address::InstanceKey::Index(_))).count()
-    };
+    let indexes = |address: &Endpoint| address.keys().filter(|key| matches!(key, InstanceKey::Index(_))).count();
     indexes(from) == indexes(to)
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::evidence::Evidence;
 use super::sides::{self, New, Old, Sides, as_instance, from_instance, has_open_key, is_named_by, may_be_one};
 use super::users::Uses;
-use crate::address::{Endpoint, InstanceKey, ModuleInstance, ModuleStep};
+use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::config::symbolic::{Declaration, PerPart};
 use crate::config::{Configuration, MovedBlock, ProviderKey};
 use crate::moves::{Mentions, Statement, rebased, simulate};
@@ -68,17 +68,13 @@ pub(super) fn statements_of(configuration: &Configuration) -> Vec<Statement> {
     modules.iter().flat_map(|(calls, module)| module.moved().map(|block| Statement::of(calls, block))).collect()
 }
 
-fn module_without_keys(calls: &[crate::address::Name]) -> ModuleInstance {
-    calls.iter().map(|name| ModuleStep { name: name.clone(), key: InstanceKey::None }).collect()
-}
-
 impl<'s> State<'s> {
     /// `inner` are the blocks that its modules are to get. `None` if the blocks form a cycle.
     pub(super) fn new(sides: &'s Sides<'s>, inner: Vec<Statement>, kept_apart: &'s [Endpoint]) -> Option<Self> {
         let existing: Vec<Statement> = statements_of(sides.new.configuration).into_iter().chain(inner).collect();
         let earlier: FxHashSet<Statement> = statements_of(sides.old.configuration).into_iter().collect();
         let recent = existing.iter().filter(|own| !earlier.contains(own)).map(|own| {
-            let (from, to) = own.ends_in(&module_without_keys(&own.scope));
+            let (from, to) = own.ends_in(&ModuleInstance::of_calls(&*own.scope));
             MovedBlock { from, to }
         });
         let mut state = Self {
@@ -268,7 +264,7 @@ impl<'s> State<'s> {
         let old = &self.sides.old;
         let given = self.carriers.iter().filter(|own| own.pair.evidence == Evidence::Given).map(|own| &own.block);
         let is_by_hand = |block: &&MovedBlock| {
-            let has_keys = sides::keys(&block.from).any(|key| !key.is_none());
+            let has_keys = block.from.keys().any(|key| !key.is_none());
             old.ids().any(|id| {
                 let address = &old[id].address;
                 old[id].is_unread()

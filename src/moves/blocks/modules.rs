@@ -65,12 +65,12 @@ impl<'a> ModuleSearch<'a> {
         contents.keys().for_each(|steps| *instance_counts.entry(call_of(steps)).or_default() += 1);
         for instances in candidates.chunk_by(|a, b| call_of(a.from.steps()) == call_of(b.from.steps())) {
             let (from, to) = (call_of(instances[0].from.steps()), call_of(instances[0].to.steps()));
-            let keeps_key = |own: &Candidate| call_of(own.to.steps()) == to && last_key(&own.from) == last_key(&own.to);
+            let keeps_key = |own: &Candidate| call_of(own.to.steps()) == to && own.from.last_key() == own.to.last_key();
             let is_whole = instance_counts.get(&from) == Some(&instances.len()) && instances.iter().all(keeps_key);
             if is_whole && self.add(draft, &from, &to, Reach::Whole) {
                 continue;
             }
-            for own in instances.iter().filter(|own| !(last_key(&own.from).is_none() && last_key(&own.to).is_none())) {
+            for own in instances.iter().filter(|own| !(own.from.last_key().is_none() && own.to.last_key().is_none())) {
                 self.add(draft, &own.from, &own.to, Reach::Instance);
             }
         }
@@ -138,8 +138,4 @@ impl<'a> ModuleSearch<'a> {
 fn call_of(steps: &[ModuleStep]) -> ModuleInstance {
     let call = |(last, callers): (&ModuleStep, _)| module_at(callers).child(last.name.clone(), InstanceKey::None);
     steps.split_last().map(call).unwrap_or_default()
-}
-
-fn last_key(module: &ModuleInstance) -> &InstanceKey {
-    module.steps().last().map_or(&InstanceKey::None, |step| &step.key)
 }

@@ -9,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::site::Site;
 use super::solve::Wishes;
+use super::statement::module_at;
 use super::statement::{calls, rebased};
-use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, ModuleStep, Name};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance};
 use crate::moves::inventory::ObjectId;
 use crate::plan::{Action, Dialect};
 
@@ -58,28 +59,18 @@ fn existing_removals(site: &Site<'_>) -> FxHashMap<Endpoint, bool> {
     for (scope, module) in site.stack.configuration.modules() {
         for block in module.removed() {
             let forgets = !block.destroy.unwrap_or(destroys_by_default);
-            *removals.entry(rebased(&block.from, 0, &keyless_steps(scope.iter()))).or_insert(true) &= forgets;
+            *removals.entry(rebased(&block.from, 0, ModuleInstance::of_calls(&scope).steps())).or_insert(true) &=
+                forgets;
         }
     }
     removals
 }
 
-pub(super) fn keyless_steps<'a>(calls: impl Iterator<Item = &'a Name>) -> Vec<ModuleStep> {
-    calls.map(|name| ModuleStep { name: name.clone(), key: InstanceKey::None }).collect()
-}
-
 /// Every name by which a removed block could cover the address, the widest first.
 pub(super) fn keyless_names(address: &InstanceAddress) -> Vec<Endpoint> {
-    let steps = keyless_steps(calls(&address.module));
-    let modules = (1..=steps.len()).map(|depth| Endpoint::Module(steps[..depth].iter().cloned().collect()));
-    let module = steps.iter().cloned().collect();
-    modules
-        .chain([Endpoint::Resource(InstanceAddress {
-            module,
-            resource: address.resource.clone(),
-            key: InstanceKey::None,
-        })])
-        .collect()
+    let module = ModuleInstance::of_calls(calls(&address.module));
+    let modules = (1..=module.steps().len()).map(|depth| Endpoint::Module(module_at(&module.steps()[..depth])));
+    modules.chain([Endpoint::Resource(address.clone()).without_keys()]).collect()
 }
 
 fn is_in_code(site: &Site<'_>, name: &Endpoint) -> bool {

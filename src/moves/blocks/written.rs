@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::existing::{self, Mentions};
-use super::release::{keyless_names, keyless_steps};
+use super::release::keyless_names;
 use super::site::Site;
-use super::statement::{Statement, calls, module_at, rebased};
-use crate::address::{Endpoint, InstanceAddress, InstanceKey, Name};
+use super::statement::{Statement, module_at, rebased};
+use crate::address::{Endpoint, ModuleInstance, Name};
 use crate::config::{Module, Record, RecordSubject};
 use crate::moves::inventory::ObjectId;
 use crate::plan::{Change, Role};
@@ -58,7 +58,10 @@ impl<'a> Trace<'a> {
         let mut imported: FxHashMap<Endpoint, Vec<ChangeId>> = FxHashMap::default();
         // A plan that is older than the block shows a create.
         for (position, own) in stack.plan.changes.iter().enumerate().filter(|(_, own)| is_without_object(own)) {
-            imported.entry(keyless(&own.address)).or_default().push(ChangeId { stack: id, position });
+            imported
+                .entry(Endpoint::Resource(own.address.clone()).without_keys())
+                .or_default()
+                .push(ChangeId { stack: id, position });
         }
         let mut silenced = existing::implied(stack, &site.inventory);
         let mentions = Mentions::of(&site.existing);
@@ -87,7 +90,11 @@ impl<'a> Trace<'a> {
                         traced.acts_on = covered.get(&in_module(calls, &block.from)).cloned().unwrap_or_default();
                     }
                     RecordSubject::Import { to: Endpoint::Resource(to), is_exact } => {
-                        let all = imported.get(&in_module(calls, &keyless(to))).into_iter().flatten().copied();
+                        let all = imported
+                            .get(&in_module(calls, &Endpoint::Resource(to.clone()).without_keys()))
+                            .into_iter()
+                            .flatten()
+                            .copied();
                         let is_exact = *is_exact && calls.is_empty();
                         traced.acts_on = all.filter(|own| !is_exact || own.of(stacks).address == *to).collect();
                     }
@@ -109,13 +116,8 @@ fn is_without_object(change: &Change) -> bool {
     change.role != Role::Deposed && !change.is_stored()
 }
 
-fn keyless(address: &InstanceAddress) -> Endpoint {
-    let module = module_at(&keyless_steps(calls(&address.module)));
-    Endpoint::Resource(InstanceAddress { module, key: InstanceKey::None, ..address.clone() })
-}
-
 fn in_module(calls: &[Name], end: &Endpoint) -> Endpoint {
-    rebased(end, 0, &keyless_steps(calls.iter()))
+    rebased(end, 0, ModuleInstance::of_calls(calls).steps())
 }
 
 /// A module that is gone as a whole takes its objects with it, whatever its own blocks say.

@@ -1,0 +1,87 @@
+//! The instances of resources and module calls that an expansion is made of.
+
+use std::ops::{Index, IndexMut};
+
+use super::term::Term;
+use crate::address::{Endpoint, InstanceKey, Name, Resource};
+use crate::config::expr::Arguments;
+use crate::config::{Location, ModuleCall, Repetition, ResourceBlock};
+
+/// A part's position in its expansion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct PartId(pub(super) usize);
+
+/// One item for each part.
+#[derive(Clone)]
+pub(crate) struct PerPart<T>(pub(super) Vec<T>);
+
+/// One instance of a resource or of a module call. With an [open key](InstanceKey::is_open), it stands for many.
+#[derive(Clone)]
+pub(crate) struct Part<'c> {
+    pub(crate) address: Endpoint,
+    pub(crate) declaration: Declaration<'c>,
+    pub(super) instance: Option<Repeated>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Declaration<'c> {
+    Resource(&'c Resource, &'c ResourceBlock),
+    Call(&'c Name, &'c ModuleCall),
+}
+
+#[derive(Clone)]
+pub(super) struct Repeated {
+    pub(super) key: InstanceKey,
+    pub(super) key_term: Term,
+    pub(super) value: Term,
+    /// For an open key, where the keys come from.
+    pub(super) sources: Option<Term>,
+}
+
+impl<T> Index<PartId> for PerPart<T> {
+    type Output = T;
+
+    fn index(&self, id: PartId) -> &T {
+        &self.0[id.0]
+    }
+}
+
+impl<T> IndexMut<PartId> for PerPart<T> {
+    fn index_mut(&mut self, id: PartId) -> &mut T {
+        &mut self.0[id.0]
+    }
+}
+
+impl Part<'_> {
+    pub(crate) fn stands_for_many(&self) -> bool {
+        self.address.last_key().is_open()
+    }
+
+    /// A module whose files are not at hand.
+    pub(crate) fn is_unread(&self) -> bool {
+        matches!(self.declaration, Declaration::Call(_, call) if call.module.folder.is_none())
+    }
+}
+
+impl<'c> Declaration<'c> {
+    pub(super) fn repetition(self) -> &'c Repetition {
+        match self {
+            Self::Resource(_, block) => &block.repetition,
+            Self::Call(_, call) => &call.repetition,
+        }
+    }
+
+    pub(super) fn arguments(self) -> &'c Arguments {
+        match self {
+            Self::Resource(_, block) => &block.arguments,
+            Self::Call(_, call) => &call.arguments,
+        }
+    }
+
+    pub(crate) fn location(self) -> Option<&'c Location> {
+        match self {
+            Self::Resource(_, block) => block.location.as_ref(),
+            Self::Call(_, call) => call.location.as_ref(),
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Reads both versions of a module and of the local modules beneath it, and has each compared.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::blocks::Blocks;
+use super::gate::{InnerModule, ModuleDiff};
+use super::sides::{self, Sides};
+use super::state::State;
+use super::{DiffError, Explanation, Findings, given, solve};
+use crate::address::{Endpoint, ModuleInstance, Name};
+use crate::base::Base;
+use crate::catalog::Catalog;
+use crate::config::symbolic::Expansion;
+use crate::config::{ConfigWarning, Configuration, Disk, Files, Installed, Presets, Reader};
+use crate::engine::Layout;
+use crate::moves::Statement;
+use crate::plan::{Dialect, Plan};
+use crate::settings::{Directions, SettingsError};
+use crate::stack::OldCode;
+
+pub(crate) struct Differ<'a> {
+    base: &'a Base,
+    old: Reader<'a>,
+    new: Reader<'a>,
+    /// What the settings file of a folder says.
+    settings_of: &'a dyn Fn(&Path) -> Result<Directions, SettingsError>,
+    done: FxHashMap<PathBuf, Rc<Findings>>,
+    /// The old folders of all that was compared, with those of the modules that they called.
+    accounted: BTreeSet<PathBuf>,
+    /// For each new folder, its old one and whether their files differ.
+    origins: FxHashMap<PathBuf, Option<(PathBuf, bool)>>,
+}
+
+/// What one module is compared with.
+#[derive(Clone)]
+struct Task {
+    folder: PathBuf,
+    /// For the old code and the new.
+    installed: [Installed; 2],
+    directions: Directions,
+}
+
+impl<'a> Differ<'a> {
+    pub(crate) fn new(
+        base: &'a Base,
+        dialect: Dialect,
+        settings_of: &'a dyn Fn(&Path) -> Result<Directions, SettingsError>,
+    ) -> Self {
+        let (old, new) = (Reader::new(base.files(), dialect), Reader::new(&Disk, dialect));
+        Self {
+            base,
+            old,
+            new,
+            settings_of,
+            done: FxHashMap::default(),
+            accounted: BTreeSet::new(),
+            origins: FxHashMap::default(),
+        }
+    }
+
+    /// Whether the folder's own files are not those of the base. A new folder has nothing to lose, so it is not.
+    pub(crate) fn has_changed(&mut self, folder: &Path) -> bool {
+        Disk.real(folder).and_then(|real| self.origin(&real, &[])).is_some_and(|(_, differs)| differs)
+    }
+
+    pub(crate) fn compare(&mut self, folder: &Path, directions: &Directions) -> Result<ModuleDiff, DiffError> {
+        self.diff(&self.task(folder, directions)?)
+    }
+
+    /// For an old folder whose code is gone, unless it was renamed or a module that called it was compared.
+    pub(crate) fn lost(&self, old: &Path, directions: &Directions) -> Option<ModuleDiff> {
+        let is_followed = self.origins.values().flatten().any(|(own, _)| own == old);
+        let configuration = self.old.configuration(old, &Installed::default()).unwrap_or_default();
+        let home = configuration.root.home.as_deref().unwrap_or(old);
+        (!is_followed && !self.accounted.contains(home)).then(|| ModuleDiff {
+            folder: self.base.place_of(old),
+            findings: Rc::new(Findings::losing(&Expansion::new(&configuration, BTreeMap::new()), self.base)),
+            inner: Vec::new(),
+            renamed: BTreeMap::new(),
+            passed_over: Vec::new(),
+            is_new: false,
+            is_gone: true,
+            accepted: directions.accepted.clone(),
+        })
+    }
+
+    fn diff(&mut self, task: &Task) -> Result<ModuleDiff, DiffError> {
+        Ok(self.examine(task, |_, _| ())?.0)
+    }
+
+    pub(crate) fn explain(
+        &mut self,
+        folder: &Path,
+        directions: &Directions,
+        address: &Endpoint,
+        to: Option<&Endpoint>,
+    ) -> Result<Explanation, DiffError> {
+        let explain = |state: &State<'_>, findings: &Findings| Explanation::new(state, findings, address, to);
+        self.examine(&self.task(folder, directions)?, explain)?.1
+    }
+
+    /// For a plan that was made from the folder.
+    pub(crate) fn old_code(
+        &mut self,
+        folder: &Path,
+        directions: &Directions,
+        plan: &Plan,
+    ) -> Result<OldCode, DiffError> {
+        Ok(self.examine(&self.task(folder, directions)?, |state, _| OldCode::new(state, plan))?.1)
+    }
+
+    fn task(&self, folder: &Path, directions: &Directions) -> Result<Task, DiffError> {
+        let real = Disk.real(folder).filter(|real| !self.new.code_files(real).is_empty());
+        let folder = real.ok_or_else(|| DiffError::NoCode(folder.to_owned()))?;
+        let data_folder = Layout::at(folder.clone()).data_folder;
+        let [old, new] = [&self.base.twin(&folder), &folder].map(|own| Installed::read(own, &data_folder));
+        Ok(Task { folder, installed: [old.clone().with(&new), new.with(&old)], directions: directions.clone() })
+    }
+
+    /// `known` are further old folders that it may have been.
+    fn origin(&mut self, folder: &Path, known: &[&Path]) -> Option<(PathBuf, bool)> {
+        if self.origins.get(folder).is_none_or(|found| found.is_none() && !known.is_empty()) {
+            let origin = self.base.origin_of(folder, known).map(|old| (old.clone(), self.base.differs(&old, folder)));
+            self.origins.insert(folder.to_owned(), origin);
+        }
+        self.origins[folder].clone()
+    }
+
+    fn read(&mut self, task: &Task) -> Result<[Configuration; 2], DiffError> {
+        let new = self.new.configuration(&task.folder, &task.installed[1]).map_err(|fault| match fault {
+            ConfigWarning::Unparsed { file, cause } => DiffError::Unparsed { file, cause },
+            _ => DiffError::NoCode(task.folder.clone()),
+        })?;
+        let origin =
+            self.origin(&task.folder, &[]).map(|(folder, _)| self.old.configuration(&folder, &task.installed[0]));
+        match origin {
+            Some(Err(ConfigWarning::Unparsed { file, cause })) => {
+                Err(DiffError::OldUnparsed { base: self.base.to_string(), file, cause })
+            }
+            origin => Ok([origin.and_then(Result::ok).unwrap_or_default(), new]),
+        }
+    }
+
+    /// `then` gets to see what was decided.
+    fn examine<T>(
+        &mut self,
+        task: &Task,
+        then: impl FnOnce(&State<'_>, &Findings) -> T,
+    ) -> Result<(ModuleDiff, T), DiffError> {
+        let mut directions = task.directions.clone();
+        directions.extend((self.settings_of)(&task.folder)?);
+        let [old, new] = self.read(task)?;
+        let old_homes: Vec<&Path> = old.modules().into_iter().filter_map(|(_, own)| own.home.as_deref()).collect();
+        self.accounted.extend(old_homes.iter().map(|home| home.to_path_buf()));
+        let mut homes: BTreeMap<&Path, Vec<Vec<Name>>> = BTreeMap::new();
+        for (calls, module) in new.modules() {
+            module.home.iter().for_each(|home| homes.entry(home).or_default().push(calls.clone()));
+        }
+        let origins: BTreeMap<&Path, (PathBuf, bool)> =
+            homes.keys().filter_map(|home| Some((*home, self.origin(home, &old_homes)?))).collect();
+        let is_edited =
+            |home: Option<&Path>| home.and_then(|home| origins.get(home)).is_some_and(|(_, differs)| *differs);
+
+        let (mut inner, mut statements) = (Vec::new(), Vec::new());
+        // The innermost first, as a pair that the user gives belongs to the innermost module that holds both ends.
+        let mut modules: Vec<_> =
+            homes.iter().filter(|(home, _)| **home != task.folder && origins.contains_key(*home)).collect();
+        modules.sort_by_key(|(_, scopes)| std::cmp::Reverse(scopes.iter().map(Vec::len).max()));
+        for (home, scopes) in modules {
+            let beneath =
+                new.module(&ModuleInstance::of_calls(&scopes[0])).into_iter().flat_map(|own| own.with_descendants());
+            if beneath.into_iter().any(|(_, own)| is_edited(own.home.as_deref())) {
+                let own = Task {
+                    folder: home.to_path_buf(),
+                    directions: given::hand_down(&mut directions, scopes),
+                    ..task.clone()
+                };
+                let findings = match self
+                    .done
+                    .get(*home)
+                    .filter(|_| own.directions.pairs.is_empty() && own.directions.keep_apart.is_empty())
+                {
+                    Some(known) => known.clone(),
+                    None => self.diff(&own)?.findings,
+                };
+                statements.extend(
+                    scopes.iter().flat_map(|calls| findings.moves.iter().map(|own| Statement::of(calls, &own.block))),
+                );
+                inner.extend((!findings.moves.is_empty()).then_some((own.folder, findings)));
+            }
+        }
+
+        let presets = [Presets::read(self.old.files, &old.root), Presets::read(&Disk, &new.root)];
+        let [before, after] = Presets::assumptions(&presets[0], &presets[1]);
+        let catalog = Catalog::with_rules(&directions.rules);
+        let folders = origins.iter().map(|(new, (old, _))| (*new, &**old)).collect();
+        let sides = Sides::new(
+            [Expansion::new(&old, before), Expansion::new(&new, after)],
+            folders,
+            &catalog,
+            &directions.ignore,
+        );
+        let mut state = State::new(&sides, statements, &directions.keep_apart)
+            .ok_or_else(|| DiffError::Cycle(task.folder.clone()))?;
+        let unused_pairs = given::apply(&mut state, &directions)?;
+        solve::solve(&mut state);
+        let in_edited_module =
+            |address: &Endpoint| is_edited(new.module(&address.container()).and_then(|own| own.home.as_deref()));
+        let findings = Rc::new(Findings {
+            unused_pairs,
+            ..Findings::new(&state, &Blocks::new(&state), self.base, in_edited_module)
+        });
+        self.done.insert(task.folder.clone(), findings.clone());
+
+        let with_instances = |(folder, findings): (PathBuf, Rc<Findings>)| InnerModule {
+            instances: instances_of(&sides, &folder),
+            folder,
+            findings,
+        };
+        let is_renamed = |new: &Path, old: &Path| self.old.files.real(&self.base.twin(new)).as_deref() != Some(old);
+        let renamed = origins.iter().filter(|(new, (old, _))| is_renamed(new, old));
+        let diff = ModuleDiff {
+            folder: task.folder.clone(),
+            inner: inner.into_iter().map(with_instances).collect(),
+            renamed: renamed.map(|(new, (old, _))| (new.to_path_buf(), self.base.place_of(old))).collect(),
+            passed_over: new
+                .modules()
+                .into_iter()
+                .flat_map(|(_, own)| &own.passed_over)
+                .filter_map(|file| Disk.real(file))
+                .collect(),
+            is_gone: false,
+            is_new: old.root.folder.is_none(),
+            accepted: directions.accepted.clone(),
+            findings,
+        };
+        let outcome = then(&state, &diff.findings);
+        Ok((diff, outcome))
+    }
+}
+
+fn instances_of(sides: &Sides<'_>, folder: &Path) -> Vec<ModuleInstance> {
+    let is_of_folder = |new: &sides::New| {
+        sides::call_of(&sides.new[new.0]).is_some_and(|call| call.module.home.as_deref() == Some(folder))
+    };
+    let modules = sides
+        .news()
+        .filter(is_of_folder)
+        .map(|new| sides::as_instance(&sides::without_open_keys(&sides.new[new.0].address)).module);
+    modules.collect::<BTreeSet<ModuleInstance>>().into_iter().collect()
+}

@@ -1,0 +1,143 @@
+//! What one module's two versions come to: blocks, questions, and what disappears.
+
+mod calls;
+mod questions;
+mod removals;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashSet;
+
+use crate::address::{Endpoint, InstanceKey};
+use crate::base::Base;
+use crate::config::MovedBlock;
+use crate::config::symbolic::{Expansion, PartId};
+use crate::diff::blocks::{Blocks, Draft};
+use crate::diff::evidence::Evidence;
+use crate::diff::location::SourceLine;
+use crate::diff::proposal::Proposal;
+use crate::diff::sides::{New, Old, is_named_by, lies_in, type_of, without_open_keys};
+use crate::diff::state::{State, Status};
+use crate::value::{AttributePath, Text};
+pub(super) use questions::prospect;
+pub(crate) use questions::{Doubt, Question};
+use questions::{displaced, open_questions, question, rekeyed};
+pub(crate) use removals::Removal;
+
+/// Its addresses are relative to the module, and have no open keys.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(crate) moves: Vec<Move>,
+    pub(crate) questions: Vec<Question>,
+    /// What no block takes anywhere, undecided parts included.
+    pub(crate) removals: Vec<Removal>,
+    /// How many resources only the new code has, and how many of those the moves give an object.
+    pub(crate) additions: usize,
+    pub(crate) moved: usize,
+    /// Calls that are new or changed, and whose code is not at hand on some side.
+    pub(crate) unread: Vec<Endpoint>,
+    /// Those of them that keep their name, and call another package.
+    pub(crate) repackaged: Vec<Endpoint>,
+    pub(crate) unused_pairs: Vec<MovedBlock>,
+    /// The attributes of data sources that were taken to have their usual value in the keys that move.
+    pub(crate) assumed: Vec<&'static str>,
+}
+
+pub(crate) struct Move {
+    pub(crate) block: MovedBlock,
+    pub(crate) evidence: Evidence,
+    /// The arguments that are written differently.
+    pub(crate) differences: Vec<Text>,
+    pub(crate) may_replace: bool,
+    /// Of the new declaration.
+    pub(crate) location: Option<SourceLine>,
+}
+
+impl Findings {
+    pub(super) fn losing(old: &Expansion<'_>, base: &Base) -> Self {
+        let leaves = old.ids().filter(|id| is_leaf(old, *id));
+        Self { removals: Removal::listed(leaves.map(|id| Removal::of(old, id, base))), ..Self::default() }
+    }
+
+    /// `is_edited` says whether a module's own files have changed.
+    pub(super) fn new(state: &State<'_>, blocks: &Blocks, base: &Base, is_edited: impl Fn(&Endpoint) -> bool) -> Self {
+        let sides = state.sides;
+        let mut asked: BTreeMap<Old, Question> = open_questions(state);
+        let blocked = blocks.refused.iter().map(|(pair, obstacle)| (pair.old, pair.new, *obstacle));
+        for (old, new, obstacle) in blocked.chain(displaced(state)) {
+            asked.insert(old, question(state, old, &[new], Doubt::Blocked(obstacle)));
+        }
+        let refused: FxHashSet<Old> = blocks.refused.iter().map(|(pair, _)| pair.old).collect();
+        let undecided: Vec<&Endpoint> = asked.keys().map(|old| &sides.old[old.0].address).collect();
+        let modules: Vec<_> = undecided
+            .iter()
+            .filter_map(|own| if let Endpoint::Module(module) = own { Some(module) } else { None })
+            .collect();
+        let lost = sides
+            .olds()
+            .filter(|old| is_leaf(&sides.old, old.0) && (state.old(*old).is_open() || refused.contains(old)));
+        let removal = |old: Old| {
+            let (address, place) = (&sides.old[old.0].address, &state.places[old.0]);
+            let is_stranded = address.container() == place.container() && address != place;
+            Removal {
+                block_location: is_stranded.then(|| SourceLine::of_block_to(&sides.new, place)).flatten(),
+                stranded_at: is_stranded.then(|| without_open_keys(place)),
+                is_undecided: asked.contains_key(&old) || modules.iter().any(|module| lies_in(address, module)),
+                ..Removal::of(&sides.old, old.0, base)
+            }
+        };
+        let removals = Removal::listed(lost.map(removal));
+        // The answer for a module settles all that is in it.
+        let waits = |old: &Old| {
+            modules.iter().any(|module| lies_in(&Endpoint::Module(sides.old[old.0].address.container()), module))
+        };
+        let waiting: Vec<Old> = asked.keys().copied().filter(waits).collect();
+        waiting.iter().for_each(|old| drop(asked.remove(old)));
+        let mut questions: Vec<Question> = asked.into_values().chain(rekeyed(state, is_edited)).collect();
+        questions.sort_by(|a, b| a.from.cmp(&b.from));
+        questions.dedup_by(|a, b| a.from == b.from);
+        let has_moved = |new: &New| {
+            state.new_side(*new).partner().is_some_and(|old| !refused.contains(&old) && is_carried(state, blocks, old))
+        };
+        let leaves = || sides.news().filter(|new| is_leaf(&sides.new, new.0));
+        let moved = leaves().filter(has_moved).count();
+        let moves_a_key = blocks.drafts.iter().any(|own| matches!(own.block.from.last_key(), InstanceKey::Text(_)));
+        Self {
+            assumed: sides.old.usual_in_keys.iter().copied().filter(|_| moves_a_key).collect(),
+            moves: blocks.drafts.iter().map(|draft| describe(state, draft)).collect(),
+            questions,
+            removals,
+            additions: leaves().filter(|new| state.new_side(*new).is_open()).count() + refused.len() + moved,
+            moved,
+            unread: calls::unread(state),
+            repackaged: calls::repackaged(state),
+            unused_pairs: Vec::new(),
+        }
+    }
+}
+
+/// A resource, or a module that stands for whatever is in it.
+fn is_leaf(side: &Expansion<'_>, id: PartId) -> bool {
+    type_of(&side[id]).is_some() || side[id].is_unread()
+}
+
+fn is_carried(state: &State<'_>, blocks: &Blocks, old: Old) -> bool {
+    let address = &state.sides.old[old.0].address;
+    matches!(state.old(old), Status::Paired(_))
+        || !blocks.drafts.is_empty()
+            && state
+                .carriers
+                .iter()
+                .any(|own| is_named_by(address, &without_open_keys(&state.sides.old[own.pair.old.0].address)))
+}
+
+fn describe(state: &State<'_>, Draft { block, pairs }: &Draft) -> Move {
+    let (mut differences, mut may_replace) = (BTreeSet::new(), false);
+    for proposal in pairs.iter().map(|pair| Proposal::new(state, pair.old, pair.new)) {
+        let paths: Vec<&AttributePath> = proposal.comparison.differences.iter().map(|own| &own.path).collect();
+        differences.extend(paths.iter().map(|path| Text::from(path.attribute())));
+        may_replace |= proposal.kind().is_some_and(|kind| paths.iter().any(|path| kind.forces_replacement(path)));
+    }
+    let (evidence, location) = (pairs[0].evidence.clone(), SourceLine::of_part(&state.sides.new, pairs[0].new.0));
+    Move { block: block.clone(), evidence, differences: differences.into_iter().collect(), may_replace, location }
+}

@@ -1,0 +1,163 @@
+//! The pairs that could not be decided, or that no block can express.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::address::{Endpoint, InstanceKey};
+use crate::diff::blocks::Obstacle;
+use crate::diff::candidates::candidates;
+use crate::diff::compare::{Agreement, Likeness};
+use crate::diff::evidence::STAGES;
+use crate::diff::guards::{self, Force, Refusal, has_same_keys, judge};
+use crate::diff::location::SourceLine;
+use crate::diff::proposal::Proposal;
+use crate::diff::scope::Scope;
+use crate::diff::sides::{self, New, Old, is_named_by, lies_in, type_of, without_open_keys};
+use crate::diff::state::{State, Status};
+
+use super::is_leaf;
+
+/// How many parts that stay are searched for an object that has changed its address.
+const MAX_RENAMED: usize = 256;
+
+pub(crate) struct Question {
+    pub(crate) from: Endpoint,
+    /// The likeliest first.
+    pub(crate) to: Vec<Endpoint>,
+    pub(crate) doubt: Doubt,
+    pub(crate) location: Option<SourceLine>,
+}
+
+pub(crate) enum Doubt {
+    Refused(Refusal),
+    /// They are one object, but no block says so.
+    Blocked(Obstacle),
+}
+
+impl Question {
+    /// Whether `--pair` with these very addresses would settle it.
+    pub(crate) fn can_be_paired(&self) -> bool {
+        matches!(&self.doubt, Doubt::Refused(refusal) if refusal.guard.id != guards::OPEN_KEYS.id)
+    }
+}
+
+pub(super) fn question(state: &State<'_>, old: Old, news: &[New], doubt: Doubt) -> Question {
+    let mut to: Vec<Endpoint> = news.iter().map(|new| without_open_keys(&state.sides.new[new.0].address)).collect();
+    to.dedup();
+    let location = SourceLine::of_part(&state.sides.new, news[0].0);
+    Question { from: without_open_keys(&state.sides.old[old.0].address), to, doubt, location }
+}
+
+/// The greater, the likelier.
+type Likelihood = (bool, Reverse<Option<Force>>, Reverse<usize>, usize);
+
+/// What keeps two parts from being paired, and how likely they are to be one all the same.
+pub(in crate::diff) fn prospect(proposal: &Proposal<'_>) -> (Refusal, Likelihood) {
+    let stage = STAGES.iter().find(|stage| (stage.propose)(proposal).is_some());
+    let refusal = judge(proposal, stage.map_or(&[], |stage| stage.waives));
+    let (force, comparison) = (refusal.as_ref().map(|own| own.force), &proposal.comparison);
+    let otherwise = if stage.is_some() { guards::RIVAL } else { guards::NO_EVIDENCE };
+    let likelihood =
+        (stage.is_some(), Reverse(force), Reverse(comparison.changes().count()), comparison.agreements.len());
+    (refusal.unwrap_or(otherwise.refusal()), likelihood)
+}
+
+pub(super) fn open_questions(state: &State<'_>) -> BTreeMap<Old, Question> {
+    let mut prospects: BTreeMap<Old, Vec<(New, Refusal, Likelihood)>> = BTreeMap::new();
+    for (old, new) in candidates(state) {
+        let proposal = Proposal::new(state, old, new);
+        let comparison = &proposal.comparison;
+        let is_other = |own: &Agreement| matches!(own, Agreement::Not(_, Likeness::Different));
+        let is_alike = proposal.has_same_code()
+            && !is_other(&comparison.identity)
+            && !is_other(&comparison.name)
+            && comparison.differences.len() + comparison.agreements.len() >= 2 * comparison.changes().count();
+        if is_alike || STAGES.iter().any(|stage| (stage.propose)(&proposal).is_some()) {
+            let (refusal, likelihood) = prospect(&proposal);
+            // Two modules that no one block joins are left to their contents.
+            let is_unjoinable = refusal.guard.id == guards::RIVAL.id
+                && !is_leaf(&state.sides.old, old.0)
+                && has_paired_contents(state, old);
+            if refusal.force < Force::RulesOut && !is_unjoinable {
+                prospects.entry(old).or_default().push((new, refusal, likelihood));
+            }
+        }
+    }
+    prospects.retain(|old, _| is_leaf(&state.sides.old, old.0) || has_open_contents(state, *old));
+    let ask = |(old, mut all): (Old, Vec<(New, Refusal, Likelihood)>)| {
+        all.sort_by_key(|(new, _, likelihood)| (Reverse(*likelihood), *new));
+        let news: Vec<New> = all.iter().take_while(|own| own.2 == all[0].2).map(|(new, ..)| *new).collect();
+        (old, question(state, old, &news, Doubt::Refused(all.swap_remove(0).1)))
+    };
+    prospects.into_iter().map(ask).collect()
+}
+
+fn contents(state: &State<'_>, call: Old) -> impl Iterator<Item = Status<New>> {
+    let (old, module) = (&state.sides.old, sides::as_instance(&state.sides.old[call.0].address).module);
+    let inside = state.sides.olds().filter(move |own| is_leaf(old, own.0) && lies_in(&old[own.0].address, &module));
+    inside.map(|own| state.old(own))
+}
+
+fn has_paired_contents(state: &State<'_>, call: Old) -> bool {
+    contents(state, call).any(|own| own.partner().is_some())
+}
+
+fn has_open_contents(state: &State<'_>, call: Old) -> bool {
+    contents(state, call).any(|own| own.is_open())
+}
+
+/// Objects that go to or from an address which stays, as when a list shifts or a name is used again.
+pub(super) fn displaced(state: &State<'_>) -> Vec<(Old, New, Obstacle)> {
+    let sides = state.sides;
+    let mut open: FxHashMap<_, (Vec<Old>, Vec<New>)> = FxHashMap::default();
+    state.open_olds().for_each(|old| open.entry(type_of(&sides.old[old.0])).or_default().0.push(old));
+    state.open_news().for_each(|new| open.entry(type_of(&sides.new[new.0])).or_default().1.push(new));
+    open.remove(&None);
+    let renamed = sides.olds().filter_map(|old| match state.old(old) {
+        Status::Stays(new) if open.contains_key(&type_of(&sides.old[old.0])) => {
+            let identity = Proposal::new(state, old, new).comparison.identity;
+            matches!(identity, Agreement::Not(_, Likeness::Different)).then_some((old, new))
+        }
+        _ => None,
+    });
+    for (old, new) in renamed.take(MAX_RENAMED).collect::<Vec<_>>() {
+        let (olds, news) = open.entry(type_of(&sides.old[old.0])).or_default();
+        olds.push(old);
+        news.push(new);
+    }
+    let pairs = open.values().flat_map(|(olds, news)| {
+        let staying =
+            olds.iter().filter(|old| !state.old(**old).is_open()).flat_map(|old| news.iter().map(|new| (*old, *new)));
+        let arriving = news.iter().filter(|new| !state.new_side(**new).is_open());
+        staying.chain(
+            arriving.flat_map(|new| olds.iter().filter(|old| state.old(**old).is_open()).map(|old| (*old, *new))),
+        )
+    });
+    let is_one = |(old, new): &(Old, New)| {
+        let proposal = Proposal::new(state, *old, *new);
+        proposal.comparison.identity.is_same() && proposal.comparison.scope == Scope::Same && has_same_keys(&proposal)
+    };
+    pairs.filter(is_one).map(|(old, new)| (old, new, Obstacle::StillDeclared)).collect()
+}
+
+/// Blocks that keep their name, but whose keys may be others now.
+pub(super) fn rekeyed(state: &State<'_>, is_edited: impl Fn(&Endpoint) -> bool) -> Vec<Question> {
+    let (sides, by_hand) = (state.sides, state.moved_by_hand());
+    let ask = |old: Old| {
+        let Status::Stays(new) = state.old(old) else { return None };
+        let (from, to) = (&sides.old[old.0], &sides.new[new.0]);
+        let is_text = |key: &InstanceKey| matches!(key, InstanceKey::Text(_));
+        let has_open_keys = is_text(from.address.last_key()) && (from.stands_for_many() || to.stands_for_many());
+        let is_moved = state.places[old.0].last_key() != from.address.last_key();
+        // Only the first of many instances stays.
+        let loses_count = *from.address.last_key() == InstanceKey::OPEN_INDEX && to.address.last_key().is_none();
+        let is_new = (has_open_keys && !is_moved || loses_count)
+            && is_edited(&to.address)
+            && !by_hand.iter().any(|own| is_named_by(&from.address, &own.from));
+        (is_new && !has_same_keys(&Proposal::new(state, old, new)))
+            .then(|| question(state, old, &[new], Doubt::Refused(guards::OPEN_KEYS.refusal())))
+    };
+    sides.olds().filter_map(ask).collect()
+}
