@@ -1,55 +1,137 @@
 //! The values that a root module's variables have unless a caller gives others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::expr::Expr;
-use super::symbolic::Assumed;
+use super::symbolic::{Assumed, Input};
 use super::{Files, Module, syntax};
 use crate::value::{Text, Value};
 
-/// For each variable, its default and then what each variable file in the folder gives it. Only plain values count.
-pub(crate) struct Presets(BTreeMap<Text, Vec<Value>>);
+pub(crate) struct Presets {
+    variables: BTreeMap<Text, Preset>,
+    /// The module is applied by itself, and all its variable files could be read.
+    is_deployed: bool,
+}
+
+/// Only plain values count. Any other is null.
+struct Preset {
+    default: Value,
+    /// What each variable file in the folder gives it.
+    given: Vec<Value>,
+    /// One of those files is loaded unasked.
+    is_loaded: bool,
+    /// It is all that some setting of a provider is made of.
+    sets_a_provider: bool,
+}
 
 impl Presets {
     pub(crate) fn read(files: &dyn Files, module: &Module) -> Self {
-        let plain =
-            |value: Option<&Expr>| if let Some(Expr::Literal(value)) = value { value.clone() } else { Value::Null };
-        let defaults = module.variables.iter().map(|(name, own)| (name.clone(), vec![plain(own.default.as_ref())]));
-        let mut presets: BTreeMap<Text, Vec<Value>> = defaults.collect();
+        let providers = module.providers.iter().filter(|(key, _)| key.is_in_root());
+        let settings: Vec<&Expr> = providers.flat_map(|(_, arguments)| arguments.values()).collect();
+        let preset = |(name, own): (&Text, &super::Variable)| {
+            let default = own.default.as_ref().and_then(plain).unwrap_or(Value::Null);
+            let sets_a_provider = settings.iter().any(|own| own.head() == Some(("var", name)));
+            (name.clone(), Preset { default, given: Vec::new(), is_loaded: false, sets_a_provider })
+        };
+        let mut variables: BTreeMap<Text, Preset> = module.variables.iter().map(preset).collect();
         let folder = module.folder.as_deref().unwrap_or(Path::new(""));
         let mut names = files.names_in(folder);
         names.retain(|name| name.trim_end_matches(".json").ends_with(".tfvars"));
         names.sort();
-        for file in names.iter().map(|name| folder.join(name)) {
-            let body = syntax::read_from(files, &file).and_then(|text| syntax::parse(&file, &text)).unwrap_or_default();
-            for (name, value) in &body.attributes {
-                presets.entry(name.clone()).and_modify(|values| values.push(plain(Some(value))));
+        let mut is_deployed =
+            module.backend.is_some() || !settings.is_empty() && names.iter().any(|own| is_loaded(own));
+        for name in &names {
+            let file = folder.join(name);
+            let body = syntax::read_from(files, &file).and_then(|text| syntax::parse(&file, &text));
+            is_deployed &= body.is_ok();
+            for (variable, value) in &body.unwrap_or_default().attributes {
+                let Some(own) = variables.get_mut(variable) else { continue };
+                own.given.push(plain(value).unwrap_or(Value::Null));
+                own.is_loaded |= is_loaded(name);
             }
         }
-        Self(presets)
+        Self { variables, is_deployed }
+    }
+
+    /// If it is a text.
+    pub(crate) fn default_of(&self, input: &Input) -> Option<&str> {
+        let (variable, attributes) = input.names().split_first()?;
+        let value = attributes.iter().try_fold(&self.variables.get(variable)?.default, |value, name| match value {
+            Value::Map(entries) => entries.iter().find(|(key, _)| key == name).map(|(_, own)| own),
+            _ => None,
+        });
+        value?.as_str().filter(|own| !own.is_empty())
+    }
+
+    /// The texts that a deployed module's variables have in every run that its folder describes.
+    ///
+    /// A default is there to be overridden, so by itself it counts only where it says where the provider works.
+    pub(crate) fn settled(&self) -> BTreeMap<Text, Text> {
+        let settled = |(name, own): (&Text, &Preset)| {
+            let value = if own.is_loaded { own.given.first()? } else { own.sets_a_provider.then_some(&own.default)? };
+            let text = value.as_str().filter(|_| self.is_deployed && own.given.iter().all(|other| other == value))?;
+            Some((name.clone(), text.into()))
+        };
+        self.variables.iter().filter_map(settled).collect()
     }
 
     /// For the old side and the new.
     ///
-    /// A variable that only the new code has is its default, since no caller sets it yet. A default that
-    /// switches something off stays open, so that what it would switch on is still compared. One whose text was edited
-    /// is not the same on both sides.
-    pub(crate) fn assumptions(old: &Self, new: &Self) -> [BTreeMap<Text, Assumed>; 2] {
+    /// A variable that only the new code has is its default, since no caller sets it yet, unless it is the heir of an
+    /// old one. A default that switches something off stays open, so that what it would switch on is still compared.
+    /// One whose text was edited is not the same on both sides.
+    pub(crate) fn assumptions([old, new]: &[Self; 2], heirs: &BTreeSet<&Text>) -> [BTreeMap<Text, Assumed>; 2] {
         let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
-        for (name, values) in &new.0 {
-            let is_edited = |(old, new): (&Value, &Value)| old.as_str().zip(new.as_str()).is_some_and(|(a, b)| a != b);
-            match (old.0.get(name), values.as_slice()) {
-                (None, [default]) if default.as_str().is_some() || !default.is_empty() => {
-                    drop(after.insert(name.clone(), Assumed::Is(default.clone())))
+        for (name, own) in &new.variables {
+            match old.variables.get(name) {
+                None if own.given.is_empty() && !heirs.contains(name) && is_switched_on(&own.default) => {
+                    after.insert(name.clone(), Assumed::Is(own.default.clone()));
                 }
-                (Some(earlier), _) if earlier.len() == values.len() && earlier.iter().zip(values).any(is_edited) => {
-                    before.insert(name.clone(), Assumed::Differs(Value::List(earlier.as_slice().into())));
-                    after.insert(name.clone(), Assumed::Differs(Value::List(values.as_slice().into())));
+                Some(earlier) if own.is_edited_from(earlier) => {
+                    before.insert(name.clone(), Assumed::Differs(Value::List(earlier.values().cloned().collect())));
+                    after.insert(name.clone(), Assumed::Differs(Value::List(own.values().cloned().collect())));
                 }
                 _ => {}
             }
         }
         [before, after]
+    }
+}
+
+impl Preset {
+    fn values(&self) -> impl Iterator<Item = &Value> {
+        [&self.default].into_iter().chain(&self.given)
+    }
+
+    fn is_edited_from(&self, earlier: &Self) -> bool {
+        let is_edited = |(old, new): (&Value, &Value)| old.as_str().zip(new.as_str()).is_some_and(|(a, b)| a != b);
+        earlier.given.len() == self.given.len() && earlier.values().zip(self.values()).any(is_edited)
+    }
+}
+
+fn is_loaded(file: &str) -> bool {
+    let name = file.trim_end_matches(".json");
+    name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
+}
+
+/// Nothing in it is `false` or empty.
+fn is_switched_on(default: &Value) -> bool {
+    match default {
+        Value::List(items) => !items.is_empty() && items.iter().all(is_switched_on),
+        Value::Map(entries) => !entries.is_empty() && entries.iter().all(|(_, own)| is_switched_on(own)),
+        _ => default.as_str().is_some() || !default.is_empty(),
+    }
+}
+
+fn plain(expression: &Expr) -> Option<Value> {
+    match expression {
+        Expr::Literal(value) => Some(value.clone()),
+        Expr::List(items) => items.iter().map(plain).collect::<Option<_>>().map(Value::List),
+        Expr::Object(entries) => {
+            let entries = entries.iter().map(|(key, own)| Some((Text::from(key.as_str()?), plain(own)?)));
+            Some(Value::Map(entries.collect::<Option<BTreeMap<Text, Value>>>()?.into_iter().collect()))
+        }
+        _ => None,
     }
 }

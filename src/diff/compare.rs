@@ -1,7 +1,10 @@
 //! What agrees and what differs between the arguments of an old part and a new one.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
+use super::inputs::Premise;
 use super::scope::Scope;
 use super::sides::{New, Old};
 use super::state::State;
@@ -52,6 +55,7 @@ pub(super) struct Comparison {
     /// What people call it by.
     pub(super) name: Agreement,
     pub(super) scope: Scope,
+    pub(super) premises: BTreeSet<Premise>,
 }
 
 impl Agreement {
@@ -91,16 +95,24 @@ pub(super) struct Comparer<'a> {
     pub(super) state: &'a State<'a>,
     /// Pairs that are only tried.
     assumed: &'a [(Old, New)],
+    /// Whose terms are compared.
+    pub(super) old: Old,
+    pub(super) new: New,
+    /// What it has taken for granted so far.
+    pub(super) premises: BTreeSet<Premise>,
     known: FxHashMap<(usize, usize), Likeness>,
+    /// What premises made of two terms. Those are kept, so that no others get their addresses.
+    pub(super) tried: FxHashMap<(usize, usize), (Option<Likeness>, [Term; 2])>,
 }
 
 impl<'a> Comparer<'a> {
-    pub(super) fn new(state: &'a State<'a>, assumed: &'a [(Old, New)]) -> Self {
-        Self { state, assumed, known: FxHashMap::default() }
+    pub(super) fn new(state: &'a State<'a>, old: Old, new: New, assumed: &'a [(Old, New)]) -> Self {
+        let (premises, known, tried) = Default::default();
+        Self { state, assumed, old, new, premises, known, tried }
     }
 
-    pub(super) fn compare(mut self, old: Old, new: New) -> Comparison {
-        let sides = self.state.sides;
+    pub(super) fn compare(mut self) -> Comparison {
+        let (sides, old, new) = (self.state.sides, self.old, self.new);
         let (bodies, kind) = ([sides.old.body(old.0), sides.new.body(new.0)], sides.kind_of(&sides.new[new.0]));
         let mut comparison = Comparison { scope: self.scope(old, new, &bodies), ..Comparison::default() };
         self.walk(&AttributePath::default(), [Some(&bodies[0]), Some(&bodies[1])], kind, &mut comparison);
@@ -119,7 +131,7 @@ impl<'a> Comparer<'a> {
         names.sort();
         names.dedup();
         comparison.name = self.agreement(&names, &bodies, kind);
-        comparison
+        Comparison { premises: self.premises, ..comparison }
     }
 
     fn compare_identity(&mut self, kind: &Kind<'_>, bodies: &[Term; 2], comparison: &mut Comparison) {
@@ -229,6 +241,7 @@ impl<'a> Comparer<'a> {
             Likeness::Rewritten | Likeness::Different if is_overlooked || kind.is_some_and(is_respelled) => {
                 Likeness::Same
             }
+            Likeness::Rewritten if have_one_outcome(old, new) => Likeness::Same,
             // A bucket's `id` on one side, and its name on the other.
             likeness @ (Likeness::Rewritten | Likeness::Different) => {
                 let sides = self.state.sides;
@@ -253,7 +266,8 @@ impl<'a> Comparer<'a> {
 
     pub(super) fn terms(&mut self, old: &Term, new: &Term) -> Likeness {
         if old.shape() != new.shape() || !old.is_sure() {
-            return if surely_differ(old, new) { Likeness::Different } else { Likeness::Rewritten };
+            let as_written = || if surely_differ(old, new) { Likeness::Different } else { Likeness::Rewritten };
+            return self.on_premises(old, new).unwrap_or_else(as_written);
         }
         if !old.has_parts() {
             return Likeness::Same;
@@ -278,6 +292,11 @@ impl<'a> Comparer<'a> {
             _ => Likeness::Different,
         }
     }
+}
+
+fn have_one_outcome(old: &Term, new: &Term) -> bool {
+    let [old, new] = [old, new].map(|own| own.only_outcome().unwrap_or_else(|| own.clone()));
+    old.shape() == new.shape() && old.is_sure() && !old.has_parts()
 }
 
 /// Two known values, or two texts with the same open pieces between other words.

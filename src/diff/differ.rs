@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::blocks::Blocks;
 use super::gate::{InnerModule, ModuleDiff};
+use super::inputs::Inputs;
 use super::sides::{self, Sides};
 use super::state::State;
 use super::{DiffError, Explanation, Findings, given, solve};
@@ -78,7 +79,10 @@ impl<'a> Differ<'a> {
         let home = configuration.root.home.as_deref().unwrap_or(old);
         (!is_followed && !self.accounted.contains(home)).then(|| ModuleDiff {
             folder: self.base.place_of(old),
-            findings: Rc::new(Findings::losing(&Expansion::new(&configuration, BTreeMap::new()), self.base)),
+            findings: Rc::new(Findings::losing(
+                &Expansion::new(&configuration, BTreeMap::new(), BTreeMap::new()),
+                self.base,
+            )),
             inner: Vec::new(),
             renamed: BTreeMap::new(),
             passed_over: Vec::new(),
@@ -195,11 +199,14 @@ impl<'a> Differ<'a> {
         }
 
         let presets = [Presets::read(self.old.files, &old.root), Presets::read(&Disk, &new.root)];
-        let [before, after] = Presets::assumptions(&presets[0], &presets[1]);
+        let inputs = Inputs::new([&old.root, &new.root], &presets);
+        let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
+        let after = Expansion::new(&new, after, BTreeMap::new());
         let catalog = Catalog::with_rules(&directions.rules);
         let folders = origins.iter().map(|(new, (old, _))| (*new, &**old)).collect();
         let sides = Sides::new(
-            [Expansion::new(&old, before), Expansion::new(&new, after)],
+            [Expansion::new(&old, before, after.barred_keys()), after],
+            inputs,
             folders,
             &catalog,
             &directions.ignore,

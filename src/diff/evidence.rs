@@ -1,7 +1,10 @@
 //! What may pair two parts, from the surest evidence to the weakest. None makes a pair: guards and rivals may stop it.
 
+use std::collections::BTreeSet;
+
 use super::compare::{Agreement, Likeness};
 use super::guards::{self, Guard};
+use super::inputs::Premise;
 use super::proposal::Proposal;
 use super::scope::Scope;
 use super::sides::{call_of, has_open_key, lies_in, type_of};
@@ -22,6 +25,8 @@ pub(crate) enum Evidence {
     User(Consumer),
     /// All that was paired in one module went to the other.
     Module,
+    /// Other evidence, which holds if these do.
+    Provided(Box<Evidence>, BTreeSet<Premise>),
 }
 
 /// Something of the new code that uses a part.
@@ -90,7 +95,13 @@ impl Evidence {
             Self::User(Consumer::Output(_)) => "output",
             Self::User(_) => "user",
             Self::Module => "module",
+            Self::Provided(own, _) => own.id(),
         }
+    }
+
+    pub(super) fn provided(self, premises: BTreeSet<Premise>) -> Self {
+        let needs_none = premises.is_empty() || matches!(self, Self::Given | Self::Address);
+        if needs_none { self } else { Self::Provided(self.into(), premises) }
     }
 }
 

@@ -14,8 +14,10 @@ mod findings;
 mod gate;
 mod given;
 mod guards;
+mod inputs;
 mod lineage;
 mod location;
+mod premises;
 mod proposal;
 mod scope;
 mod sides;
@@ -30,6 +32,7 @@ pub(crate) use explanation::{Candidate, Decision, Explanation};
 pub(crate) use findings::{Doubt, Findings, Move, Question, Removal};
 pub(crate) use gate::{Diff, Finding, PlacedMove, SourceId, Verdict};
 pub(crate) use guards::{Detail, Refusal};
+pub(crate) use inputs::Premise;
 pub(crate) use location::SourceLine;
 
 #[cfg(test)]

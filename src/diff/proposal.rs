@@ -33,7 +33,7 @@ impl<'p> Proposal<'p> {
     }
 
     pub(super) fn assuming(state: &'p State<'p>, old: Old, new: New, assumed: &'p [(Old, New)]) -> Self {
-        let comparison = Comparer::new(state, assumed).compare(old, new);
+        let comparison = Comparer::new(state, old, new, assumed).compare();
         Self { state, old, new, comparison, assumed, users: OnceCell::new() }
     }
 
@@ -163,7 +163,7 @@ impl<'p> Proposal<'p> {
     /// A name, or an anchor of the type's rule, that agrees.
     pub(super) fn anchor(&self) -> Option<Vec<AttributePath>> {
         let anchors = self.kind().into_iter().flat_map(Kind::anchors);
-        let (mut comparer, bodies) = (Comparer::new(self.state, self.assumed), self.bodies());
+        let (mut comparer, bodies) = (Comparer::new(self.state, self.old, self.new, self.assumed), self.bodies());
         let agreements = anchors.map(|paths| comparer.agreement(paths, &bodies, self.kind()));
         [self.comparison.name.clone()].into_iter().chain(agreements).find_map(|own| match own {
             // Any number of objects may share a prefix.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::inputs::Inputs;
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
 use crate::catalog::{CONVENTIONS, Catalog, Replacement};
 use crate::config::ModuleCall;
@@ -23,6 +24,7 @@ pub(super) struct New(pub(super) PartId);
 pub(super) struct Sides<'c> {
     pub(super) old: Expansion<'c>,
     pub(super) new: Expansion<'c>,
+    pub(super) inputs: Inputs,
     pub(super) catalog: &'c Catalog,
     /// The old folder of each local module of the new code, both without links.
     origins: FxHashMap<&'c Path, &'c Path>,
@@ -34,6 +36,7 @@ pub(super) struct Sides<'c> {
 impl<'c> Sides<'c> {
     pub(super) fn new(
         [old, new]: [Expansion<'c>; 2],
+        inputs: Inputs,
         origins: FxHashMap<&'c Path, &'c Path>,
         catalog: &'c Catalog,
         ignore: &'c [IgnoreRule],
@@ -46,7 +49,7 @@ impl<'c> Sides<'c> {
         new.ids().for_each(|id| new_blocks.entry(new[id].address.without_keys()).or_default().push(New(id)));
         // Those with open keys come first, as a search by key goes through them alone.
         new_blocks.values_mut().for_each(|all| all.sort_by_key(|own| !has_open_key(&new[own.0].address)));
-        Self { old, new, catalog, origins, kinds, new_blocks }
+        Self { old, new, inputs, catalog, origins, kinds, new_blocks }
     }
 
     pub(super) fn olds(&self) -> impl Iterator<Item = Old> + use<> {

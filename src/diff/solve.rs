@@ -9,6 +9,7 @@ use super::candidates::{candidates, last_name, telling_keys};
 use super::evidence::{STAGES, Stage};
 use super::guards::{Force, has_same_keys, judge};
 use super::proposal::Proposal;
+use super::scope::Scope;
 use super::sides::{New, Old, is_named_by};
 use super::state::{Carrier, Pair, State};
 use crate::address::{Endpoint, InstanceKey};
@@ -16,6 +17,8 @@ use crate::address::{Endpoint, InstanceKey};
 /// Which of a stage's candidates for one part is the better. Equals are rivals, and neither is paired.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
+    /// The provider would take them for one, while a rival is in a scope that is not shown to be this one.
+    is_identical: bool,
     is_equal: bool,
     has_same_key_sources: bool,
     has_shared_user: bool,
@@ -84,6 +87,7 @@ fn decide(stage: &Stage, proposals: &[Proposal<'_>]) -> Vec<Pair> {
 fn rank(proposal: &Proposal<'_>) -> Rank {
     let (from, to) = (proposal.place(), &proposal.to().address);
     Rank {
+        is_identical: proposal.comparison.identity.is_same() && proposal.comparison.scope == Scope::Same,
         is_equal: proposal.comparison.fits(),
         has_same_key_sources: has_same_keys(proposal),
         has_shared_user: !proposal.is_named() && proposal.users().shared.is_some(),

@@ -213,7 +213,7 @@ fn changes_with_it(proposal: &Proposal<'_>, old: &User, new: &User) -> bool {
     let terms = match (old, new) {
         (User::Part(old), User::Part(new)) => {
             let assumed = proposal.assumptions();
-            let comparison = Comparer::new(proposal.state, &assumed).compare(Old(*old), New(*new));
+            let comparison = Comparer::new(proposal.state, Old(*old), New(*new), &assumed).compare();
             if comparison.identity.difference().is_some()
                 || comparison.name.difference().is_some()
                 || comparison.scope.is_other()

@@ -37,6 +37,9 @@ fn the_moves_are_those_of_the_answer_and_what_disappears_is_named() {
             let mut questions = report["undecided"].as_array().unwrap().iter();
             assert!(questions.any(|own| own["from"][0]["address"] == address), "{name}: {address}");
         }
+        for words in texts(&answer["explained"]) {
+            assert!(json.contains(words), "{name}: {words}");
+        }
         for secret in texts(&answer["secrets"]) {
             assert!(!json.contains(secret) && !run(&folder, &["report", "-v"]).contains(secret), "{name}");
         }

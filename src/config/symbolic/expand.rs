@@ -11,7 +11,7 @@ use crate::config::providers::{PROVIDER, PROVIDERS, instance_key};
 use crate::config::{DEPENDS_ON, Repetition};
 use crate::value::Text;
 
-use super::{Declaration, Evaluator, FUEL, PARTLY_SPELLED, Part, PartId, Repeated};
+use super::{Declaration, Evaluator, FUEL, PARTLY_SPELLED, Part, PartId, Repeated, Sieve};
 
 /// A block with more instances is taken as one whose keys are open.
 const MAX_INSTANCES: usize = 10_000;
@@ -69,7 +69,27 @@ impl<'c> Evaluator<'c> {
             }
         };
         self.families.insert(key, term.clone());
+        self.single_out(module, declaration, &term);
         term
+    }
+
+    /// Such a part is beside the family, so that what refers to the whole block reads as it does without it.
+    fn single_out(&mut self, module: &ModuleInstance, declaration: Declaration<'c>, family: &Term) {
+        let others = if let Some((PARTLY_SPELLED, [_, others])) = family.as_call() { others } else { family };
+        let (Form::Part(id, _), Repetition::ForEach(collection)) = (others.form(), declaration.repetition()) else {
+            return;
+        };
+        let open = self.parts[*id].clone();
+        let wanted = self.singled_out.get(&open.address.with_last_key(InstanceKey::None));
+        let Some((wanted, sieve)) = wanted.zip(open.sieve()) else { return };
+        let keys: Vec<Text> = wanted.difference(&sieve.barred).cloned().collect();
+        let collection = self.once(collection, module, None);
+        let members = Members::of(&collection);
+        let Some(rest) = members.rest() else { return };
+        for key in keys.iter().filter(|key| !members.spelled.contains_key(*key)) {
+            let value = if keys::is_set(&collection) { Term::text(key) } else { self.member(&rest, &Term::text(key)) };
+            self.instance(module, declaration, Some(Repeated::spelled(key, value)));
+        }
     }
 
     fn repeated(&mut self, module: &ModuleInstance, repetition: &'c Repetition) -> Vec<Repeated> {
@@ -84,12 +104,19 @@ impl<'c> Evaluator<'c> {
                     key_term: Term::number(index),
                     value: Term::null(),
                     sources: None,
+                    sieve: None,
                 };
                 match keys::most_of(&count, MAX_CONDITIONS).filter(|most| *most <= MAX_INSTANCES) {
                     Some(most) => (0..most).map(numbered).collect(),
                     None => {
                         let sources = Some(Term::list([keys::open_count(&count)]));
-                        vec![Repeated { key: InstanceKey::OPEN_INDEX, key_term, value: Term::null(), sources }]
+                        vec![Repeated {
+                            key: InstanceKey::OPEN_INDEX,
+                            key_term,
+                            value: Term::null(),
+                            sources,
+                            sieve: None,
+                        }]
                     }
                 }
             }
@@ -108,15 +135,15 @@ impl<'c> Evaluator<'c> {
                         }
                         _ => self.member(&rest, &key_term),
                     };
-                    Repeated { key: InstanceKey::open_text(), key_term, value, sources: Some(members.keys()) }
+                    Repeated {
+                        key: InstanceKey::open_text(),
+                        key_term,
+                        value,
+                        sources: Some(members.keys()),
+                        sieve: Some(Sieve::of(&collection)),
+                    }
                 });
-                let spelled = |(key, value): (Text, Term)| Repeated {
-                    key: InstanceKey::text(&key),
-                    key_term: Term::text(&key),
-                    value,
-                    sources: None,
-                };
-                members.spelled.into_iter().map(spelled).chain(others).collect()
+                members.spelled.into_iter().map(|(key, value)| Repeated::spelled(&key, value)).chain(others).collect()
             }
         }
     }

@@ -65,7 +65,8 @@ fn first_valid(mut alternatives: Vec<Term>) -> Term {
     alternatives.retain(|own| !own.is_invalid());
     let sure = alternatives.iter().position(|own| is_present(own) || own.is_null());
     alternatives.truncate(sure.map_or(usize::MAX, |position| position + 1));
-    if alternatives.len() > 1 {
+    // A key that is not in the code's own map is no error here.
+    if alternatives.len() > 1 && alternatives.iter().all(|own| own.only_outcome().is_none()) {
         alternatives.pop_if(|last| is_blank(last));
     }
     match alternatives.len() {
@@ -84,8 +85,33 @@ pub(super) fn index(collection: &Term, key: &Term) -> Term {
         (_, Some(items), Some(key)) => {
             key.parse().ok().and_then(|position: usize| items.get(position)).cloned().unwrap_or_else(invalid)
         }
+        (_, _, Some(_))
+            if let Some(("merge", maps)) = collection.as_call()
+                && maps.iter().all(is_plain_map) =>
+        {
+            merged_entry(maps, key)
+        }
         _ => Term::of(Operation::Index, [collection.clone(), key.clone()]),
     }
+}
+
+/// No resource, whose keys are not its attributes, and no further `merge`, as those could multiply.
+fn is_plain_map(term: &Term) -> bool {
+    !matches!(term.form(), Form::Part(..)) && !matches!(term.as_call(), Some(("merge", _)))
+}
+
+/// `merge(defaults, item).size` is `try(item.size, defaults.size)`, whatever else the defaults hold.
+fn merged_entry(maps: &[Term], key: &Term) -> Term {
+    let mut found = Vec::new();
+    for map in maps.iter().rev() {
+        let entry = index(map, key);
+        let is_final = map.entries().is_some() && !entry.is_invalid();
+        found.push(entry);
+        if is_final {
+            break;
+        }
+    }
+    first_valid(found)
 }
 
 pub(super) fn template(pieces: &[Term]) -> Term {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::conditions::{narrowed, spelled_items};
 use super::functions;
 use super::term::{Form, Operation, Term};
 use crate::value::Text;
@@ -38,7 +39,8 @@ impl Members {
             }
             Form::Compound(Operation::Conditional, operands) => operands[1..].iter().for_each(|own| self.add(own)),
             Form::Compound(Operation::Filtered, operands) => {
-                for [_, key, value] in operands.as_chunks().0 {
+                for [filter, key, value] in operands.as_chunks().0 {
+                    let value = &narrowed(value, filter);
                     match key.as_text() {
                         Some(key) => self.insert(key, value),
                         None if key.is_null() => self.add_item(value),
@@ -51,6 +53,15 @@ impl Members {
             Form::Compound(Operation::Call(function), arguments) => match &**function {
                 "merge" | "concat" | "setunion" | "coalesce" | "try" | "toset" | "compact" | "distinct" | "sort" => {
                     arguments.iter().for_each(|own| self.add(own))
+                }
+                "setsubtract"
+                    if let [all, taken] = &**arguments
+                        && let Some(taken) = spelled_items(taken) =>
+                {
+                    let others = std::mem::take(&mut self.spelled);
+                    self.add(all);
+                    self.spelled.retain(|key, _| !taken.contains(key));
+                    others.iter().for_each(|(key, value)| self.insert(key, value));
                 }
                 _ => self.open.push(collection.clone()),
             },

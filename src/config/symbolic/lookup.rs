@@ -83,7 +83,13 @@ impl<'c> Evaluator<'c> {
     fn variable_afresh(&mut self, module: &ModuleInstance, name: &Text) -> Term {
         let Some((caller, _)) = module.split_last() else {
             return match self.assumed.get(name) {
-                Some(super::Assumed::Is(value)) => Term::known(value),
+                Some(super::Assumed::Is(value)) => {
+                    let (value, declared) = (Term::known(value), self.configuration.root.variables.get(name));
+                    match declared.and_then(|own| own.constraint.as_ref()) {
+                        Some(constraint) => self.conform(value, constraint, module),
+                        None => value,
+                    }
+                }
                 Some(super::Assumed::Differs(value)) => {
                     Term::of(Operation::Variable(name.clone()), [Term::known(value)])
                 }

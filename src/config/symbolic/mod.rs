@@ -2,10 +2,12 @@
 //!
 //! The root module's variables stay open, so what holds here holds for every caller and every state.
 
+mod conditions;
 mod data_source;
 mod evaluate;
 mod expand;
 mod functions;
+mod input;
 mod keys;
 mod lookup;
 mod part;
@@ -20,8 +22,10 @@ use rustc_hash::FxHashMap;
 use super::expr::Expr;
 pub(crate) use super::providers::PROVIDER;
 use super::{Configuration, ProviderKey, Repetition};
-use crate::address::{Endpoint, ModuleInstance};
+use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::value::{Text, Value};
+pub(crate) use conditions::Sieve;
+pub(crate) use input::Input;
 use part::Repeated;
 pub(crate) use part::{Declaration, Part, PartId, PerPart};
 pub(crate) use term::{Form, Operation, Term};
@@ -38,6 +42,9 @@ pub(crate) enum Assumed {
     /// It is open, but its default or its variable file is not that of the other side.
     Differs(Value),
 }
+
+/// For a block whose `for_each` is open, some keys that are to be parts of their own.
+pub(crate) type SingledOut = BTreeMap<Endpoint, BTreeSet<Text>>;
 
 pub(crate) struct Expansion<'c> {
     pub(crate) configuration: &'c Configuration,
@@ -86,6 +93,7 @@ impl Answers for RefCell<Evaluator<'_>> {
 struct Evaluator<'c> {
     configuration: &'c Configuration,
     assumed: BTreeMap<Text, Assumed>,
+    singled_out: SingledOut,
     parts: PerPart<Part<'c>>,
     ids: FxHashMap<Endpoint, PartId>,
     families: FxHashMap<(ModuleInstance, *const Repetition), Term>,
@@ -98,12 +106,17 @@ struct Evaluator<'c> {
 }
 
 impl<'c> Expansion<'c> {
-    pub(crate) fn new(configuration: &'c Configuration, assumed: BTreeMap<Text, Assumed>) -> Self {
+    pub(crate) fn new(
+        configuration: &'c Configuration,
+        assumed: BTreeMap<Text, Assumed>,
+        singled_out: SingledOut,
+    ) -> Self {
         let (ids, families, memo, variables, bodies, taken_as_usual) = Default::default();
         let parts = PerPart(Vec::new());
         let mut evaluator = Evaluator {
             configuration,
             assumed,
+            singled_out,
             parts,
             ids,
             families,
@@ -154,6 +167,15 @@ impl<'c> Expansion<'c> {
     /// The settings of a provider configuration, unless a caller supplies it.
     pub(crate) fn provider(&self, key: &ProviderKey) -> Option<Term> {
         self.evaluator.answer(Query::Provider(key))
+    }
+
+    /// The keys that its open collections leave out by name. Another version may have had them.
+    pub(crate) fn barred_keys(&self) -> SingledOut {
+        let barred = |part: &Part<'_>| {
+            let keys = Some(&part.sieve()?.barred).filter(|keys| !keys.is_empty())?;
+            Some((part.address.with_last_key(InstanceKey::None), keys.clone()))
+        };
+        self.parts.0.iter().filter_map(barred).collect()
     }
 
     /// For each open key of its address, from the outermost, the list of what the keys come from.

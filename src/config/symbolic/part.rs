@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::Sieve;
 use super::term::Term;
 use crate::address::{Endpoint, InstanceKey, Name, Resource};
 use crate::config::expr::Arguments;
@@ -36,6 +37,14 @@ pub(super) struct Repeated {
     pub(super) value: Term,
     /// For an open key, where the keys come from.
     pub(super) sources: Option<Term>,
+    /// For an open key of a `for_each`.
+    pub(super) sieve: Option<Sieve>,
+}
+
+impl Repeated {
+    pub(super) fn spelled(key: &str, value: Term) -> Self {
+        Self { key: InstanceKey::text(key), key_term: Term::text(key), value, sources: None, sieve: None }
+    }
 }
 
 impl<T> Index<PartId> for PerPart<T> {
@@ -55,6 +64,10 @@ impl<T> IndexMut<PartId> for PerPart<T> {
 impl Part<'_> {
     pub(crate) fn stands_for_many(&self) -> bool {
         self.address.last_key().is_open()
+    }
+
+    pub(crate) fn sieve(&self) -> Option<&Sieve> {
+        self.instance.as_ref()?.sieve.as_ref()
     }
 
     /// A module whose files are not at hand.

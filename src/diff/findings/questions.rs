@@ -10,7 +10,7 @@ use crate::diff::blocks::Obstacle;
 use crate::diff::candidates::candidates;
 use crate::diff::compare::{Agreement, Likeness};
 use crate::diff::evidence::STAGES;
-use crate::diff::guards::{self, Force, Refusal, has_same_keys, judge};
+use crate::diff::guards::{self, Detail, Force, Refusal, has_same_keys, judge};
 use crate::diff::location::SourceLine;
 use crate::diff::proposal::Proposal;
 use crate::diff::scope::Scope;
@@ -156,8 +156,13 @@ pub(super) fn rekeyed(state: &State<'_>, is_edited: impl Fn(&Endpoint) -> bool) 
         let is_new = (has_open_keys && !is_moved || loses_count)
             && is_edited(&to.address)
             && !by_hand.iter().any(|own| is_named_by(&from.address, &own.from));
-        (is_new && !has_same_keys(&Proposal::new(state, old, new)))
-            .then(|| question(state, old, &[new], Doubt::Refused(guards::OPEN_KEYS.refusal())))
+        let proposal = is_new.then(|| Proposal::new(state, old, new))?;
+        let detail = match from.sieve().zip(to.sieve()) {
+            _ if !has_same_keys(&proposal) => guards::key_change(&proposal),
+            Some((before, after)) if after.tests > before.tests => Detail::NewFilter,
+            _ => return None,
+        };
+        Some(question(state, old, &[new], Doubt::Refused(guards::OPEN_KEYS.refusal().about(detail))))
     };
     sides.olds().filter_map(ask).collect()
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::address::InstanceKey;
 use crate::config::symbolic::Term;
 use crate::diff::compare::{Comparer, Likeness};
+use crate::diff::inputs::Premise;
 use crate::diff::proposal::Proposal;
 use crate::diff::sides::{New, Old, type_of, without_open_keys};
 use crate::diff::state::Status;
@@ -18,7 +19,7 @@ pub(in crate::diff) const OPEN_KEYS: Guard = Guard::new(
         // Where the key itself gives the identity, one key is one object, however the collection is built.
         let is_keyed_alike =
             || has_same_open_keys(proposal) && proposal.is_defined_by_key() && keeps_its_variables(proposal);
-        (!has_same_keys(proposal) && !is_keyed_alike()).then_some((Force::SpeaksAgainst, Detail::None))
+        (!has_same_keys(proposal) && !is_keyed_alike()).then(|| (Force::SpeaksAgainst, key_change(proposal)))
     },
 );
 
@@ -37,18 +38,29 @@ fn has_same_open_keys(proposal: &Proposal<'_>) -> bool {
 
 /// Whether the open keys of the two come from the same collections.
 pub(in crate::diff) fn has_same_keys(proposal: &Proposal<'_>) -> bool {
+    same_keys(proposal).is_some()
+}
+
+/// If they do, on which premises.
+pub(in crate::diff) fn same_keys(proposal: &Proposal<'_>) -> Option<BTreeSet<Premise>> {
     let sides = proposal.state.sides;
     let (before, after) = (sides.old.key_sources(proposal.old.0), sides.new.key_sources(proposal.new.0));
-    let mut comparer = Comparer::new(proposal.state, &[]);
+    let mut comparer = Comparer::new(proposal.state, proposal.old, proposal.new, &[]);
     // Where further collections join, the old keys are still there.
     let mut is_kept = |old: &_, all: &Term| {
         all.items().into_iter().flatten().any(|new| comparer.terms(old, new) < Likeness::Rewritten)
     };
-    has_same_open_keys(proposal)
+    let are_same = has_same_open_keys(proposal)
         && before
             .iter()
             .zip(&after)
-            .all(|(olds, news)| olds.items().into_iter().flatten().all(|old| is_kept(old, news)))
+            .all(|(olds, news)| olds.items().into_iter().flatten().all(|old| is_kept(old, news)));
+    are_same.then_some(comparer.premises)
+}
+
+/// For two whose open keys are not shown to be the same.
+pub(in crate::diff) fn key_change(proposal: &Proposal<'_>) -> Detail {
+    if has_same_open_keys(proposal) { Detail::OtherCollection } else { Detail::None }
 }
 
 pub(in crate::diff) const KEY_EXCHANGED: Guard =

@@ -15,7 +15,7 @@ pub(super) use arguments::{
     DEFINING_DIFFERENCE, NOTHING_TELLING, OTHER_IDENTITY, OTHER_NAME, OTHER_SCOPE, RELABELLED, UNKNOWN_SCOPE,
     WAITING_PARENT,
 };
-pub(super) use keys::{KEY_EXCHANGED, OPEN_KEYS, has_same_keys};
+pub(super) use keys::{KEY_EXCHANGED, OPEN_KEYS, has_same_keys, key_change, same_keys};
 use renaming::OTHER_OWNER;
 pub(super) use renaming::{BLUE_GREEN, ROTATION};
 use users::{OTHER_KEY, REPOINTED_USER, UNRELATED_USERS};
@@ -55,6 +55,12 @@ pub(crate) enum Detail {
     },
     /// The word of the address that went, and the one that came.
     Words([String; 2]),
+    /// A part that leaves, and one that joins.
+    Exchange([Endpoint; 2]),
+    /// Both have open keys, but from collections that are written differently.
+    OtherCollection,
+    /// The collection stays, and its items must pass a further test.
+    NewFilter,
 }
 
 #[derive(Clone)]
@@ -94,6 +100,12 @@ pub(super) fn refusals<'p>(proposal: &'p Proposal<'_>, waives: &'p [Guard]) -> i
 /// The refusal that counts: the first of the strongest.
 pub(super) fn judge(proposal: &Proposal<'_>, waives: &[Guard]) -> Option<Refusal> {
     refusals(proposal, waives).min_by_key(|refusal| std::cmp::Reverse(refusal.force))
+}
+
+impl Refusal {
+    pub(super) fn about(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
 }
 
 impl Guard {

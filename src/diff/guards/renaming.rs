@@ -24,35 +24,31 @@ pub(in crate::diff) const ROTATION: Guard =
         (!is_tidied).then(|| (Force::Doubts, Detail::Words(change.spelled())))
     });
 
-pub(super) const OTHER_OWNER: Guard = Guard::new(
-    "other-owner",
-    "its name goes from that of an object which leaves to that of one which joins",
-    |proposal| {
+pub(super) const OTHER_OWNER: Guard =
+    Guard::new("other-owner", "each is named after another object, and those two differ", |proposal| {
         if !proposal.exchanges_words() || !is_nameless(proposal) || proposal.users().shared.is_some() {
             return None;
         }
         let (state, sides, renaming) = (proposal.state, proposal.state.sides, proposal.renaming());
-        let word_of = |words: &[String], address: &Endpoint| {
-            let own = Words::of_address(&as_instance(&without_open_keys(address)));
-            words.iter().find(|word| own.has(word)).cloned()
-        };
         let is_other_block = |a: &Endpoint, b: &Endpoint| a.without_keys() != b.without_keys();
         let olds = state.open_olds().filter(|old| is_other_block(&state.places[old.0], proposal.place()));
         let news = state.open_news().filter(|new| is_other_block(&sides.new[new.0].address, &proposal.to().address));
-        let news: Vec<(New, String)> =
-            news.filter_map(|new| Some((new, word_of(&renaming.come, &sides.new[new.0].address)?))).collect();
-        let mut olds =
-            olds.filter_map(|old| Some((old, word_of(&renaming.gone, &state.places[old.0])?))).take(MAX_SIBLINGS);
-        let words = olds.find_map(|(old, gone)| {
-            let alike = news.iter().filter(|(new, _)| type_of(&sides.old[old.0]) == type_of(&sides.new[new.0]));
-            let others: Vec<(Proposal<'_>, &String)> =
-                alike.take(MAX_SIBLINGS).map(|(new, come)| (Proposal::new(state, old, *new), come)).collect();
+        let news: Vec<New> = news.filter(|new| has_any(&sides.new[new.0].address, &renaming.come)).collect();
+        let mut olds = olds.filter(|old| has_any(&state.places[old.0], &renaming.gone)).take(MAX_SIBLINGS);
+        let owners = olds.find_map(|old| {
+            let alike = news.iter().filter(|new| type_of(&sides.old[old.0]) == type_of(&sides.new[new.0]));
+            let others: Vec<Proposal<'_>> =
+                alike.take(MAX_SIBLINGS).map(|new| Proposal::new(state, old, *new)).collect();
             let is_another = |own: &Proposal<'_>| {
                 own.comparison.identity.difference().or(own.comparison.name.difference()).is_some()
             };
-            let (_, come) = others.first().filter(|_| others.iter().all(|(own, _)| is_another(own)))?;
-            Some([gone, (*come).clone()])
+            let first = others.first().filter(|_| others.iter().all(is_another))?;
+            Some([first.from(), first.to()].map(|own| without_open_keys(&own.address)))
         });
-        Some((Force::Doubts, Detail::Words(words?)))
-    },
-);
+        Some((Force::Doubts, Detail::Exchange(owners?)))
+    });
+
+fn has_any(address: &Endpoint, words: &[String]) -> bool {
+    let own = Words::of_address(&as_instance(&without_open_keys(address)));
+    words.iter().any(|word| own.has(word))
+}

@@ -1,7 +1,7 @@
 //! The wording of the code's evidence and refusals.
 
 use crate::catalog::CONVENTIONS;
-use crate::diff::{Consumer, Detail, Doubt, Evidence, Refusal};
+use crate::diff::{Consumer, Detail, Doubt, Evidence, Premise, Refusal};
 use crate::text::printable;
 use crate::value::AttributePath;
 
@@ -32,7 +32,18 @@ pub(super) fn evidence(evidence: &Evidence) -> String {
         Evidence::Anchor(paths) => format!("same {}", listed(paths)),
         Evidence::User(consumer) => format!("{} uses it, before and after", user(consumer)),
         Evidence::Module => "what is paired in the one module is in the other".to_owned(),
+        Evidence::Provided(own, premises) => {
+            format!("{}, if {}", self::evidence(own), Vec::from_iter(premises.iter().map(premise)).join(" and "))
+        }
     }
+}
+
+fn premise(premise: &Premise) -> String {
+    let text = match premise {
+        Premise::Renamed([old, new]) => format!("{old} is now {new}"),
+        Premise::Preset(input) => format!("no run overrides {input}"),
+    };
+    printable(&text).into_owned()
 }
 
 /// The coarse kind that the JSON report gives beside the evidence's id.
@@ -44,6 +55,7 @@ pub(super) fn evidence_kind(evidence: &Evidence) -> &'static str {
         Evidence::User(_) => "references",
         Evidence::Anchor(_) => "anchor",
         Evidence::Address | Evidence::Module => "position",
+        Evidence::Provided(own, _) => evidence_kind(own),
     }
 }
 
@@ -59,6 +71,11 @@ pub(super) fn refusal(Refusal { guard, detail, .. }: &Refusal) -> String {
             let gained = gained.iter().map(|own| format!("{} uses the new one", user(own)));
             format!("{says}: {}", lost.chain(gained).collect::<Vec<String>>().join(", and "))
         }
+        Detail::Exchange([old, new]) => format!("{says}: {old} leaves, and {new} joins"),
+        Detail::OtherCollection => {
+            "its instances come from another collection now, whose keys the code does not show; a plan does".to_owned()
+        }
+        Detail::NewFilter => "a new filter may leave out some of its instances; a plan shows which".to_owned(),
         Detail::Words([gone, come]) if gone.is_empty() || come.is_empty() => format!("{says}: {gone}{come}"),
         Detail::Words([gone, come]) => format!("{says}: {gone} → {come}"),
     }

@@ -1,0 +1,137 @@
+//! What a condition says of the values and the keys that pass it.
+
+use std::collections::BTreeSet;
+
+use super::keys::is_bound;
+use super::term::{Form, Operation, Term};
+use crate::value::Text;
+
+/// How many operands of `&&`, or conditions within one another, are opened.
+const MAX_OPENED: usize = 32;
+
+/// All that is true where the condition is.
+fn facts(condition: &Term) -> Vec<Term> {
+    let (mut found, mut waiting) = (Vec::new(), vec![condition.clone()]);
+    while let Some(term) = waiting.pop() {
+        match term.as_call() {
+            Some(("And", both)) if found.len() + waiting.len() < MAX_OPENED => waiting.extend_from_slice(both),
+            _ => found.push(term),
+        }
+    }
+    found
+}
+
+fn is_same(a: &Term, b: &Term) -> bool {
+    a.address() == b.address() || a.is_sure() && !a.has_parts() && a.shape() == b.shape()
+}
+
+fn negated(term: &Term) -> Option<&Term> {
+    if let Some(("!", [inner])) = term.as_call() { Some(inner) } else { None }
+}
+
+/// The open side and the spelled side of an `==`.
+fn equation(term: &Term) -> Option<(&Term, &Term)> {
+    match term.as_call()? {
+        ("Eq", [open, spelled] | [spelled, open]) if matches!(spelled.form(), Form::Scalar(_)) => Some((open, spelled)),
+        _ => None,
+    }
+}
+
+fn decided(condition: &Term, facts: &[Term]) -> Option<bool> {
+    facts.iter().find_map(|fact| match (equation(fact), equation(condition)) {
+        _ if is_same(fact, condition) => Some(true),
+        _ if negated(fact).is_some_and(|own| is_same(own, condition)) => Some(false),
+        (Some((a, known)), Some((b, asked))) if is_same(a, b) => Some(is_same(known, asked)),
+        _ => None,
+    })
+}
+
+/// The value of an item that a filter lets through, without the branches that it cannot have taken.
+pub(super) fn narrowed(value: &Term, filter: &Term) -> Term {
+    let mut facts = facts(filter);
+    let barred = facts.iter().filter_map(|fact| equation(negated(fact)?)).filter(|(open, _)| is_same(open, value));
+    let barred: Vec<Term> = barred.map(|(_, spelled)| spelled.clone()).collect();
+    let is_barred = |branch: &Term| barred.iter().any(|own| is_same(own, branch));
+    let mut value = value;
+    for _ in 0..MAX_OPENED {
+        let Some([condition, then, otherwise]) = value.operands_of(&Operation::Conditional) else { break };
+        value = match decided(condition, &facts) {
+            Some(true) => then,
+            Some(false) => otherwise,
+            None if is_barred(otherwise) => {
+                facts.extend(self::facts(condition));
+                then
+            }
+            None if is_barred(then) => {
+                facts.push(Term::call("!", [condition.clone()]));
+                otherwise
+            }
+            None => break,
+        };
+    }
+    value.clone()
+}
+
+/// What stands between a `for_each` and the collection that it comes from.
+#[derive(Clone, Default)]
+pub(crate) struct Sieve {
+    /// The keys that it leaves out by name.
+    pub(crate) barred: BTreeSet<Text>,
+    /// How many other tests each item must pass.
+    pub(crate) tests: usize,
+}
+
+impl Sieve {
+    pub(super) fn of(collection: &Term) -> Self {
+        let mut sieve = Self::default();
+        sieve.add(collection, true);
+        sieve
+    }
+
+    /// `keeps_keys` says that what is left out here is also left out of the whole under that name.
+    fn add(&mut self, collection: &Term, keeps_keys: bool) {
+        let is_none = |own: &Term| own.is_empty();
+        match (collection.form(), collection.as_call()) {
+            (_, Some(("toset" | "compact" | "distinct" | "sort", [inner]))) => self.add(inner, keeps_keys),
+            (_, Some(("setsubtract", [inner, taken]))) => {
+                match spelled_items(taken).filter(|_| keeps_keys) {
+                    Some(keys) => self.barred.extend(keys),
+                    None => self.tests += 1,
+                }
+                self.add(inner, keeps_keys);
+            }
+            (Form::Compound(Operation::Conditional, operands), _) => match &**operands {
+                [_, on, off] | [_, off, on] if is_none(off) => self.add(on, keeps_keys),
+                _ => {}
+            },
+            (Form::Compound(Operation::For, operands), _) => {
+                let [source, filter, key, value] = &**operands else { return };
+                let name = if key.is_null() { value } else { key };
+                for fact in facts(filter).iter().filter(|own| own.has_loop_variable()) {
+                    match barred_by(fact, name).filter(|_| keeps_keys) {
+                        Some(keys) => self.barred.extend(keys),
+                        None => self.tests += 1,
+                    }
+                }
+                self.add(source, keeps_keys && is_bound(name, source, usize::from(key.is_null())));
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn spelled_items(list: &Term) -> Option<Vec<Text>> {
+    list.items()?.iter().map(|item| item.as_text().map(Text::from)).collect()
+}
+
+/// For `name != "a"` and `!contains(["a", "b"], name)`.
+fn barred_by(fact: &Term, name: &Term) -> Option<Vec<Text>> {
+    let test = negated(fact)?;
+    match (equation(test), test.as_call()) {
+        (Some((open, spelled)), _) if is_same(open, name) => {
+            Some(spelled.as_text().filter(|own| !own.is_empty()).map(Text::from).into_iter().collect())
+        }
+        (_, Some(("contains", [list, item]))) if is_same(item, name) => spelled_items(list),
+        _ => None,
+    }
+}

@@ -1,0 +1,109 @@
+//! What became of a module's variables: which have another name now, and which have a value that the folder gives.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::config::symbolic::Input;
+use crate::config::{Module, Presets};
+use crate::value::Text;
+use crate::words::Words;
+
+/// What a pair rests on, beyond the code of the two. The report names it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Premise {
+    /// Callers give the second what they gave the first.
+    Renamed([Input; 2]),
+    /// No run overrides the value that the folder gives the variable.
+    Preset(Input),
+}
+
+pub(super) struct Inputs {
+    /// Each input that only the old code has, with one that only the new code has and that is called much like it.
+    alike: Vec<Kinship>,
+    /// For the old side and the new.
+    pub(super) presets: [BTreeMap<Text, Text>; 2],
+}
+
+struct Kinship {
+    old: Input,
+    new: Input,
+    loses_words: bool,
+    gained: Vec<String>,
+}
+
+/// The pair for whose sake two inputs are compared.
+pub(super) struct Occasion {
+    pub(super) type_words: Words,
+    /// Its address gains a word, so a variable that gains or loses one may be for another object.
+    pub(super) gains_a_word: bool,
+}
+
+impl Inputs {
+    pub(super) fn new([old, new]: [&Module; 2], presets: &[Presets; 2]) -> Self {
+        let (before, after) = (Input::all_of(old), Input::all_of(new));
+        let mut come: BTreeMap<&str, Vec<&Input>> = BTreeMap::new();
+        after.difference(&before).for_each(|own| come.entry(last_word(own)).or_default().push(own));
+        let pairs = before
+            .difference(&after)
+            .flat_map(|old| come.get(last_word(old)).into_iter().flatten().map(move |new| (old, *new)));
+        let keeps_its_value = |(old, new): &(&Input, &Input)| {
+            presets[0].default_of(old).zip(presets[1].default_of(new)).is_none_or(|(a, b)| a == b)
+        };
+        let alike: Vec<Kinship> =
+            pairs.filter(keeps_its_value).filter_map(|(old, new)| Kinship::of(old, new)).collect();
+        let mut values = presets.each_ref().map(Presets::settled);
+        // One that stays open for its likeness may still be new, and then it has its default.
+        for own in &alike {
+            if let ([name], Some(default)) = (own.new.names(), presets[1].default_of(&own.new)) {
+                values[1].entry(name.clone()).or_insert_with(|| default.into());
+            }
+        }
+        Self { alike, presets: values }
+    }
+
+    /// The new variables that may hold what callers gave to old ones.
+    pub(super) fn heirs(&self) -> BTreeSet<&Text> {
+        let plain = self.alike.iter().filter(|own| !own.loses_words || own.gained.is_empty());
+        plain.filter_map(|own| own.new.names().first()).collect()
+    }
+
+    pub(super) fn say_nothing(&self) -> bool {
+        self.alike.is_empty() && self.presets.iter().all(BTreeMap::is_empty)
+    }
+
+    /// Whether each is the other's only match, or its only one with the very same words.
+    pub(super) fn is_renamed(&self, old: &Input, new: &Input, occasion: impl FnOnce() -> Occasion) -> bool {
+        let Some(own) = self.alike.iter().find(|own| own.old == *old && own.new == *new) else { return false };
+        let occasion = occasion();
+        let mut matches = self.alike.iter().filter(|other| {
+            (other.old == *old || other.new == *new) && other.fits(&occasion) && (other.is_exact() || !own.is_exact())
+        });
+        own.fits(&occasion) && (own.is_exact() || !occasion.gains_a_word) && matches.nth(1).is_none()
+    }
+}
+
+impl Kinship {
+    fn of(old: &Input, new: &Input) -> Option<Self> {
+        let [before, after] = [old, new].map(|own| Words::of(&own.names().join(".")));
+        let change = before.to(&after);
+        (!change.is_next_generation()).then(|| Self {
+            old: old.clone(),
+            new: new.clone(),
+            loses_words: !change.gone.is_empty(),
+            gained: change.come,
+        })
+    }
+
+    /// As from `db_name` to `db.name`.
+    fn is_exact(&self) -> bool {
+        !self.loses_words && self.gained.is_empty()
+    }
+
+    /// No word takes the place of another. One of the resource's type does not say which object is meant.
+    fn fits(&self, occasion: &Occasion) -> bool {
+        !self.loses_words || self.gained.iter().all(|word| occasion.type_words.has(word))
+    }
+}
+
+fn last_word(input: &Input) -> &str {
+    input.names().last().and_then(|name| name.rsplit(['_', '-']).next()).unwrap_or_default()
+}

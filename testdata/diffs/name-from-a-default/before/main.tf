@@ -1,0 +1,15 @@
+terraform {
+  backend "local" {}
+}
+
+provider "aws" {
+  region = "eu-north-1"
+}
+
+variable "stage" {
+  default = "test"
+}
+
+resource "aws_sqs_queue" "jobs" {
+  name = "jobs-${var.stage}"
+}

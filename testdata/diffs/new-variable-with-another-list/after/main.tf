@@ -1,0 +1,8 @@
+variable "names" {
+  default = ["mail"]
+}
+
+resource "aws_sqs_queue" "this" {
+  for_each = toset(var.names)
+  name     = each.key
+}

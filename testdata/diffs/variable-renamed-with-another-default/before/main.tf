@@ -1,0 +1,7 @@
+variable "name" {
+  default = "jobs"
+}
+
+resource "aws_sqs_queue" "main" {
+  name = var.name
+}
