@@ -124,7 +124,7 @@ fn is_switched_on(default: &Value) -> bool {
     }
 }
 
-fn plain(expression: &Expr) -> Option<Value> {
+pub(super) fn plain(expression: &Expr) -> Option<Value> {
     match expression {
         Expr::Literal(value) => Some(value.clone()),
         Expr::List(items) => items.iter().map(plain).collect::<Option<_>>().map(Value::List),

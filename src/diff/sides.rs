@@ -1,5 +1,6 @@
 //! The old code and the new, each expanded into parts, with what is known of their types.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +9,7 @@ use super::inputs::Inputs;
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
 use crate::catalog::{CONVENTIONS, Catalog, Replacement};
 use crate::config::ModuleCall;
-use crate::config::symbolic::{Declaration, Expansion, Part, PartId};
+use crate::config::symbolic::{Declaration, Expansion, Novelties, Part, PartId};
 use crate::model::Kind;
 use crate::settings::IgnoreRule;
 use crate::value::AttributePath;
@@ -31,6 +32,7 @@ pub(super) struct Sides<'c> {
     kinds: FxHashMap<&'c ResourceType, Kind<'c>>,
     /// The new parts by their address without keys.
     new_blocks: FxHashMap<Endpoint, Vec<New>>,
+    novelties: OnceCell<Option<Novelties>>,
 }
 
 impl<'c> Sides<'c> {
@@ -49,7 +51,7 @@ impl<'c> Sides<'c> {
         new.ids().for_each(|id| new_blocks.entry(new[id].address.without_keys()).or_default().push(New(id)));
         // Those with open keys come first, as a search by key goes through them alone.
         new_blocks.values_mut().for_each(|all| all.sort_by_key(|own| !has_open_key(&new[own.0].address)));
-        Self { old, new, inputs, catalog, origins, kinds, new_blocks }
+        Self { old, new, inputs, catalog, origins, kinds, new_blocks, novelties: OnceCell::new() }
     }
 
     pub(super) fn olds(&self) -> impl Iterator<Item = Old> + use<> {
@@ -58,6 +60,13 @@ impl<'c> Sides<'c> {
 
     pub(super) fn news(&self) -> impl Iterator<Item = New> + use<> {
         self.new.ids().map(New)
+    }
+
+    /// Whether no caller of the old code gets it, as something must be set for it that only the new code has.
+    pub(super) fn is_dormant(&self, new: New) -> bool {
+        let novelties =
+            self.novelties.get_or_init(|| Novelties::between(self.old.configuration, self.new.configuration));
+        novelties.as_ref().is_some_and(|own| self.new.is_dormant(new.0, own))
     }
 
     /// A module call has none.

@@ -24,6 +24,8 @@ struct Rank {
     has_shared_user: bool,
     has_same_keys: bool,
     has_same_name: bool,
+    /// Where a block is split by a new switch, callers get the half that its default chooses.
+    is_switched_on: bool,
 }
 
 pub(super) fn solve(state: &mut State<'_>) {
@@ -93,6 +95,7 @@ fn rank(proposal: &Proposal<'_>) -> Rank {
         has_shared_user: !proposal.is_named() && proposal.users().shared.is_some(),
         has_same_keys: telling_keys(from) == telling_keys(to) && is_same_kind_of_key(from, to),
         has_same_name: last_name(from) == last_name(to),
+        is_switched_on: !proposal.state.sides.is_dormant(proposal.new),
     }
 }
 

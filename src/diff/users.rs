@@ -8,6 +8,7 @@ use super::sides::{New, Old, lies_in, type_of};
 use crate::address::Endpoint;
 use crate::config::symbolic::{Expansion, Form, Operation, PartId, Term};
 use crate::value::Text;
+use crate::words::Words;
 
 /// How many terms are visited for one user.
 const MAX_VISITED: usize = 200_000;
@@ -146,6 +147,9 @@ impl Tally {
         for held in olds {
             let successor = match &held[0].user {
                 User::Part(user) => state.old(Old(*user)).partner().map(|new| User::Part(new.0)),
+                User::Output(name) => {
+                    Some(User::Output(shortened_output(proposal, name).unwrap_or_else(|| name.clone())))
+                }
                 other => Some(other.clone()),
             };
             let found = match (&successor, &held[0].user) {
@@ -202,6 +206,22 @@ impl Tally {
     }
 }
 
+/// The one new output that has taken the place of one which is gone, where its name and the part's only lose words.
+fn shortened_output(proposal: &Proposal<'_>, name: &Text) -> Option<Text> {
+    let sides = proposal.state.sides;
+    let [before, after] = [sides.old.outputs(), sides.new.outputs()];
+    let (before, after) = (before.entries()?, after.entries()?);
+    if after.contains_key(name) || !proposal.renaming().come.is_empty() {
+        return None;
+    }
+    let is_shortened = |other: &&Text| {
+        let change = Words::of(name).to(&Words::of(other));
+        !before.contains_key(*other) && change.come.is_empty() && !change.is_next_generation()
+    };
+    let mut heirs = after.keys().filter(is_shortened);
+    heirs.next().filter(|_| heirs.next().is_none()).cloned()
+}
+
 fn has_own_name(proposal: &Proposal<'_>, old: &User, new: &User) -> bool {
     let (User::Part(old), User::Part(new)) = (old, new) else { return true };
     Proposal::assuming(proposal.state, Old(*old), New(*new), &proposal.assumptions()).comparison.name.is_same()
@@ -222,8 +242,9 @@ fn changes_with_it(proposal: &Proposal<'_>, old: &User, new: &User) -> bool {
             }
             Some([sides.old.body(*old), sides.new.body(*new)])
         }
-        (User::Output(name), _) => {
-            let [old, new] = [&sides.old, &sides.new].map(|side| side.outputs().entries()?.get(name).cloned());
+        (User::Output(old), User::Output(new)) => {
+            let [old, new] =
+                [(&sides.old, old), (&sides.new, new)].map(|(side, name)| side.outputs().entries()?.get(name).cloned());
             old.zip(new).map(Into::into)
         }
         _ => None,

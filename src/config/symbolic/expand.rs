@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::evaluate::Scope;
 use super::keys::{self, Members};
 use super::term::{Form, Operation, Term};
@@ -167,6 +169,26 @@ impl<'c> Evaluator<'c> {
         self.ids.insert(address.clone(), id);
         self.parts.0.push(Part { address, declaration, instance });
         Term::new(Form::Part(id, kind))
+    }
+
+    /// Its `count`, or its `for_each` and each filter in that, as it reads for the part's own item.
+    pub(super) fn gates(&mut self, id: PartId) -> Vec<Term> {
+        let part = self.parts[id].clone();
+        let (Repetition::Count(whole) | Repetition::ForEach(whole), Some(own)) =
+            (part.declaration.repetition(), &part.instance)
+        else {
+            return Vec::new();
+        };
+        let mut collection = self.once(whole, &part.address.container(), None);
+        let mut gates = vec![collection.clone()];
+        while let Some([source, filter, key, _]) = collection.operands_of(&Operation::For)
+            && keys::is_bound(key, source, 0)
+        {
+            let element = [own.key_term.clone(), self.member(source, &own.key_term)];
+            gates.push(self.unbind(filter, key, &element, &mut FxHashMap::default()));
+            collection = source.clone();
+        }
+        gates
     }
 
     pub(super) fn body(&mut self, id: PartId) -> Term {

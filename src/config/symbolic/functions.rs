@@ -9,6 +9,7 @@ use crate::config::resolve::{self, Source, Symbol};
 /// They change a value's type or its marks, and nothing that a provider would store.
 const CONVERSIONS: [&str; 7] = ["sensitive", "nonsensitive", "tolist", "tomap", "tostring", "tonumber", "tobool"];
 const MAX_TEMPLATE_PARTS: usize = 4096;
+const MAX_MERGED: usize = 32;
 const MAX_TEXT_BYTES: usize = 1 << 20;
 
 pub(super) fn call(function: &str, arguments: Vec<Term>) -> Term {
@@ -85,25 +86,30 @@ pub(super) fn index(collection: &Term, key: &Term) -> Term {
         (_, Some(items), Some(key)) => {
             key.parse().ok().and_then(|position: usize| items.get(position)).cloned().unwrap_or_else(invalid)
         }
-        (_, _, Some(_))
-            if let Some(("merge", maps)) = collection.as_call()
-                && maps.iter().all(is_plain_map) =>
-        {
-            merged_entry(maps, key)
-        }
+        (_, _, Some(_)) if let Some(maps) = merged_maps(collection) => merged_entry(&maps, key),
         _ => Term::of(Operation::Index, [collection.clone(), key.clone()]),
     }
 }
 
-/// No resource, whose keys are not its attributes, and no further `merge`, as those could multiply.
-fn is_plain_map(term: &Term) -> bool {
-    !matches!(term.form(), Form::Part(..)) && !matches!(term.as_call(), Some(("merge", _)))
+/// The maps of a `merge` and of those within it, the last first. None with a resource, whose keys may be of instances.
+fn merged_maps(collection: &Term) -> Option<Vec<&Term>> {
+    let (_, maps) = collection.as_call().filter(|(function, _)| *function == "merge")?;
+    let (mut found, mut waiting) = (Vec::new(), Vec::from_iter(maps));
+    for _ in 0..MAX_MERGED {
+        let Some(map) = waiting.pop() else { return Some(found) };
+        match (map.form(), map.as_call()) {
+            (Form::Part(..), _) => break,
+            (_, Some(("merge", inner))) => waiting.extend(inner),
+            _ => found.push(map),
+        }
+    }
+    None
 }
 
 /// `merge(defaults, item).size` is `try(item.size, defaults.size)`, whatever else the defaults hold.
-fn merged_entry(maps: &[Term], key: &Term) -> Term {
+fn merged_entry(maps: &[&Term], key: &Term) -> Term {
     let mut found = Vec::new();
-    for map in maps.iter().rev() {
+    for map in maps {
         let entry = index(map, key);
         let is_final = map.entries().is_some() && !entry.is_invalid();
         found.push(entry);

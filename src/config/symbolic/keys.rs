@@ -51,17 +51,15 @@ impl Members {
                 }
             }
             Form::Compound(Operation::Call(function), arguments) => match &**function {
-                "merge" | "concat" | "setunion" | "coalesce" | "try" | "toset" | "compact" | "distinct" | "sort" => {
+                "merge" | "concat" | "setunion" | "coalesce" | "try" | "toset" | "distinct" | "sort" => {
                     arguments.iter().for_each(|own| self.add(own))
                 }
+                "compact" if let [all] = &**arguments => self.add_but(all, &[Text::default()]),
                 "setsubtract"
                     if let [all, taken] = &**arguments
                         && let Some(taken) = spelled_items(taken) =>
                 {
-                    let others = std::mem::take(&mut self.spelled);
-                    self.add(all);
-                    self.spelled.retain(|key, _| !taken.contains(key));
-                    others.iter().for_each(|(key, value)| self.insert(key, value));
+                    self.add_but(all, &taken)
                 }
                 _ => self.open.push(collection.clone()),
             },
@@ -78,12 +76,21 @@ impl Members {
         }
     }
 
+    fn add_but(&mut self, all: &Term, taken: &[Text]) {
+        let others = std::mem::take(&mut self.spelled);
+        self.add(all);
+        self.spelled.retain(|key, _| !taken.contains(key));
+        others.iter().for_each(|(key, value)| self.insert(key, value));
+    }
+
     fn add_item(&mut self, item: &Term) {
         self.opened += usize::from(item.as_text().is_none());
         match (item.as_text(), item.operands_of(&Operation::Conditional)) {
-            (Some(""), _) => {}
             (Some(key), _) => self.insert(key, item),
-            (_, Some(operands)) if self.opened <= MAX_OPENED => operands[1..].iter().for_each(|own| self.add_item(own)),
+            (_, Some(operands)) if self.opened <= MAX_OPENED => {
+                // An empty text in a branch is how an item is switched off.
+                operands[1..].iter().filter(|own| own.as_text() != Some("")).for_each(|own| self.add_item(own))
+            }
             _ if item.is_null() => {}
             _ => self.open.push(Term::list([item.clone()])),
         }

@@ -191,7 +191,13 @@ impl<'c> Evaluator<'c> {
     }
 
     /// Puts a key and a value in place of those of the loop whose key is `bound`.
-    fn unbind(&mut self, term: &Term, bound: &Term, element: &[Term; 2], done: &mut FxHashMap<usize, Term>) -> Term {
+    pub(super) fn unbind(
+        &mut self,
+        term: &Term,
+        bound: &Term,
+        element: &[Term; 2],
+        done: &mut FxHashMap<usize, Term>,
+    ) -> Term {
         if let Some(known) = done.get(&term.address()) {
             return known.clone();
         }

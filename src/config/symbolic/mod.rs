@@ -10,6 +10,7 @@ mod functions;
 mod input;
 mod keys;
 mod lookup;
+mod novelties;
 mod part;
 mod term;
 
@@ -26,6 +27,7 @@ use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::value::{Text, Value};
 pub(crate) use conditions::Sieve;
 pub(crate) use input::Input;
+pub(crate) use novelties::Novelties;
 use part::Repeated;
 pub(crate) use part::{Declaration, Part, PartId, PerPart};
 pub(crate) use term::{Form, Operation, Term};
@@ -59,6 +61,7 @@ pub(crate) struct Expansion<'c> {
 enum Query<'q> {
     Body(PartId),
     Count(PartId),
+    Gates(PartId),
     Outputs,
     Provider(&'q ProviderKey),
 }
@@ -81,6 +84,7 @@ impl Answers for RefCell<Evaluator<'_>> {
                 };
                 Some(evaluator.once(count, &module, None))
             }
+            Query::Gates(id) => Some(Term::list(evaluator.gates(id))),
             Query::Provider(key) => evaluator.provider(key),
             Query::Outputs => {
                 let (outputs, root) = (evaluator.configuration.root.outputs.iter(), ModuleInstance::root());
@@ -157,6 +161,14 @@ impl<'c> Expansion<'c> {
     /// The `count` of its block, which is what switches many a resource on.
     pub(crate) fn count(&self, id: PartId) -> Option<Term> {
         self.evaluator.answer(Query::Count(id))
+    }
+
+    /// Whether it has no instance until a caller sets something new.
+    pub(crate) fn is_dormant(&self, id: PartId, novelties: &Novelties) -> bool {
+        let gates = self.evaluator.answer(Query::Gates(id));
+        let caller = self.find(&Endpoint::Module(self[id].address.container()));
+        gates.iter().filter_map(Term::items).flatten().any(|own| novelties.shuts(own))
+            || caller.is_some_and(|caller| self.is_dormant(caller, novelties))
     }
 
     /// The root module's, as a map.

@@ -1,0 +1,10 @@
+variable "queues" {}
+
+locals {
+  queues = { for key, own in var.queues : key => merge({ delay = 5 }, own) }
+}
+
+resource "aws_sqs_queue" "this" {
+  for_each = local.queues
+  name     = each.key
+}
