@@ -32,3 +32,27 @@ impl Removal {
         removals
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use crate::base::Base;
+    use crate::diff::{Differ, SourceLine};
+    use crate::plan::Dialect;
+    use crate::settings::Directions;
+
+    #[test]
+    fn a_stranded_object_has_its_old_line_in_the_working_tree_and_that_of_its_block() {
+        let scratch = tempfile::tempdir().unwrap();
+        let [old, new] = ["old", "new"].map(|name| scratch.path().canonicalize().unwrap().join(name));
+        [&old, &new].into_iter().for_each(|folder| std::fs::create_dir(folder).unwrap());
+        std::fs::write(old.join("gone.tf"), "\n\nresource \"terraform_data\" \"a\" {}\n").unwrap();
+        std::fs::write(new.join("moved.tf"), "\nmoved {\nfrom = terraform_data.a\nto = terraform_data.b\n}\n").unwrap();
+        let (base, no_file) = (Base::open(&old, &[&new]).unwrap(), |_: &Path| Ok(Directions::default()));
+        let diff = Differ::new(&base, Dialect::Terraform, &no_file).compare(&new, &Directions::default()).unwrap();
+        let place = |own: &Option<SourceLine>| own.clone().map(|own| (own.path, own.line));
+        assert_eq!(place(&diff.findings.removals[0].location), Some((new.join("gone.tf"), 3)));
+        assert_eq!(place(&diff.findings.removals[0].block_location), Some((new.join("moved.tf"), 2)));
+    }
+}
