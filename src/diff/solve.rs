@@ -9,18 +9,23 @@ use super::candidates::{candidates, last_name, telling_keys};
 use super::evidence::{STAGES, Stage};
 use super::guards::{Force, has_same_keys, judge};
 use super::proposal::Proposal;
+use super::scope::Scope;
 use super::sides::{New, Old, is_named_by};
 use super::state::{Carrier, Pair, State};
-use crate::address::Endpoint;
+use crate::address::{Endpoint, InstanceKey};
 
 /// Which of a stage's candidates for one part is the better. Equals are rivals, and neither is paired.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
+    /// The provider would take them for one, while a rival is in a scope that is not shown to be this one.
+    is_identical: bool,
     is_equal: bool,
     has_same_key_sources: bool,
     has_shared_user: bool,
     has_same_keys: bool,
     has_same_name: bool,
+    /// Where a block is split by a new switch, callers get the half that its default chooses.
+    is_switched_on: bool,
 }
 
 pub(super) fn solve(state: &mut State<'_>) {
@@ -84,19 +89,19 @@ fn decide(stage: &Stage, proposals: &[Proposal<'_>]) -> Vec<Pair> {
 fn rank(proposal: &Proposal<'_>) -> Rank {
     let (from, to) = (proposal.place(), &proposal.to().address);
     Rank {
+        is_identical: proposal.comparison.identity.is_same() && proposal.comparison.scope == Scope::Same,
         is_equal: proposal.comparison.fits(),
         has_same_key_sources: has_same_keys(proposal),
         has_shared_user: !proposal.is_named() && proposal.users().shared.is_some(),
         has_same_keys: telling_keys(from) == telling_keys(to) && is_same_kind_of_key(from, to),
         has_same_name: last_name(from) == last_name(to),
+        is_switched_on: !proposal.state.sides.is_dormant(proposal.new),
     }
 }
 
 /// The first of several indexes is not more like a lone instance than the others are, nor like any one name.
 fn is_same_kind_of_key(from: &Endpoint, to: &Endpoint) -> bool {
-    let indexes = |address| {
-        super::sides::keys(address).filter(|key| matches!(key, crate::address::InstanceKey::Index(_))).count()
-    };
+    let indexes = |address: &Endpoint| address.keys().filter(|key| matches!(key, InstanceKey::Index(_))).count();
     indexes(from) == indexes(to)
 }
 

@@ -9,6 +9,7 @@ use crate::config::resolve::{self, Source, Symbol};
 /// They change a value's type or its marks, and nothing that a provider would store.
 const CONVERSIONS: [&str; 7] = ["sensitive", "nonsensitive", "tolist", "tomap", "tostring", "tonumber", "tobool"];
 const MAX_TEMPLATE_PARTS: usize = 4096;
+const MAX_MERGED: usize = 32;
 const MAX_TEXT_BYTES: usize = 1 << 20;
 
 pub(super) fn call(function: &str, arguments: Vec<Term>) -> Term {
@@ -65,7 +66,8 @@ fn first_valid(mut alternatives: Vec<Term>) -> Term {
     alternatives.retain(|own| !own.is_invalid());
     let sure = alternatives.iter().position(|own| is_present(own) || own.is_null());
     alternatives.truncate(sure.map_or(usize::MAX, |position| position + 1));
-    if alternatives.len() > 1 {
+    // A key that is not in the code's own map is no error here.
+    if alternatives.len() > 1 && alternatives.iter().all(|own| own.only_outcome().is_none()) {
         alternatives.pop_if(|last| is_blank(last));
     }
     match alternatives.len() {
@@ -84,8 +86,38 @@ pub(super) fn index(collection: &Term, key: &Term) -> Term {
         (_, Some(items), Some(key)) => {
             key.parse().ok().and_then(|position: usize| items.get(position)).cloned().unwrap_or_else(invalid)
         }
+        (_, _, Some(_)) if let Some(maps) = merged_maps(collection) => merged_entry(&maps, key),
         _ => Term::of(Operation::Index, [collection.clone(), key.clone()]),
     }
+}
+
+/// The maps of a `merge` and of those within it, the last first. None with a resource, whose keys may be of instances.
+fn merged_maps(collection: &Term) -> Option<Vec<&Term>> {
+    let (_, maps) = collection.as_call().filter(|(function, _)| *function == "merge")?;
+    let (mut found, mut waiting) = (Vec::new(), Vec::from_iter(maps));
+    for _ in 0..MAX_MERGED {
+        let Some(map) = waiting.pop() else { return Some(found) };
+        match (map.form(), map.as_call()) {
+            (Form::Part(..), _) => break,
+            (_, Some(("merge", inner))) => waiting.extend(inner),
+            _ => found.push(map),
+        }
+    }
+    None
+}
+
+/// `merge(defaults, item).size` is `try(item.size, defaults.size)`, whatever else the defaults hold.
+fn merged_entry(maps: &[&Term], key: &Term) -> Term {
+    let mut found = Vec::new();
+    for map in maps {
+        let entry = index(map, key);
+        let is_final = map.entries().is_some() && !entry.is_invalid();
+        found.push(entry);
+        if is_final {
+            break;
+        }
+    }
+    first_valid(found)
 }
 
 pub(super) fn template(pieces: &[Term]) -> Term {

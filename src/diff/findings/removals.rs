@@ -1,0 +1,58 @@
+//! What disappears with no block.
+
+use crate::address::Endpoint;
+use crate::base::Base;
+use crate::config::symbolic::{Expansion, PartId};
+use crate::diff::location::SourceLine;
+use crate::diff::sides::without_open_keys;
+
+pub(crate) struct Removal {
+    pub(crate) address: Endpoint,
+    /// Where a block in the code leaves it, which the code does not declare.
+    pub(crate) stranded_at: Option<Endpoint>,
+    pub(crate) is_undecided: bool,
+    /// Of the old declaration. The path is in the working tree, where the file may be gone, and the line is the old one.
+    pub(crate) location: Option<SourceLine>,
+    /// Of the moved block that strands it.
+    pub(crate) block_location: Option<SourceLine>,
+}
+
+impl Removal {
+    pub(super) fn of(old: &Expansion<'_>, id: PartId, base: &Base) -> Self {
+        let location = SourceLine::of_part(old, id).map(|own| SourceLine { path: base.place_of(&own.path), ..own });
+        let address = without_open_keys(&old[id].address);
+        Self { address, stranded_at: None, is_undecided: false, location, block_location: None }
+    }
+
+    /// By address, and each once.
+    pub(super) fn listed(all: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut removals: Vec<Self> = all.collect();
+        removals.sort_by(|a, b| a.address.cmp(&b.address));
+        removals.dedup_by(|a, b| a.address == b.address);
+        removals
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use crate::base::Base;
+    use crate::diff::{Differ, SourceLine};
+    use crate::plan::Dialect;
+    use crate::settings::Directions;
+
+    #[test]
+    fn a_stranded_object_has_its_old_line_in_the_working_tree_and_that_of_its_block() {
+        let scratch = tempfile::tempdir().unwrap();
+        let [old, new] = ["old", "new"].map(|name| scratch.path().canonicalize().unwrap().join(name));
+        [&old, &new].into_iter().for_each(|folder| std::fs::create_dir(folder).unwrap());
+        std::fs::write(old.join("gone.tf"), "\n\nresource \"terraform_data\" \"a\" {}\n").unwrap();
+        std::fs::write(new.join("moved.tf"), "\nmoved {\nfrom = terraform_data.a\nto = terraform_data.b\n}\n").unwrap();
+        let (base, no_file) = (Base::open(&old, &[&new]).unwrap(), |_: &Path| Ok(Directions::default()));
+        let diff = Differ::new(&base, Dialect::Terraform, &no_file).compare(&new, &Directions::default()).unwrap();
+        let place = |own: &Option<SourceLine>| own.clone().map(|own| (own.path, own.line));
+        assert_eq!(place(&diff.findings.removals[0].location), Some((new.join("gone.tf"), 3)));
+        assert_eq!(place(&diff.findings.removals[0].block_location), Some((new.join("moved.tf"), 2)));
+    }
+}
