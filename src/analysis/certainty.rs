@@ -1,7 +1,7 @@
 //! Whether the forecast effect of a move is the only one possible, or just the likeliest.
 
 use super::Context;
-use super::forecast::{Effect, Forecast, object_of};
+use super::forecast::{Effect, Forecast};
 use crate::catalog::{CONVENTIONS, Replacement};
 use crate::model::{Comparison, Difference, Link, New, Old, ReferenceCheck, Shape};
 use crate::value::{AttributePath, Text, Value};
@@ -78,7 +78,7 @@ impl Outlook<'_> {
     /// An update keeps the parent's id, but may change whatever else it computes.
     fn may_give_another_value(&self, link: &Link, parent: New) -> bool {
         let model = self.context.model;
-        let updated = object_of(self.context, parent).filter(|_| self.forecast.effect(parent) == Some(Effect::Updated));
+        let updated = self.context.object_of(parent).filter(|_| self.forecast.effect(parent) == Some(Effect::Updated));
         updated.is_some_and(|old| {
             let handles = || CONVENTIONS.handles.iter().filter_map(|name| model[old].before.get(name).as_str());
             let mut holds_a_handle = false;
@@ -107,11 +107,10 @@ impl Outlook<'_> {
     /// Only the files show `ignore_changes`. An order may mean nothing, and an open reference may give the old value.
     fn is_sure(&self, difference: &Difference) -> bool {
         let (model, to) = (self.context.model, &self.context.model[self.new]);
-        let module = model.stacks[to.id.stack].configuration.module(&to.change.address.module);
         let is_repointed = |(link, check): (&Link, ReferenceCheck)| {
             link.path == difference.path && check >= ReferenceCheck::Contradicted
         };
-        module.is_some_and(|module| module.folder.is_some())
+        model.stacks[to.id.stack].configuration.has_files(&to.change.address.module)
             && match difference.shape {
                 Shape::Reordered => false,
                 Shape::Repointed => model.checked_links(self.new, self.comparison).any(is_repointed),

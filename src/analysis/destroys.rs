@@ -4,7 +4,7 @@ use petgraph::graphmap::DiGraphMap;
 use petgraph::visit::Bfs;
 use rustc_hash::FxHashSet;
 
-use super::forecast::{Effect, Forecast, instance_of, object_of};
+use super::forecast::{Effect, Forecast};
 use super::{Context, ValueChange};
 use crate::catalog::CONVENTIONS;
 use crate::matching::{Leftovers, NearMiss, Prospect};
@@ -89,7 +89,7 @@ pub(super) fn deletions(context: &Context<'_>, leftovers: &Leftovers) -> Vec<Del
     let deletion = |old: Old| {
         let change = context.model[old].change;
         let reason = match change.action {
-            _ if !change.is_stored() || instance_of(context, old).is_some() => return None,
+            _ if !change.is_stored() || context.instance_of(old).is_some() => return None,
             Action::Forget => return None,
             _ if change.role == Role::Deposed => DeletionReason::Deposed,
             _ if context.pairing.old(old).partner().is_some() => DeletionReason::Retyped,
@@ -134,7 +134,7 @@ pub(super) fn differences(context: &Context<'_>, old: Old, new: New, comparison:
 
 pub(super) fn replacements(context: &Context<'_>, forecast: &Forecast) -> Vec<Replacement> {
     let replaced = context.model.ids().map(New).filter(|new| forecast.effect(*new) == Some(Effect::Replaced));
-    let replaced: Vec<(Old, New)> = replaced.filter_map(|new| Some((object_of(context, new)?, new))).collect();
+    let replaced: Vec<(Old, New)> = replaced.filter_map(|new| Some((context.object_of(new)?, new))).collect();
     // An edge leads from a replacement to one that it alone explains, and carries the attribute between them.
     let mut cascades: DiGraphMap<New, AttributePath, rustc_hash::FxBuildHasher> = DiGraphMap::default();
     let mut causes = Vec::new();
@@ -205,7 +205,7 @@ fn replaced_parent(
         .mentions
         .iter()
         .filter(|mention| mention.path.overlaps(path))
-        .filter_map(|mention| instance_of(context, mention.parent));
+        .filter_map(|mention| context.instance_of(mention.parent));
     let mut parents = linked.chain(mentioned).filter(|_| !to.after.at(path).is_known());
     parents.find(|parent| *parent != new && forecast.effect(*parent) == Some(Effect::Replaced))
 }

@@ -1,6 +1,5 @@
 //! The decision about one address, with what speaks for and against each of its candidates.
 
-use super::forecast::{instance_of, object_of};
 use super::grounds::{Reason, Refused};
 use super::{Context, ValueChange};
 use crate::address::Endpoint;
@@ -137,7 +136,7 @@ fn find(model: &Model<'_>, scoped: &Scoped<Endpoint>) -> Result<NodeId, ExplainE
 fn decision(context: &Context<'_>, matching: &Matching, node: NodeId) -> Decision {
     let (change, old, new) = (context.model[node].change, Old(node), New(node));
     let is_asked = matching.leftovers.questions.iter().any(|own| own.olds.contains(&old) || own.news.contains(&new));
-    let (instance, object) = (instance_of(context, old), object_of(context, new));
+    let (instance, object) = (context.instance_of(old), context.object_of(new));
     match change.action {
         Action::Replace(..) | Action::ForgetAndCreate if instance == Some(new) => Decision::Replaced,
         _ if instance == Some(new) => Decision::Stays,
@@ -168,7 +167,7 @@ fn likeliest_pairs(context: &Context<'_>, matching: &Matching, node: NodeId) -> 
         let comparison = context.compare(old, new);
         let is_asked =
             question.is_some_and(|own| own.olds.binary_search(&old).is_ok() && own.news.binary_search(&new).is_ok());
-        let is_taken = if is_object { object_of(context, new).is_some() } else { instance_of(context, old).is_some() };
+        let is_taken = if is_object { context.object_of(new).is_some() } else { context.instance_of(old).is_some() };
         (!is_chosen((old, new)), !is_asked, comparison.is_ruled_out(), is_taken, comparison.differences.len())
     });
     pairs

@@ -4,7 +4,6 @@ use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::forecast::instance_of;
 use super::{Consumer, Context};
 use crate::config::{MovedBlock, RecordSubject, SourceLine};
 use crate::model::{New, Old, Sign};
@@ -74,7 +73,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<FaultyBlock> {
         .filter(|traced| traced.acts_on.iter().any(|id| id.of(stacks).is_desired()))
         .map(|traced| (&traced.module.home, &traced.record.file, &traced.record.place))
         .collect();
-    let placed = context.model.ids().map(Old).filter(|old| instance_of(context, *old).is_some());
+    let placed = context.model.ids().map(Old).filter(|old| context.instance_of(*old).is_some());
     let placed: FxHashSet<ChangeId> = placed.map(|old| context.id(old)).collect();
     let undeclared =
         |objects: &[ChangeId]| BlockFault::Undeclared { lacks_link: objects.iter().all(|id| placed.contains(id)) };
@@ -95,7 +94,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<FaultyBlock> {
     found
 }
 
-/// Otherwise the engine may have moved it unasked.
+/// Whether the move needs a block. The engine moves `a.b` to `a.b[0]`, and back, by itself.
 fn is_renamed(change: &Change) -> bool {
     let from = change.stored_address();
     from.family() != change.address.family() || !from.key.is_none() && !change.address.key.is_none()
@@ -110,10 +109,9 @@ fn location(stack: &Stack, traced: &Traced<'_>) -> Option<SourceLine> {
 /// Each carried object that matching, its users or its settings show to be at another's address.
 fn crossings(context: &Context<'_>) -> Vec<(ChangeId, BlockFault)> {
     let model = context.model;
-    let is_carried = |old: &Old| model[*old].change.previous_address.is_some() && model[*old].change.is_desired();
     let mut exchanges: FxHashMap<Old, _> = model.exchanges().into_iter().map(|own| (own.carried, own)).collect();
     let crossing = |old: Old| {
-        let wanted_at = instance_of(context, old).filter(|new| !old.is_at(*new));
+        let wanted_at = context.instance_of(old).filter(|new| !old.is_at(*new));
         let partner = context.pairing.new_side(New(old.0)).partner().filter(|own| *own != old);
         let exchange = exchanges.remove(&old);
         let rightful = partner.or(exchange.as_ref().map(|exchange| exchange.rightful));
@@ -125,5 +123,5 @@ fn crossings(context: &Context<'_>) -> Vec<(ChangeId, BlockFault)> {
         let (rightful, wanted_at) = (rightful.map(|own| context.id(own)), wanted_at.map(|own| context.id(own)));
         rightful.or(wanted_at).map(|_| (context.id(old), BlockFault::Crossed { rightful, wanted_at, user }))
     };
-    model.ids().map(Old).filter(is_carried).filter_map(crossing).collect()
+    model.ids().filter(|node| model.is_carried(*node)).map(Old).filter_map(crossing).collect()
 }

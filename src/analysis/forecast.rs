@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::certainty::Outlook;
-use super::{Context, ValueChange};
+use super::Context;
 use crate::catalog::{CONVENTIONS, Spelling};
-use crate::model::{Comparison, Difference, Evidence, Link, New, Node, Old, PerNode, ReferenceCheck, Shape, dns_name};
+use crate::model::{Comparison, Difference, Link, New, Node, Old, PerNode, ReferenceCheck, Shape, dns_name};
 use crate::parallel;
-use crate::plan::{Action, Order, ReplaceReason, Role, Totals};
+use crate::plan::{Action, Order, ReplaceReason, Totals};
 use crate::stack::StackId;
-use crate::value::{AttributePath, Text, Value};
+use crate::value::AttributePath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -20,33 +19,10 @@ pub(crate) enum Effect {
     Replaced,
 }
 
-/// What the plan will still do to an object once it has moved.
-pub(crate) struct Prediction {
-    pub(crate) effect: Effect,
-    /// No other effect is possible.
-    pub(crate) is_certain: bool,
-    /// Nothing that changes, or may, replaces the object.
-    pub(crate) stays_in_place: bool,
-    pub(crate) changes: Vec<ValueChange>,
-    /// Values that are unknown until apply, or that differ in a spelling which the provider may ignore.
-    pub(crate) may_change: Vec<AttributePath>,
-    /// Top-level attributes that are not known to stay as they are.
-    unsure: Vec<Text>,
-    pub(super) tolerates_replacement: bool,
-}
-
-impl Prediction {
-    /// Whether a change to this top-level attribute is predicted, or cannot be ruled out before apply.
-    pub(crate) fn allows_change_to(&self, attribute: &str) -> bool {
-        self.unsure.iter().any(|name| &**name == attribute)
-            || self.changes.iter().any(|change| change.path.attribute() == attribute)
-    }
-}
-
 /// The effect on each instance that has an object. The others are created.
 pub(super) struct Forecast {
     effects: PerNode<Option<Effect>>,
-    /// Of each instance that needed one with its object. They are costly, and the predictions need them too.
+    /// Each instance's comparison with its object, once it is made. They are costly, and the predictions need them too.
     comparisons: PerNode<OnceLock<Box<Comparison>>>,
 }
 
@@ -54,7 +30,7 @@ impl Forecast {
     /// Starts from no change at all, and follows each replacement to the instances that refer to it.
     pub(super) fn new(context: &Context<'_>, known: Vec<(New, Box<Comparison>)>) -> Self {
         let all: Vec<New> = context.model.ids().map(New).collect();
-        let unchanged: Vec<_> = all.iter().map(|new| object_of(context, *new).map(|_| Effect::Unchanged)).collect();
+        let unchanged: Vec<_> = all.iter().map(|new| context.object_of(*new).map(|_| Effect::Unchanged)).collect();
         let mut comparisons: PerNode<OnceLock<Box<Comparison>>> = vec![OnceLock::new(); all.len()].into();
         for (new, comparison) in known {
             debug_assert!(
@@ -64,11 +40,11 @@ impl Forecast {
         }
         let mut forecast = Self { effects: unchanged.into(), comparisons };
         forecast.effects =
-            parallel::map(&all, |new| object_of(context, *new).map(|old| forecast.assess(context, old, *new))).into();
+            parallel::map(&all, |new| context.object_of(*new).map(|old| forecast.assess(context, old, *new))).into();
         let replaced = all.into_iter().filter(|new| forecast.effect(*new) == Some(Effect::Replaced));
         let mut pending: Vec<New> = replaced.flat_map(|new| context.model.new_dependants(new)).copied().collect();
         while let Some(new) = pending.pop() {
-            let Some(old) = object_of(context, new).filter(|_| forecast.effect(new) != Some(Effect::Replaced)) else {
+            let Some(old) = context.object_of(new).filter(|_| forecast.effect(new) != Some(Effect::Replaced)) else {
                 continue;
             };
             let effect = forecast.assess(context, old, new);
@@ -87,7 +63,7 @@ impl Forecast {
     /// Whether the object is gone after apply.
     pub(super) fn destroys(&self, context: &Context<'_>, old: Old) -> bool {
         let change = context.model[old].change;
-        match instance_of(context, old) {
+        match context.instance_of(old) {
             _ if !change.is_stored() || matches!(change.action, Action::Forget | Action::ForgetAndCreate) => false,
             Some(new) => self.effect(new) == Some(Effect::Replaced),
             None => true,
@@ -200,72 +176,13 @@ impl Forecast {
     }
 
     pub(super) fn comparison(&self, context: &Context<'_>, old: Old, new: New) -> Cow<'_, Comparison> {
-        let known = self.comparisons[new.0].get().filter(|_| object_of(context, new) == Some(old));
+        let known = self.comparisons[new.0].get().filter(|_| context.object_of(new) == Some(old));
         known.map_or_else(|| Cow::Owned(context.compare(old, new)), |known| Cow::Borrowed(&**known))
     }
 
     /// Frees its memory without waiting for that.
     pub(super) fn discard(self) {
         parallel::discard(self.comparisons.into_list());
-    }
-
-    pub(super) fn prediction(&self, context: &Context<'_>, old: Old, new: New, comparison: &Comparison) -> Prediction {
-        let (from, to, kind) = (&context.model[old], &context.model[new], context.model.kind_of(new));
-        let differences = self.differences(context, old, new, comparison);
-        let mut changes: Vec<ValueChange> = differences
-            .iter()
-            .map(|difference| context.change_at(old, new, &difference.path, difference.shape))
-            .collect();
-        changes.dedup_by(|a, b| a.path == b.path);
-        let is_proven = |name: &Text| {
-            let mut links = to
-                .links
-                .iter()
-                .zip(&comparison.references)
-                .filter(|(link, _)| link.path.attribute() == &**name)
-                .peekable();
-            links.peek().is_some()
-                && links.all(|(link, check)| {
-                    link.is_exact() && link.path.steps().len() == 1 && matches!(check, ReferenceCheck::Proven(_))
-                })
-        };
-        let unsure: Vec<&(Text, Value)> = to
-            .after
-            .entries()
-            .iter()
-            .filter(|(name, value)| from.before.get(name) != value && !is_proven(name))
-            .collect();
-        let path = AttributePath::of_attribute;
-        // Matching sees through spellings that a provider may not.
-        let is_respelled = |(name, value): &&(Text, Value)| {
-            value.is_known()
-                && !(value.is_empty() && from.before.get(name).is_empty())
-                && kind.forces_replacement(&path(name))
-        };
-        let effect = self.effect(new).unwrap_or(Effect::Unchanged);
-        let is_given = context.pairing.evidence(new) == Some(&Evidence::Given);
-        let is_explained = effect == Effect::Replaced
-            || !kind.is_fully_described() && !changes.is_empty()
-            || unsure.iter().any(is_respelled);
-        let outlook = Outlook { context, forecast: self, old, new, comparison, differences: &differences };
-        let doubts = outlook.doubts();
-        let mut may_change: Vec<AttributePath> =
-            doubts.iter().map(|path| context.change_at(old, new, path, Shape::Repointed).path).collect();
-        may_change.dedup();
-        Prediction {
-            effect,
-            is_certain: outlook.is_certain(effect, &doubts),
-            stays_in_place: effect != Effect::Replaced && outlook.stays_in_place(&doubts),
-            may_change,
-            tolerates_replacement: from.change.tainted
-                || comparison.identity.is_same() && kind.is_fully_described()
-                || is_explained && !is_given,
-            unsure: unsure
-                .iter()
-                .map(|(name, _)| if to.own_name(name) == &**name { name.clone() } else { to.own_name(name).into() })
-                .collect(),
-            changes,
-        }
     }
 
     pub(super) fn totals(&self, context: &Context<'_>, stack: StackId) -> Totals {
@@ -279,21 +196,11 @@ impl Forecast {
                 Some(Effect::Updated) => Action::Update,
                 Some(Effect::Unchanged) => Action::NoOp,
             };
-            let is_deleted = instance_of(context, Old(id)).is_none() && self.destroys(context, Old(id));
+            let is_deleted = context.instance_of(Old(id)).is_none() && self.destroys(context, Old(id));
             [instance, if is_deleted { Action::Delete } else { Action::NoOp }]
         });
         actions.collect()
     }
-}
-
-/// The object that an instance has after the moves. A handover is no move, so it gives none.
-pub(super) fn object_of(context: &Context<'_>, new: New) -> Option<Old> {
-    context.pairing.new_side(new).partner().filter(|old| context.model.can_move(*old, new))
-}
-
-pub(super) fn instance_of(context: &Context<'_>, old: Old) -> Option<New> {
-    let is_current = context.model[old].change.role != Role::Deposed;
-    context.pairing.old(old).partner().filter(|new| is_current && context.model.can_move(old, *new))
 }
 
 fn is_untouched(from: &Node<'_>, to: &Node<'_>) -> bool {

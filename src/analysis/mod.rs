@@ -1,6 +1,7 @@
-//! Everything that tfmoved concludes from a set of stacks. Values appear here only as [`Shown`] text.
+//! Everything that tfmoved concludes from a set of stacks. Values appear here only as `Shown` text.
 
 mod certainty;
+mod context;
 mod destroys;
 mod explanation;
 mod faulty_blocks;
@@ -9,29 +10,34 @@ mod gate;
 mod grounds;
 mod hazards;
 mod notices;
+mod prediction;
+mod value_change;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 
 use crate::catalog::Catalog;
 use crate::matching::{self, DirectionError, Leftovers, Matching};
-use crate::model::{Comparison, Model, New, NodeId, Old, Pairing, Shape};
+use crate::model::{Model, New, Old};
 use crate::moves::Repair;
 use crate::parallel;
 use crate::plan::Totals;
 use crate::settings::Settings;
 use crate::stack::{ChangeId, Pair, Stack, StackId};
-use crate::value::{AttributePath, Secrets, Shown, Value};
+use crate::value::Secrets;
+use context::Context;
 pub(crate) use destroys::{Cause, Deletion, DeletionReason, Forcing, Objection, Replacement};
 pub(crate) use explanation::{Candidate, Decision, ExplainError, Explanation};
 pub(crate) use faulty_blocks::{BlockFault, FaultyBlock};
+pub(crate) use forecast::Effect;
 use forecast::Forecast;
-pub(crate) use forecast::{Effect, Prediction};
 pub(crate) use gate::{Verdict, is_accepted};
 pub(crate) use grounds::{Consumer, Ground, Reason, Refused, Subject};
 pub(crate) use hazards::{Hazard, HazardKind, Remedy};
 pub(crate) use notices::Notice;
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
-
-use rustc_hash::FxHashSet;
+pub(crate) use prediction::Prediction;
+pub(crate) use value_change::{ValueChange, value_change};
 
 pub(crate) struct Analysis {
     pub(crate) catalog: Catalog,
@@ -84,23 +90,6 @@ pub(crate) struct Undecided {
     pub(crate) differences: Vec<ValueChange>,
     /// The objects that cannot be judged before it is answered.
     pub(crate) waiting: Vec<ChangeId>,
-}
-
-#[derive(PartialEq, Eq, Hash, serde::Serialize)]
-pub(crate) struct ValueChange {
-    #[serde(rename = "attribute")]
-    pub(crate) path: AttributePath,
-    pub(crate) before: Shown,
-    pub(crate) after: Shown,
-}
-
-/// What the parts of the analysis all read.
-struct Context<'a> {
-    model: &'a Model<'a>,
-    pairing: &'a Pairing,
-    secrets: &'a Secrets,
-    /// One instance of each resource that asks to be created before it is destroyed.
-    creating_first: OnceLock<Vec<NodeId>>,
 }
 
 impl Analysis {
@@ -192,70 +181,13 @@ impl Move {
     }
 }
 
-/// Shows both sides of one attribute of a pair, hiding what either side marks as sensitive.
-pub(crate) fn value_change(
-    stacks: &[Stack],
-    secrets: &Secrets,
-    pair: Pair,
-    path: &AttributePath,
-    values: [&Value; 2],
-) -> ValueChange {
-    let marks = [pair.from, pair.to].into_iter().filter_map(|id| id.of(stacks).sensitive_mark(path));
-    let mark_depth = marks.map(|mark| mark.steps().len().max(1)).min();
-    let shown_path = secrets.showable(&path.steps().iter().take(mark_depth.unwrap_or(usize::MAX)).cloned().collect());
-    let is_hidden = mark_depth.is_some() || shown_path != *path;
-    let [before, after] = values.map(|value| if is_hidden { Shown::hidden() } else { secrets.show(path, value) });
-    let (from, to) = (pair.from.of(stacks), pair.to.of(stacks));
-    let is_withheld_after = to.withheld.as_ref().is_some_and(|own| own.after.iter().any(|own| own.overlaps(path)));
-    let before =
-        if !is_hidden && from.withheld.is_some() && !values[0].is_known() { Shown::withheld() } else { before };
-    let after = if !is_hidden && is_withheld_after && !values[1].is_known() { Shown::withheld() } else { after };
-    ValueChange { path: shown_path, before, after }
-}
-
-impl<'a> Context<'a> {
-    fn new(model: &'a Model<'a>, pairing: &'a Pairing, secrets: &'a Secrets) -> Self {
-        Self { model, pairing, secrets, creating_first: OnceLock::new() }
-    }
-
-    fn id(&self, node: impl Into<NodeId>) -> ChangeId {
-        self.model[node].id
-    }
-
-    fn pair(&self, old: Old, new: New) -> Pair {
-        Pair { from: self.id(old), to: self.id(new) }
-    }
-
-    fn compare(&self, old: Old, new: New) -> Comparison {
-        self.model.compare(self.pairing, old, new)
-    }
-
-    fn change_at(&self, old: Old, new: New, path: &AttributePath, shape: Shape) -> ValueChange {
-        let (from, to) = (&self.model[old], &self.model[new]);
-        let after = if shape == Shape::Repointed { &Value::Unknown } else { to.after.at(path) };
-        // After a conversion the two sides know the attribute by different names, and either may mark it.
-        let is_marked =
-            from.change.sensitive_mark(&from.own_path(path)).is_some() && from.own_path(path) != to.own_path(path);
-        let mut change = value_change(
-            self.model.stacks,
-            self.secrets,
-            self.pair(old, new),
-            &to.own_path(path),
-            [from.before.at(path), after],
-        );
-        if is_marked {
-            change =
-                ValueChange { path: change.path.steps()[..1].into(), before: Shown::hidden(), after: Shown::hidden() };
-        }
-        change
-    }
-
+impl Context<'_> {
     fn describe_move(&self, old: Old, new: New, forecast: &Forecast) -> Option<Move> {
         let comparison = forecast.comparison(self, old, new);
         Some(Move {
             pair: self.pair(old, new),
             reason: self.reason(old, new, self.pairing.evidence(new)?)?,
-            prediction: forecast.prediction(self, old, new, &comparison),
+            prediction: Prediction::new(self, forecast, old, new, &comparison),
             unconfirmed_scope: self.model.unconfirmed_scope(&comparison.scope, old, new).map(|name| name.to_string()),
         })
     }

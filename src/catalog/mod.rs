@@ -1,6 +1,7 @@
 //! What is known about resource types, as data: the TOML files beside this one, and the table in `facts/`.
 
 mod conventions;
+mod conversion;
 mod copies;
 mod facts;
 mod overlap;
@@ -18,10 +19,10 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use crate::address::ResourceType;
-use crate::config::ProviderRequirement;
-use crate::plan::{Action, Dialect, EngineVersion, Plan};
-use crate::value::{Text, Value};
+use crate::plan::{Action, Plan};
+use crate::value::Value;
 pub(crate) use conventions::CONVENTIONS;
+pub(crate) use conversion::{Conversion, ProviderRequirement, Release};
 pub(crate) use facts::{Facts, FactsByType, Replacement};
 pub(crate) use overlap::{JoinSide, Overlap, OverlapKind, Side};
 pub(crate) use provider::{Provider, ScopeRule};
@@ -58,21 +59,6 @@ struct File {
     secret: Vec<sensitive::Secret>,
     provider: Vec<Provider>,
     conversion: Vec<Conversion>,
-}
-
-/// A move between two types that the engines carry out.
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Conversion {
-    pub(crate) from: ResourceType,
-    pub(crate) to: ResourceType,
-    /// Old attribute names, with their new ones.
-    #[serde(default)]
-    pub(crate) renames: FxHashMap<Text, Text>,
-    /// The provider that carries it out, unless that is built into the engine.
-    pub(crate) provider: Option<ProviderRequirement>,
-    terraform: EngineVersion,
-    tofu: EngineVersion,
 }
 
 #[derive(Clone, Default)]
@@ -180,12 +166,6 @@ impl Catalog {
 pub(crate) fn lacks_facts_for(plan: &Plan) -> bool {
     let mut changed = plan.changes.iter().filter(|change| change.action != Action::NoOp);
     changed.any(|change| facts::of(change.address.resource_type().as_str()).is_none())
-}
-
-impl Conversion {
-    pub(crate) fn works_in(&self, dialect: Dialect, version: Option<EngineVersion>) -> bool {
-        version.is_some_and(|version| version >= if dialect == Dialect::Terraform { self.terraform } else { self.tofu })
-    }
 }
 
 #[cfg(test)]

@@ -33,7 +33,7 @@ impl Installed {
         Self(entries.into_iter().map(|entry| Entry { dir: folder.join(&entry.dir), ..entry }).collect())
     }
 
-    /// Its own come first.
+    /// Adds the entries of another manifest after its own.
     pub(crate) fn with(mut self, others: &Self) -> Self {
         self.0.extend(others.0.iter().cloned());
         self

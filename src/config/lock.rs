@@ -2,22 +2,8 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-
 use super::syntax::{self, Block};
-
-/// A provider's major and minor version.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-struct Release(u32, u32);
-
-/// A provider from some release on.
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct ProviderRequirement {
-    /// Without a host, as in `cloudflare/cloudflare`.
-    source: String,
-    since: Release,
-}
+use crate::catalog::{ProviderRequirement, Release};
 
 #[derive(Clone, Default)]
 pub(crate) struct Lock(Vec<LockedProvider>);
@@ -31,9 +17,11 @@ pub(crate) struct LockedProvider {
 }
 
 impl Lock {
+    pub(crate) const FILE: &str = ".terraform.lock.hcl";
+
     /// A missing or broken file locks nothing.
     pub(super) fn read(folder: &Path) -> Self {
-        let body = syntax::parse_file(&folder.join(".terraform.lock.hcl"));
+        let body = syntax::parse_file(&folder.join(Self::FILE));
         Self(body.unwrap_or_default().take_blocks("provider").iter().filter_map(LockedProvider::of).collect())
     }
 

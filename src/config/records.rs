@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::expr::{Access, Expr};
 use super::syntax::{self, Block, Body, SyntaxError};
-use super::{MovedBlock, RemovedBlock};
-use crate::address::Endpoint;
+use crate::address::{Endpoint, InstanceAddress};
 use crate::value::Value;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +34,33 @@ pub(crate) enum Subject {
         to: Endpoint,
         is_exact: bool,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct MovedBlock {
+    pub(crate) from: Endpoint,
+    pub(crate) to: Endpoint,
+}
+
+impl MovedBlock {
+    /// The same move as the next link of a chain, where one of the `others` has renamed its module already.
+    pub(crate) fn after(&self, others: &[Self]) -> Self {
+        let rebased = |other: &Self| match (&self.from, &other.from, &other.to) {
+            (Endpoint::Resource(own), Endpoint::Module(old), Endpoint::Module(new)) if old.contains(&own.module) => {
+                let module = new.steps().iter().chain(&own.module.steps()[old.steps().len()..]).cloned().collect();
+                Some(Endpoint::Resource(InstanceAddress { module, ..own.clone() }))
+            }
+            _ => None,
+        };
+        Self { from: others.iter().find_map(rebased).unwrap_or_else(|| self.from.clone()), to: self.to.clone() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct RemovedBlock {
+    pub(crate) from: Endpoint,
+    /// Left unsaid, Terraform destroys and OpenTofu forgets.
+    pub(crate) destroy: Option<bool>,
 }
 
 impl Record {

@@ -27,7 +27,7 @@ impl RootFiles {
         self.module.encryption.is_some()
     }
 
-    /// The variables without which the engine cannot reach the state: those that are plain, and those that may be secrets.
+    /// The variables that the engine needs to reach the state: the plain ones, then those that may be secrets.
     pub(crate) fn early_variables(&self) -> [BTreeSet<&str>; 2] {
         let variables = &self.module.variables;
         let mut early = self.variables_behind(self.module.early.iter().collect());

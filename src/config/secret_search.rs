@@ -129,7 +129,7 @@ impl SecretSearch {
         self.trace(module, folder, passed_on, names)
     }
 
-    /// The same for these expressions and variables alone.
+    /// Like `secret_variables`, but starts from these expressions and variables alone.
     fn trace<'a>(
         &mut self,
         module: &'a Module,
@@ -177,7 +177,7 @@ impl SecretSearch {
         variables.iter().flat_map(|name| argument(&call.arguments, &call.repetition, name)).collect()
     }
 
-    /// Where the code spells out the file's path.
+    /// Adds the content of a file that is read as in `file("key.pem")`, if the code spells out its path.
     fn add_file_read_by(&mut self, expression: &Expr, folder: &Path) {
         let Expr::Call { function, arguments, .. } = expression else { return };
         let Some(path) = arguments.first().filter(|_| READING_FUNCTIONS.contains(&&**function)) else { return };

@@ -4,10 +4,8 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
-use super::files::{EditError, lock, read, replacement};
+use super::files::{BYTE_ORDER_MARK, EditError, lock, read, replacement};
 use crate::config::Record;
-
-const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub(crate) struct Removal<'a> {
     /// Without links.

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum EditError {
     #[error("nothing was written, since {path} cannot be: {cause}. {remedy}")]

@@ -2,8 +2,10 @@
 
 mod append;
 mod cut;
+mod file_name;
 mod files;
 
-pub(crate) use append::{Addition, FileName, append_all};
+pub(crate) use append::{Addition, append_all};
 pub(crate) use cut::{Removal, cut_all};
+pub(crate) use file_name::FileName;
 pub(crate) use files::EditError;

@@ -1,9 +1,8 @@
 //! The user's arguments for `plan`: those after `--`, and those in `TF_CLI_ARGS`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::process::path_flag;
 use super::{EngineError, Selection};
 use crate::plan::PlanKind;
 use crate::value::{Secrets, Value};
@@ -19,7 +18,7 @@ pub(crate) struct PlanArguments {
     given: Vec<OsString>,
     /// The engine reads these by itself, ahead of the given ones.
     from_environment: Vec<OsString>,
-    /// Only to be hidden.
+    /// The values for `-backend-config`, kept only so that errors can mask them.
     backend_settings: Vec<String>,
 }
 
@@ -37,7 +36,7 @@ impl PlanArguments {
         Ok(Self { given, from_environment: from_environment.collect(), backend_settings: Vec::new() })
     }
 
-    /// Those that another program passes, only to be read.
+    /// Arguments that Terragrunt passes by itself. tfmoved only reads them.
     pub(super) fn of_words(given: Vec<OsString>) -> Self {
         Self { given, ..Self::default() }
     }
@@ -99,7 +98,7 @@ impl PlanArguments {
         }
     }
 
-    /// Until a plan exists, only its name says that a variable is secret. Terragrunt repeats the command line.
+    /// What to mask in errors, since Terragrunt's repeat the command line. Without a plan, only names tell secrets.
     pub(super) fn secrets(&self) -> Secrets {
         let mut secrets = Secrets::default();
         let variables = self.flags().filter(|flag| flag.name == "var").filter_map(|flag| flag.value);
@@ -128,6 +127,13 @@ pub(super) fn environment_overrides() -> impl Iterator<Item = (&'static str, Str
         let kept: Vec<&str> = words.iter().map(String::as_str).filter(is_kept).collect();
         (kept.len() < words.len()).then(|| (variable, shlex::try_join(kept).unwrap_or_default()))
     })
+}
+
+/// `-name=path`, for a path that need not be Unicode.
+pub(super) fn path_flag(name: &str, path: &Path) -> OsString {
+    let mut flag = OsString::from(format!("-{name}="));
+    flag.push(path);
+    flag
 }
 
 fn words_in(variable: &str) -> Vec<String> {

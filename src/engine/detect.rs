@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::folder::configuration_files;
-use super::{Engine, EngineError, terragrunt};
+use super::folder::{configuration_files, is_unit};
+use super::{Engine, EngineError};
+use crate::config::Lock;
 use crate::plan::Dialect;
 
 impl Engine {
@@ -27,7 +28,7 @@ fn is_installed(engine: &Engine) -> bool {
 }
 
 fn for_unit(folder: &Path) -> Option<Engine> {
-    terragrunt::is_unit(folder).then(|| Engine::named("terragrunt".as_ref()))
+    is_unit(folder).then(|| Engine::named("terragrunt".as_ref()))
 }
 
 fn dialect_of(folder: &Path) -> Option<Dialect> {
@@ -41,7 +42,7 @@ fn dialect_of(folder: &Path) -> Option<Dialect> {
 
 /// Each engine names itself in the first line of the lock file.
 fn last_to_init(folder: &Path) -> Option<Dialect> {
-    let lock = std::fs::read_to_string(folder.join(".terraform.lock.hcl")).ok()?;
+    let lock = std::fs::read_to_string(folder.join(Lock::FILE)).ok()?;
     let heading = lock.lines().next()?;
     [Dialect::Terraform, Dialect::OpenTofu]
         .into_iter()

@@ -5,8 +5,20 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{EngineKind, terragrunt};
+use super::EngineKind;
 use crate::config::is_code;
+
+pub(crate) const DEFAULT_WORKSPACE: &str = "default";
+/// The local backend's file for a workspace's state.
+pub(super) const LOCAL_STATE: &str = "terraform.tfstate";
+/// Where the local backend keeps every workspace but the default one.
+pub(super) const LOCAL_WORKSPACES: &str = "terraform.tfstate.d";
+
+const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
+const CACHE_FOLDER: &str = ".terragrunt-cache";
+/// Terragrunt rewrites it in the working folder on every run.
+const MANIFEST: &str = ".terragrunt-module-manifest";
+const STACK_FOLDER: &str = ".terragrunt-stack";
 
 /// Deep enough for any tree of units, and shallow enough for a home folder given by mistake.
 const DEEPEST_SEARCH: usize = 10;
@@ -20,7 +32,7 @@ pub(crate) enum FolderKind {
 
 impl FolderKind {
     pub(crate) fn of(folder: &Path) -> Self {
-        if terragrunt::is_unit(folder) {
+        if is_unit(folder) {
             Self::TerragruntUnit
         } else if configuration_files(folder).next().is_some() {
             Self::Module
@@ -51,7 +63,7 @@ impl Layout {
 
     /// As the engine's last run left it.
     pub(crate) fn on_disk(engine: EngineKind, folder: &Path) -> Self {
-        let cached = (engine == EngineKind::Terragrunt).then(|| terragrunt::cached_copy(folder)).flatten();
+        let cached = (engine == EngineKind::Terragrunt).then(|| cached_copy(folder)).flatten();
         Self::at(cached.unwrap_or_else(|| folder.to_owned()))
     }
 
@@ -65,6 +77,19 @@ pub(crate) fn shared_data_folder() -> Option<PathBuf> {
     Some(Layout::at(PathBuf::new()).data_folder).filter(|folder| folder.is_absolute())
 }
 
+pub(super) fn is_unit(folder: &Path) -> bool {
+    UNIT_FILES.iter().any(|name| folder.join(name).is_file())
+}
+
+/// The working folder that Terragrunt last used for the unit, in its default cache.
+fn cached_copy(unit: &Path) -> Option<PathBuf> {
+    let manifests = files_beneath(&unit.join(CACHE_FOLDER), MANIFEST);
+    let copies = manifests.iter().filter_map(|manifest| {
+        Some((manifest.metadata().ok()?.modified().ok()?, manifest.parent().filter(|folder| is_unit(folder))?))
+    });
+    copies.max().map(|(_, folder)| folder.to_owned())
+}
+
 pub(crate) fn configuration_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter(|entry| is_code(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
@@ -76,9 +101,9 @@ pub(crate) fn files_beneath(folder: &Path, name: &str) -> Vec<PathBuf> {
     files_called(folder, |own| own == name)
 }
 
-/// Those at or beneath `folder` that hold a module or a Terragrunt unit, sorted.
+/// The folders at or beneath `folder` that hold a module or a Terragrunt unit, sorted.
 pub(crate) fn folders_with_code(folder: &Path) -> Vec<PathBuf> {
-    let files = files_called(folder, |name| is_code(name) || terragrunt::UNIT_FILES.contains(&name));
+    let files = files_called(folder, |name| is_code(name) || UNIT_FILES.contains(&name));
     let folders: BTreeSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
     folders.into_iter().map(Path::to_owned).collect()
 }
@@ -86,7 +111,7 @@ pub(crate) fn folders_with_code(folder: &Path) -> Vec<PathBuf> {
 fn files_called(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let is_hidden_folder = |entry: &DirEntry| {
         let own = entry.file_name();
-        entry.file_type().is_dir() && own.as_encoded_bytes().starts_with(b".") && own != terragrunt::STACK_FOLDER
+        entry.file_type().is_dir() && own.as_encoded_bytes().starts_with(b".") && own != STACK_FOLDER
     };
     // The files of the deepest folder are one level further down.
     let walk = WalkDir::new(folder).min_depth(1).max_depth(DEEPEST_SEARCH + 1);
@@ -106,7 +131,7 @@ mod tests {
         let root = tempfile::Builder::new().prefix(".hidden").tempdir().unwrap();
         let (deepest, too_deep) = ("d/".repeat(DEEPEST_SEARCH), "d/".repeat(DEEPEST_SEARCH + 1));
         let file = |folder: &str| root.path().join(folder).join(".manifest");
-        let searched = ["", terragrunt::STACK_FOLDER, &deepest];
+        let searched = ["", STACK_FOLDER, &deepest];
         for folder in searched.into_iter().chain([".git", &too_deep]) {
             std::fs::create_dir_all(root.path().join(folder)).unwrap();
             std::fs::write(file(folder), "").unwrap();

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::root::Place;
 use super::{EngineError, FolderKind, Observer, RootModule, Step};
 
-/// The data folder of each `init` so far. It is held while one runs, as a plugin cache does not survive two at once.
+/// The data folder of each `init` so far. The lock is held during each, as two at once corrupt a plugin cache.
 static INITS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn inits() -> MutexGuard<'static, Vec<PathBuf>> {

@@ -11,6 +11,7 @@ mod hosted;
 mod init;
 mod interrupt;
 mod mirror;
+mod planning;
 mod process;
 mod relay;
 mod root;
@@ -18,6 +19,7 @@ mod schemas;
 mod scratch;
 mod selection;
 mod state;
+mod step;
 mod terragrunt;
 mod trial;
 mod version;
@@ -32,14 +34,15 @@ pub(crate) use access::Access;
 pub(crate) use arguments::PlanArguments;
 pub(crate) use error::EngineError;
 pub(crate) use folder::{
-    FolderKind, Layout, configuration_files, files_beneath, folders_with_code, shared_data_folder,
+    DEFAULT_WORKSPACE, FolderKind, Layout, configuration_files, files_beneath, folders_with_code, shared_data_folder,
 };
 pub(crate) use hosted::Hosted;
 pub(crate) use interrupt::check_interrupt;
-pub(crate) use root::{Observer, RootModule, Step};
+pub(crate) use root::RootModule;
 pub(crate) use selection::{Backend, Selection};
+pub(crate) use step::{Observer, Step};
 pub(crate) use trial::{Trial, TrialFile, TrialPlan};
-pub(crate) use workspaces::{DEFAULT_WORKSPACE, local_workspaces};
+pub(crate) use workspaces::local_workspaces;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum EngineKind {

@@ -25,7 +25,7 @@ pub(super) struct Invocation {
     kind: EngineKind,
     allows_detailed_exit_code: bool,
     has_errors_on_stdout: bool,
-    /// Set where the engine's words reach it through a relay, in place of those of a `plan`.
+    /// The arguments that a relay gives the engine, while Terragrunt believes that it runs `plan`.
     pub(super) instead: Option<Vec<OsString>>,
     pub(super) has_relay: bool,
 }
@@ -149,13 +149,6 @@ impl Output {
         });
         plan.map_err(|cause| EngineError::BadPlan { command: self.name, cause })
     }
-}
-
-/// `-name=path`, for a path that need not be Unicode.
-pub(super) fn path_flag(name: &str, path: &Path) -> OsString {
-    let mut flag = OsString::from(format!("-{name}="));
-    flag.push(path);
-    flag
 }
 
 fn unnamed_file() -> Result<(File, File), EngineError> {

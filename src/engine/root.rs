@@ -1,32 +1,18 @@
-//! A root module with the engine that runs it.
+//! A root module with its engine, and how one command is run in it.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::process::{Invocation, Output, path_flag};
+use super::arguments::path_flag;
+use super::process::{Invocation, Output};
 use super::scratch::Scratch;
 use super::terragrunt::{self, Unit};
-use super::version::blame_age;
+use super::version::{FIRST_WITH_CHDIR, installed, reads_variables};
 use super::{Engine, EngineError, EngineKind, Hosted, Layout, PlanArguments, Selection, relay};
 use crate::config::RootFiles;
-use crate::plan::{EngineVersion, Plan};
+use crate::plan::EngineVersion;
 use crate::value::{Secrets, Value};
-
-const SAVED_PLAN: &str = "saved.tfplan";
-
-/// What the engine is about to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
-    Initialising,
-    Planning,
-    ReadingPlan,
-    ReadingSchemas,
-    CopyingState,
-    TryingMoves,
-}
-
-pub(crate) type Observer<'a> = &'a dyn Fn(Step);
 
 #[derive(Clone)]
 pub(crate) struct RootModule {
@@ -34,7 +20,7 @@ pub(crate) struct RootModule {
     program: PathBuf,
     /// What reads the code: `engine` itself, unless that is Terragrunt.
     pub(super) inner_engine: Engine,
-    pub(super) version: OnceLock<Option<EngineVersion>>,
+    version: OnceLock<Option<EngineVersion>>,
     unit: Option<Unit>,
     /// Terragrunt runs nothing but `plan` here, so other commands go through a relay.
     only_plans: bool,
@@ -96,7 +82,7 @@ impl RootModule {
         Ok(root)
     }
 
-    /// The same, for every later command in this workspace whatever the user then selects.
+    /// A copy whose commands all run in this workspace, even if the user selects another meanwhile.
     pub(crate) fn pinned_to(&self, workspace: Option<&str>) -> Self {
         // Terragrunt would look for each dependency's outputs there too.
         let workspace = workspace.filter(|name| self.unit.is_none() || *name != super::DEFAULT_WORKSPACE);
@@ -134,61 +120,29 @@ impl RootModule {
             && RootFiles::read(&self.layout.code_folder).backend().is_none()
     }
 
-    pub(crate) fn plan(&self, observer: Observer<'_>) -> Result<Plan, EngineError> {
-        let scratch = Scratch::new()?;
-        let plan = self.with_init(observer, || self.plan_in(&Place::Real, None, &scratch, observer));
-        let mut plan = plan.map_err(|failure| self.blame_age(failure))?;
-        self.note_version(plan.version);
-        if plan.may_hide_moves() {
-            let state = self.pull(observer)?;
-            plan.learn_hidden_moves(|address| state.holds(address));
-        }
-        Ok(plan)
-    }
-
-    /// Reads a saved plan that was made here.
-    pub(crate) fn read_saved(&self, archive: &[u8], observer: Observer<'_>) -> Result<Plan, EngineError> {
-        let scratch = Scratch::new()?;
-        let saved = scratch.write(SAVED_PLAN, archive)?;
-        let plan = self.with_init(observer, || self.show(&Place::Real, &saved, observer)?.plan());
-        let mut plan = plan.map_err(|failure| self.blame_age(failure))?;
-        self.note_version(plan.version);
-        plan.learn_from_saved(archive);
-        Ok(plan)
-    }
-
-    pub(super) fn blame_age(&self, failure: EngineError) -> EngineError {
-        match self.inner_engine.locate() {
-            Ok(program) => blame_age(failure, &program, self.inner_engine.kind(), &self.folder),
-            Err(_) => failure,
+    /// Saves asking the engine that has just made the plan.
+    pub(super) fn note_version(&self, version: Option<EngineVersion>) {
+        if version.is_some() {
+            self.version.get_or_init(|| version);
         }
     }
 
-    /// `state` takes the place of the file that the user's own `-state` names.
-    pub(super) fn plan_in(
-        &self,
-        place: &Place<'_>,
-        state: Option<&Path>,
-        scratch: &Scratch,
-        observer: Observer<'_>,
-    ) -> Result<Plan, EngineError> {
-        observer(Step::Planning);
-        let saved = scratch.join(SAVED_PLAN);
-        let is_remote = state.is_none() && self.hosted().is_some();
-        let command = self.command(place, &["plan"]).allowing_detailed_exit_code().with_errors_on_stdout(is_remote);
-        let command = command.args(self.arguments.given()).args(["-input=false", "-no-color"]);
-        let state = state.filter(|_| self.arguments.state_path().is_some()).map(|file| path_flag("state", file));
-        self.run(command.args(state).args([path_flag("out", &saved)]))?;
-        let mut plan = self.show(place, &saved, observer)?.plan()?;
-        plan.learn_from_saved(&std::fs::read(&saved).map_err(EngineError::file(&saved))?);
-        plan.kind = self.arguments.plan_kind().unwrap_or(plan.kind);
-        Ok(plan)
+    fn version(&self) -> Option<EngineVersion> {
+        let engine = &self.inner_engine;
+        *self.version.get_or_init(|| installed(&engine.locate().ok()?, engine.kind(), &self.folder))
     }
 
-    fn show(&self, place: &Place<'_>, saved: &Path, observer: Observer<'_>) -> Result<Output, EngineError> {
-        observer(Step::ReadingPlan);
-        let command = self.command(place, &["show"]).args(["-json", "-no-color"]);
-        self.run(command.args(self.variables_for_reading()).args([saved]))
+    pub(super) fn has_chdir(&self) -> bool {
+        self.version().is_none_or(|version| version >= FIRST_WITH_CHDIR)
+    }
+
+    pub(super) fn variables_for_reading(&self) -> Vec<String> {
+        let variables = self.arguments.variables();
+        if !variables.is_empty() && reads_variables(self.inner_engine.dialect(), self.version()) {
+            variables
+        } else {
+            Vec::new()
+        }
     }
 
     pub(super) fn command(&self, place: &Place<'_>, subcommand: &[&str]) -> Invocation {

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use super::EngineError;
-use super::root::{Observer, Place, RootModule, Step};
+use super::root::Place;
+use super::{EngineError, Observer, RootModule, Step};
 use crate::catalog::FactsByType;
 use crate::catalog::schema::{self, ProviderSchema};
 use crate::config::{Lock, LockedProvider};

@@ -4,13 +4,12 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::access::state_path;
+use super::folder::LOCAL_STATE;
 use super::process::{Invocation, Output};
 use super::root::Place;
 use super::scratch::Scratch;
 use super::{DEFAULT_WORKSPACE, EngineError, Layout, Observer, RootModule, Step, mirror};
 use crate::state::State;
-
-pub(super) const LOCAL_STATE: &str = "terraform.tfstate";
 
 /// What tells a state from other JSON in the same output.
 #[derive(Deserialize)]
@@ -29,6 +28,10 @@ impl RootModule {
         })?;
         // A local backend without a state prints nothing.
         Ok(pulled.map(|(_, text)| State::parse(&text)).transpose()?.unwrap_or_else(State::empty))
+    }
+
+    pub(crate) fn has_empty_state(&self, observer: Observer<'_>) -> Result<bool, EngineError> {
+        Ok(self.pull(observer)?.is_empty())
     }
 
     /// The engine refuses it if anyone has written since the state was pulled, or holds its lock.

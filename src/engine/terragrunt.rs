@@ -7,16 +7,10 @@ use serde::Deserialize;
 
 use super::process::Invocation;
 use super::version::blame_age;
-use super::{Engine, EngineError, EngineKind, PlanArguments, files_beneath};
+use super::{Engine, EngineError, EngineKind, PlanArguments};
 use crate::value::Value;
 
-pub(super) const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
-const CACHE_FOLDER: &str = ".terragrunt-cache";
-/// Rewritten in the working folder by every run.
-const MANIFEST: &str = ".terragrunt-module-manifest";
-pub(super) const STACK_FOLDER: &str = ".terragrunt-stack";
-
-/// They overrule a unit's `terraform_binary`.
+/// Environment variables that overrule a unit's `terraform_binary`.
 const BINARY_VARIABLES: [&str; 2] = ["TG_TF_PATH", "TERRAGRUNT_TFPATH"];
 
 /// What Terragrunt says of a unit.
@@ -118,17 +112,4 @@ impl Drop for Turn {
         BUSY_UNITS.lock().unwrap_or_else(PoisonError::into_inner).retain(|own| *own != self.0);
         UNIT_IS_FREE.notify_all();
     }
-}
-
-pub(super) fn is_unit(folder: &Path) -> bool {
-    UNIT_FILES.iter().any(|name| folder.join(name).is_file())
-}
-
-/// The working folder that was last used, in the default cache.
-pub(super) fn cached_copy(unit: &Path) -> Option<PathBuf> {
-    let manifests = files_beneath(&unit.join(CACHE_FOLDER), MANIFEST);
-    let copies = manifests.iter().filter_map(|manifest| {
-        Some((manifest.metadata().ok()?.modified().ok()?, manifest.parent().filter(|folder| is_unit(folder))?))
-    });
-    copies.max().map(|(_, folder)| folder.to_owned())
 }

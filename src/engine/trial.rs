@@ -5,25 +5,25 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::folder::configuration_files;
+use super::arguments::path_flag;
+use super::folder::{LOCAL_STATE, LOCAL_WORKSPACES, configuration_files};
 use super::mirror::Mirror;
-use super::process::{Invocation, path_flag};
+use super::process::Invocation;
 use super::relay::{self, Diversion};
 use super::root::Place;
 use super::scratch::Scratch;
-use super::{DEFAULT_WORKSPACE, EngineError, EngineKind, Layout, Observer, RootModule, state};
-use crate::config::RootFiles;
+use super::{DEFAULT_WORKSPACE, EngineError, EngineKind, Layout, Observer, RootModule};
+use crate::config::{Lock, RootFiles};
 use crate::plan::{Dialect, Plan};
 use crate::state::State;
 
 const DATA_FOLDER: &str = "data";
-const LOCAL_STATE: &str = "trial.tfstate";
+const TRIAL_STATE: &str = "trial.tfstate";
 const WORKSPACES: &str = "workspaces";
-/// Beside the default backend's state, who holds its lock.
+/// The file in which the default backend records who holds the lock.
 const LOCK_INFO: &str = ".terraform.tfstate.lock.info";
 /// In the data folder. The second is that of Terraform 0.13.
 const PROVIDER_FOLDERS: [&str; 2] = ["providers", "plugins"];
-const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// A file of the user's configuration, as it would be.
 #[derive(Clone)]
@@ -62,7 +62,7 @@ impl Trial<'_> {
         }
         let mut workspace = self.state.map(|_| root.workspace()).transpose()?;
         if let Some(state) = self.state.filter(|state| self.can_be_put_in_place(state, workspace.as_deref())) {
-            mirror.put(&code_folder.join(state::LOCAL_STATE), state.successor().as_bytes())?;
+            mirror.put(&code_folder.join(LOCAL_STATE), state.successor().as_bytes())?;
             mirror.remove(&code_folder.join(LOCK_INFO))?;
             workspace = None;
         }
@@ -79,8 +79,8 @@ impl Trial<'_> {
             Place::Mirror { folder: &image, environment: &environment }
         };
         let state_file = workspace.map(|name| match &*name {
-            DEFAULT_WORKSPACE => scratch.join(LOCAL_STATE),
-            _ => scratch.join(WORKSPACES).join(name).join(state::LOCAL_STATE),
+            DEFAULT_WORKSPACE => scratch.join(TRIAL_STATE),
+            _ => scratch.join(WORKSPACES).join(name).join(LOCAL_STATE),
         });
         if let Some((state, file)) = self.state.zip(state_file.as_ref()) {
             self.install(state, file, &scratch, |subcommand| self.in_mirror(&place, &image, &environment, subcommand))?;
@@ -119,17 +119,17 @@ impl Trial<'_> {
     /// Gives the mirror a backend and a data folder of its own, and returns the variables that select them.
     fn local_backend(&self, workspace: &str, scratch: &Scratch, mirror: &Mirror) -> Result<Environment, EngineError> {
         let layout = &self.root.layout;
-        let state_path = scratch.join(LOCAL_STATE).to_string_lossy().into_owned();
+        let state_path = scratch.join(TRIAL_STATE).to_string_lossy().into_owned();
         let backend = json!({ "path": state_path, "workspace_dir": scratch.join(WORKSPACES).to_string_lossy() });
         let settings = json!({ "terraform": { "backend": { "local": backend } } });
         mirror.put(&last_override_file(&layout.code_folder), settings.to_string().as_bytes())?;
         scratch.create_folder(Path::new(WORKSPACES).join(workspace))?;
         // `init` would offer to migrate these.
-        for name in ["terraform.tfstate", "terraform.tfstate.d"] {
+        for name in [LOCAL_STATE, LOCAL_WORKSPACES] {
             mirror.remove(&layout.code_folder.join(name))?;
         }
-        if let Ok(lock) = std::fs::read(layout.code_folder.join(LOCK_FILE)) {
-            mirror.put(&layout.code_folder.join(LOCK_FILE), &lock)?;
+        if let Ok(lock) = std::fs::read(layout.code_folder.join(Lock::FILE)) {
+            mirror.put(&layout.code_folder.join(Lock::FILE), &lock)?;
         }
         // The manifest's paths still lead to the installed modules, through the mirror.
         if let Ok(manifest) = std::fs::read(layout.data("modules/modules.json")) {
@@ -176,7 +176,7 @@ impl Trial<'_> {
         let init = in_mirror(&["init"])?.args(["-input=false", "-no-color", "-get=false"]);
         root.run(init.args([path_flag("plugin-dir", &providers)]).args(root.arguments.variables()))?;
         // Unless the override is in force, what follows would reach the real state.
-        if recorded_state_path(&scratch.join(DATA_FOLDER)) != Some(scratch.join(LOCAL_STATE)) {
+        if recorded_state_path(&scratch.join(DATA_FOLDER)) != Some(scratch.join(TRIAL_STATE)) {
             return Err(EngineError::NotIsolated);
         }
         if state.is_empty() {

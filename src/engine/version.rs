@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::process::Invocation;
-use super::{EngineError, EngineKind, RootModule};
+use super::{EngineError, EngineKind};
 use crate::plan::{Dialect, EngineVersion};
 
 const OLDEST_TERRAFORM: EngineVersion = EngineVersion::new(0, 13);
 const OLDEST_TERRAGRUNT: EngineVersion = EngineVersion::new(0, 78);
-const FIRST_WITH_CHDIR: EngineVersion = EngineVersion::new(0, 14);
+pub(super) const FIRST_WITH_CHDIR: EngineVersion = EngineVersion::new(0, 14);
 
-/// From these on, `show` and `state` need the variables of module sources and of encryption. Older ones refuse them.
+/// Whether `show` and `state` need the variables that module sources and encryption use. Older releases refuse them.
 pub(super) fn reads_variables(dialect: Dialect, version: Option<EngineVersion>) -> bool {
     match dialect {
         Dialect::Terraform => version >= Some(EngineVersion::new(1, 15)),
@@ -18,7 +18,7 @@ pub(super) fn reads_variables(dialect: Dialect, version: Option<EngineVersion>) 
     }
 }
 
-fn installed(program: &Path, kind: EngineKind, folder: &Path) -> Option<EngineVersion> {
+pub(super) fn installed(program: &Path, kind: EngineKind, folder: &Path) -> Option<EngineVersion> {
     let command = Invocation::new("--version".to_owned(), kind, program, folder).without_common_arguments();
     let lines = command.envs([("CHECKPOINT_DISABLE", "1")]).args(["--version"]).run().ok()?.lines().ok()?;
     lines.first()?.split(' ').rev().find_map(EngineVersion::parse)
@@ -42,31 +42,4 @@ pub(super) fn blame_age(failure: EngineError, program: &Path, kind: EngineKind, 
     let is_older =
         failure.says("no command named \"info\"") || installed(program, kind, folder).is_some_and(|own| own < oldest);
     if is_older { EngineError::TooOld { name, oldest } } else { failure }
-}
-
-impl RootModule {
-    /// Saves asking the engine that has just made the plan.
-    pub(crate) fn note_version(&self, version: Option<EngineVersion>) {
-        if version.is_some() {
-            self.version.get_or_init(|| version);
-        }
-    }
-
-    fn version(&self) -> Option<EngineVersion> {
-        let engine = &self.inner_engine;
-        *self.version.get_or_init(|| installed(&engine.locate().ok()?, engine.kind(), &self.folder))
-    }
-
-    pub(super) fn has_chdir(&self) -> bool {
-        self.version().is_none_or(|version| version >= FIRST_WITH_CHDIR)
-    }
-
-    pub(super) fn variables_for_reading(&self) -> Vec<String> {
-        let variables = self.arguments.variables();
-        if !variables.is_empty() && reads_variables(self.inner_engine.dialect(), self.version()) {
-            variables
-        } else {
-            Vec::new()
-        }
-    }
 }

@@ -2,13 +2,10 @@
 
 use std::path::Path;
 
+use super::folder::{DEFAULT_WORKSPACE, LOCAL_STATE, LOCAL_WORKSPACES};
 use super::root::Place;
-use super::state::LOCAL_STATE;
 use super::{EngineError, Observer, RootModule};
 use crate::plan::Dialect;
-
-pub(crate) const DEFAULT_WORKSPACE: &str = "default";
-const LOCAL_WORKSPACES: &str = "terraform.tfstate.d";
 
 impl RootModule {
     pub(crate) fn workspace(&self) -> Result<String, EngineError> {
@@ -32,10 +29,6 @@ impl RootModule {
             Err(error) if error.says("workspaces not supported") => Ok(vec![DEFAULT_WORKSPACE.to_owned()]),
             Err(error) => Err(error),
         }
-    }
-
-    pub(crate) fn has_empty_state(&self, observer: Observer<'_>) -> Result<bool, EngineError> {
-        Ok(self.pull(observer)?.is_empty())
     }
 }
 
@@ -65,7 +58,7 @@ pub(crate) fn local_workspaces(folder: &Path) -> Vec<String> {
     names
 }
 
-/// An encrypted state may.
+/// A state that cannot be read, such as an encrypted one, counts as holding some.
 fn holds_objects(state: &Path) -> bool {
     #[derive(serde::Deserialize)]
     struct State {

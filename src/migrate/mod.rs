@@ -1,10 +1,9 @@
 //! Pushes moves into the real states, so that every object is in some state at every moment.
 
+mod backups;
 mod leftovers;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
 use crate::address::InstanceAddress;
 use crate::engine::{EngineError, Observer, RootModule};
@@ -12,9 +11,8 @@ use crate::moves::StatePlan;
 use crate::stack::{ChangeId, Stack, StackId};
 use crate::state::{self, Misfit, State, StateError, States};
 use crate::value::Secrets;
+pub(crate) use backups::Backups;
 pub(crate) use leftovers::leftovers;
-
-const BACKUP_FOLDER_VARIABLE: &str = "TFMOVED_BACKUP_DIR";
 
 pub(crate) struct Migration {
     /// As they were pulled.
@@ -39,11 +37,6 @@ pub(crate) enum Refusal {
     State(#[from] StateError),
     #[error(transparent)]
     Engine(#[from] EngineError),
-}
-
-pub(crate) struct Backups {
-    pub(crate) folder: PathBuf,
-    pub(crate) files: BTreeMap<StackId, PathBuf>,
 }
 
 /// How far a migration came.
@@ -111,31 +104,6 @@ impl Migration {
         if is_same { Ok(()) } else { Err(StateError::NotPlanned(Misfit::Written.into()).into()) }
     }
 
-    /// Into a new folder that only the user can read.
-    pub(crate) fn back_up(&self) -> Result<Backups, (PathBuf, io::Error)> {
-        let parent = std::env::var_os(BACKUP_FOLDER_VARIABLE)
-            .filter(|own| !own.is_empty())
-            .map_or_else(std::env::temp_dir, PathBuf::from);
-        self.back_up_in(&parent).map_err(|cause| (parent, cause))
-    }
-
-    fn back_up_in(&self, parent: &Path) -> io::Result<Backups> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("tfmoved-backup.").tempdir_in(std::path::absolute(parent)?)?;
-        let mut files = BTreeMap::new();
-        for stack in self.stacks() {
-            let mut file = tempfile::NamedTempFile::new_in(&folder)?;
-            file.write_all(self.pulled[&stack].backup().as_bytes())?;
-            file.as_file().sync_all()?;
-            let path = folder.path().join(format!("{}.tfstate", stack.index() + 1));
-            file.persist(&path)?;
-            files.insert(stack, path);
-        }
-        Ok(Backups { folder: folder.keep(), files })
-    }
-
     pub(crate) fn push(&self, roots: &BTreeMap<StackId, RootModule>) -> Progress {
         let mut touched = Vec::new();
         let first = self.pushes.iter().try_for_each(|Push { stack, state, .. }| {
@@ -164,7 +132,7 @@ fn check(stacks: &[Stack], pulled: &States) -> Result<(), (StackId, Refusal)> {
         state
             .check_against(&stacks[*stack].plan)
             .map_err(|misfit| (*stack, StateError::NotPlanned(misfit.into()).into()))?;
-        // It would drop what it seems to have received.
+        // A state given twice would be pushed with the objects, and then again without them.
         if !state.is_empty() && pulled.range(..stack).any(|(_, earlier)| earlier.is_same_as(state)) {
             return Err((*stack, Refusal::Twice));
         }

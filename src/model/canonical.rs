@@ -65,7 +65,7 @@ impl Kind<'_> {
         }
     }
 
-    /// The rule's come before the provider's.
+    /// The type's own spellings first, then those of its provider.
     pub(super) fn spellings(&self) -> impl Iterator<Item = (&AttributePath, &Spelling)> {
         let own = self.rule.into_iter().flat_map(|rule| &rule.spellings);
         own.chain(self.provider.into_iter().flat_map(|provider| &provider.spellings))

@@ -25,7 +25,7 @@ pub(crate) struct Comparison {
     /// What people call it by.
     pub(crate) name: Agreement,
     pub(crate) differences: Vec<Difference>,
-    /// Those under `ignore_changes`, or of the provider's own making. They only make a pair second to one without.
+    /// Those under `ignore_changes`, or of the provider's own making. They only rank a pair below one without any.
     pub(crate) tolerated_differences: Vec<Difference>,
     /// Configured values that agree, and references that are confirmed.
     pub(crate) agreements: usize,
@@ -146,7 +146,7 @@ impl Model<'_> {
         walk.differences
     }
 
-    /// Canonical values keep only the last segment of a `leaf`; where both sides spell more, that must agree too.
+    /// Canonical values keep only the last segment of a `leaf`, so `a/x` and `b/x` must be told apart here.
     fn different_stems(&self, old: Old, new: New) -> impl Iterator<Item = Difference> {
         let spellings = self.kind_of(new).rule.into_iter().flat_map(|rule| &rule.spellings);
         let differs = move |path: &AttributePath| {

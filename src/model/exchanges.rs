@@ -51,7 +51,8 @@ impl Model<'_> {
         found
     }
 
-    fn is_carried(&self, node: NodeId) -> bool {
+    /// Whether a move that the engine already knows takes its object to an address that the code wants.
+    pub(crate) fn is_carried(&self, node: NodeId) -> bool {
         self[node].change.previous_address.is_some() && self[node].change.is_desired()
     }
 
@@ -60,11 +61,11 @@ impl Model<'_> {
         self.is_carried(old.0) || self[old].change.action == Action::Delete
     }
 
-    /// An object that is changed, in texts that only one other has, into that other.
+    /// A carried object that the plan would update to the settings of exactly one other object.
     fn exchanged_settings(&self, objects: &[Old]) -> Vec<Exchange> {
         let mut holders: FxHashMap<(StackId, KindId, &Text, &Value), Vec<Old>> = FxHashMap::default();
         for old in objects {
-            for (name, value) in self[*old].change.before.entries().iter().filter(|(_, value)| holds_text(value)) {
+            for (name, value) in self[*old].change.before.entries().iter().filter(|(_, value)| value.holds_text()) {
                 holders.entry((self[*old].id.stack, self[*old].kind, name, value)).or_default().push(*old);
             }
         }
@@ -154,10 +155,4 @@ impl Model<'_> {
         }
         holders
     }
-}
-
-fn holds_text(value: &Value) -> bool {
-    let mut found = false;
-    value.for_each_leaf(&mut |_, leaf| found |= leaf.as_str().is_some_and(|text| !text.is_empty()));
-    found
 }

@@ -85,7 +85,7 @@ impl<'a> Kind<'a> {
 
     pub(crate) fn replacement(&self, path: &AttributePath) -> Replacement {
         match self.probed().map(|facts| facts.replacement(path)) {
-            // A rule has no word for it, and the provider was seen to make such a change in place.
+            // Rules cannot say "sometimes", so the probe wins if it saw such a change made in place.
             Some(Replacement::Sometimes) => Replacement::Sometimes,
             _ if self.is_listed_as_forcing(path) => Replacement::Always,
             Some(answer) => answer,

@@ -23,7 +23,7 @@ const LONGEST_EMBEDDED: usize = 512;
 pub(crate) struct Mention {
     pub(crate) path: AttributePath,
     pub(crate) parent: Old,
-    /// The parent's.
+    /// The parent's kind.
     pub(crate) kind: KindId,
     pub(crate) form: Form,
     /// What it holds is so short that it may be there by chance.

@@ -158,7 +158,7 @@ impl<'a> Model<'a> {
         &self.kinds[self[node].kind.0]
     }
 
-    /// Says which kinds belong to the stack's environment.
+    /// A test for whether a kind belongs to the stack's environment.
     fn is_near(&self, stack: StackId) -> impl Fn(KindId) -> bool {
         move |kind| self.kinds[kind.0].environment == self.copies.environment(stack)
     }

@@ -100,7 +100,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Completes `new`, which must go through the nodes in order.
+    /// Fills `before` and `after`. It is apart from `new`, which runs in order, so that it can run on all cores.
     pub(super) fn take_values(&mut self) {
         let converted = |value: &Value| match self.conversion {
             Some(conversion) if !value.is_null() => Value::map(

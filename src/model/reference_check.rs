@@ -27,7 +27,7 @@ pub(crate) enum ReferenceCheck {
     Unlikely,
     /// The old value points elsewhere.
     Contradicted,
-    /// The same, by an exact answer, which alone may veto.
+    /// As `Contradicted`, but the reference is known exactly. Only this can rule a pair out.
     Refuted,
 }
 

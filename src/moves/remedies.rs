@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 use crate::stack::{Pair, Stack, StackId};
 use crate::value::Secrets;
 
-/// Each set is simulated on the whole state, so only so many objects' worth are worked out.
+/// Each set is simulated on the whole state, so this bounds the number of sets times the number of objects.
 const BUDGET: usize = 1_000_000;
 
 pub(crate) enum Written {

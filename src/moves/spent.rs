@@ -11,7 +11,7 @@ use crate::stack::{Stack, StackId};
 pub(crate) struct Judged<'a> {
     /// Where the user edits it.
     pub(crate) path: PathBuf,
-    /// The same without links.
+    /// `path` with links resolved.
     pub(crate) real_path: PathBuf,
     pub(crate) record: &'a Record,
     /// Whether root modules that were not given may read it too.

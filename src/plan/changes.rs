@@ -18,7 +18,7 @@ pub(super) struct Changes<'a> {
     found: Findings,
     /// The changes of `found`, being sorted while the rest of the file is scanned.
     sorted: Option<Started<Vec<Change>>>,
-    /// Their addresses are read by the engine's version, which may come later in the file.
+    /// Entries whose addresses can be parsed only with the engine's version, which may come later in the file.
     set_aside: Vec<ResourceChange<'a>>,
     error: Option<PlanError>,
 }
@@ -74,7 +74,7 @@ impl<'a> Changes<'a> {
         self.error = self.error.take().or(part.error);
     }
 
-    /// Its changes are sorted.
+    /// Reads what was set aside. The changes come out sorted.
     pub(super) fn finish(mut self, quoting: Quoting) -> Result<Findings, PlanError> {
         self.error.map_or(Ok(()), Err)?;
         let mut reader = Reader::new(quoting);

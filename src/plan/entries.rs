@@ -40,7 +40,7 @@ pub(super) struct Reader {
     decoder: Decoder,
     /// The last object and the last instance of each type, with which the next shares most values.
     siblings: FxHashMap<ResourceType, [Value; 2]>,
-    /// These two by their JSON, as all the instances of a resource have the same.
+    /// This and `dependencies` are caches by JSON text, which the instances of a resource share.
     mirrors: FxHashMap<Box<str>, Value>,
     dependencies: FxHashMap<Box<str>, Slice<ResourceAddress>>,
 }
@@ -69,7 +69,7 @@ impl Reader {
         Ok([before, after])
     }
 
-    /// Most hold no mark and need no decoding.
+    /// A tree such as `after_unknown`, in which `true` marks a part. Most hold no mark and need no decoding.
     fn mirror(&mut self, raw: Option<&RawValue>) -> Result<Value, PlanError> {
         let Some(json) = raw.map(RawValue::get).filter(|json| json.contains("true")) else { return Ok(Value::Null) };
         if let Some(mirror) = self.mirrors.get(json) {
@@ -210,10 +210,5 @@ pub(super) fn action(entry: &ResourceChange<'_>) -> Action {
 }
 
 fn path_from_list(steps: &Value) -> AttributePath {
-    let step = |step: &Value| match step {
-        Value::Text(key) => Some(Step::Key(key.clone())),
-        Value::Number(index) => index.parse().ok().map(Step::Index),
-        _ => None,
-    };
-    steps.items().iter().map_while(step).collect()
+    steps.items().iter().map_while(Step::of_value).collect()
 }

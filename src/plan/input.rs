@@ -8,9 +8,8 @@ use std::path::Path;
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 use flate2::read::MultiGzDecoder;
 
+use super::error::MAX_INPUT_BYTES;
 use super::{Plan, PlanError, saved};
-
-pub(crate) const MAX_INPUT_BYTES: u64 = 1 << 30;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
@@ -35,7 +34,7 @@ impl Input {
         Self::from_bytes(read_within_limit(reader, 0)?)
     }
 
-    pub(crate) fn from_bytes(mut bytes: Vec<u8>) -> Result<Self, PlanError> {
+    fn from_bytes(mut bytes: Vec<u8>) -> Result<Self, PlanError> {
         if bytes.starts_with(GZIP_MAGIC) {
             bytes = read_within_limit(MultiGzDecoder::new(bytes.as_slice()), 0).map_err(|error| match error {
                 PlanError::Unreadable(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => PlanError::CutOff,

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::PlanError;
-use super::wire::Document;
+use super::document::{Document, Format};
 
 /// The first JSON object that is a plan. Each byte is scanned a bounded number of times.
 pub(super) fn plan_in(text: &str) -> Result<Document<'_>, PlanError> {
@@ -81,7 +81,7 @@ fn offset_of(error: &serde_json::Error, text: &str) -> usize {
 
 fn describe_object(text: &str, keys: &BTreeMap<String, IgnoredAny>, failure: Option<serde_json::Error>) -> PlanError {
     let has = |key: &str| keys.contains_key(key);
-    if let Ok((format, _)) = first::<super::wire::Format>(text)
+    if let Ok((format, _)) = first::<Format>(text)
         && let Err(newer) = format.check()
     {
         newer

@@ -2,6 +2,7 @@
 
 mod change;
 mod changes;
+mod document;
 mod entries;
 mod error;
 mod hidden_moves;
@@ -23,7 +24,7 @@ use crate::address::{InstanceAddress, ModuleInstance, ResourceAddress};
 use crate::value::{Secrets, Text, Value};
 pub(crate) use change::{Action, Change, Order, Output, ReplaceReason, Role, Totals, Withheld};
 pub(crate) use error::PlanError;
-pub(crate) use input::{Input, MAX_INPUT_BYTES};
+pub(crate) use input::Input;
 pub(crate) use printed::Printed;
 pub(crate) use saved::Revision;
 pub(crate) use version::{Dialect, EngineVersion};
@@ -74,12 +75,33 @@ pub(crate) enum PlanKind {
 }
 
 impl Plan {
+    fn empty(dialect: Dialect, version: Option<EngineVersion>, kind: PlanKind) -> Self {
+        Self {
+            dialect,
+            version,
+            kind,
+            printed: None,
+            changes: Vec::new(),
+            data_sources: Vec::new(),
+            outputs: Vec::new(),
+            variables: Value::Null,
+            configuration: Value::Null,
+            stored_providers: FxHashMap::default(),
+            stored_data_modules: None,
+            revision: None,
+            workspace: None,
+            vanished_modules: FxHashSet::default(),
+            stale_entries: Vec::new(),
+            secrets: Secrets::default(),
+        }
+    }
+
     /// Reads the output of `show -json`, with or without log lines around it.
     pub(crate) fn from_json(text: &str) -> Result<Self, PlanError> {
         read::plan(locate::plan_in(text)?)
     }
 
-    /// The same, or a printed plan.
+    /// Reads plan JSON or a printed plan.
     fn from_text(text: &str) -> Result<Self, PlanError> {
         // The values in a printed plan may look like broken JSON.
         Self::from_json(text).or_else(|error| match error {
@@ -89,7 +111,7 @@ impl Plan {
         })
     }
 
-    /// The same, or a state file.
+    /// Reads plan JSON, a printed plan or a state file.
     fn from_text_or_state(text: &str) -> Result<Self, PlanError> {
         match Self::from_text(text) {
             Err(PlanError::StateFile) => state_file::plan(text),

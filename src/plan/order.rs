@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Change, Role};
-use crate::address::{InstanceKey, ModuleInstance, Resource};
+use crate::address::{InstanceAddress, InstanceKey, ModuleInstance, Resource};
 use crate::parallel;
 
 /// Changes are large and their names lie scattered, so short keys are sorted, and each change moves once.
@@ -34,6 +34,12 @@ pub(super) fn sort(changes: &mut [Change]) {
             place = origin;
         }
     }
+}
+
+/// An address at which the sorted `changes` list two current objects.
+pub(super) fn first_repeated(changes: &[Change]) -> Option<&InstanceAddress> {
+    let is_repeated = |two: &&[Change]| two[0].address == two[1].address && two[1].role != Role::Deposed;
+    changes.windows(2).find(is_repeated).map(|two| &two[0].address)
 }
 
 /// A number that sorts as the key does, though several keys may have the same.

@@ -1,12 +1,10 @@
 //! From the wire format to a [`Plan`].
 
-use rustc_hash::FxHashMap;
-
 use super::changes::Signs;
+use super::document::Document;
 use super::entries::{Reader, action};
 use super::marks::{marked_paths, with_unknowns};
-use super::wire::Document;
-use super::{Action, Change, Dialect, EngineVersion, Output, Plan, PlanError, PlanKind, Role, order, prior_state};
+use super::{Action, Dialect, EngineVersion, Output, Plan, PlanError, PlanKind, order, prior_state};
 use crate::address::Quoting;
 use crate::value::{Secrets, Text, Value};
 
@@ -22,9 +20,8 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
     let changes = document.resource_changes.take().unwrap_or_default();
     let signs = changes.signs;
     let mut found = changes.finish(quoting)?;
-    let is_repeated = |two: &&[Change]| two[0].address == two[1].address && two[1].role != Role::Deposed;
-    if let Some(two) = found.changes.windows(2).find(is_repeated) {
-        return Err(PlanError::Repeated(two[0].address.to_string()));
+    if let Some(address) = order::first_repeated(&found.changes) {
+        return Err(PlanError::Repeated(address.to_string()));
     }
     let planned = found.changes.len();
     if let Some(root) = document.prior_state.take().and_then(|state| state.values?.root_module) {
@@ -56,22 +53,15 @@ pub(super) fn plan(mut document: Document<'_>) -> Result<Plan, PlanError> {
     let mut data_sources: Vec<_> = found.data_sources.into_iter().collect();
     data_sources.sort_by(|a, b| a.0.cmp(&b.0));
     let mut plan = Plan {
-        dialect,
-        version,
-        kind,
         changes: found.changes,
         data_sources,
         outputs: document.output_changes.entries().iter().map(output).collect(),
         variables,
         configuration: document.configuration,
-        stored_providers: FxHashMap::default(),
-        stored_data_modules: None,
-        printed: None,
-        revision: None,
-        workspace: None,
         vanished_modules: found.vanished_modules,
         stale_entries,
         secrets: found.secrets,
+        ..Plan::empty(dialect, version, kind)
     };
     plan.infer_hidden_moves();
     Ok(plan)

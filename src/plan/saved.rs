@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use zip::ZipArchive;
 
-use super::{MAX_INPUT_BYTES, Plan, PlanError};
+use super::error::MAX_INPUT_BYTES;
+use super::{Plan, PlanError};
 use crate::address::{InstanceAddress, ModuleInstance, ResourceAddress};
 use crate::value::Text;
 

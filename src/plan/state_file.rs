@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Action, Change, Dialect, EngineVersion, Output, Plan, PlanError, PlanKind, Revision, Role};
+use super::{Action, Change, Dialect, EngineVersion, Output, Plan, PlanError, PlanKind, Revision, Role, order};
 use crate::address::{InstanceAddress, InstanceKey};
 use crate::value::{AttributePath, Secrets, Step, Text, Value};
 
@@ -60,7 +60,7 @@ pub(super) fn plan(text: &str) -> Result<Plan, PlanError> {
             changes.extend((resource.mode == "managed").then_some(change));
         }
     }
-    changes.sort_by(|a, b| (&a.address, a.role == Role::Deposed).cmp(&(&b.address, b.role == Role::Deposed)));
+    order::sort(&mut changes);
     let output = |(name, stored): &(Text, Value)| {
         if *stored.get("sensitive") == Value::Bool(true) {
             secrets.add(stored.get("value"));
@@ -69,24 +69,10 @@ pub(super) fn plan(text: &str) -> Result<Plan, PlanError> {
     };
     let outputs = state.outputs.entries().iter().map(output).collect();
     let is_tofu = state.resources.iter().any(|resource| resource.provider.contains("opentofu"));
-    Ok(Plan {
-        dialect: if is_tofu { Dialect::OpenTofu } else { Dialect::Terraform },
-        version: state.terraform_version.as_deref().and_then(EngineVersion::parse),
-        kind: PlanKind::State,
-        changes,
-        data_sources: Vec::new(),
-        outputs,
-        variables: Value::Null,
-        configuration: Value::Null,
-        stored_providers: Default::default(),
-        stored_data_modules: None,
-        printed: None,
-        revision: Some(Revision { lineage: state.lineage, serial: state.serial }),
-        workspace: None,
-        vanished_modules: Default::default(),
-        stale_entries: Vec::new(),
-        secrets,
-    })
+    let dialect = if is_tofu { Dialect::OpenTofu } else { Dialect::Terraform };
+    let version = state.terraform_version.as_deref().and_then(EngineVersion::parse);
+    let revision = Some(Revision { lineage: state.lineage, serial: state.serial });
+    Ok(Plan { changes, outputs, revision, secrets, ..Plan::empty(dialect, version, PlanKind::State) })
 }
 
 fn change(family: &InstanceAddress, instance: &Instance) -> Change {
@@ -114,7 +100,7 @@ fn change(family: &InstanceAddress, instance: &Instance) -> Change {
     }
 }
 
-/// An attribute that may have any type is stored together with the one that it has.
+/// An attribute of dynamic type is stored as `{"value": …, "type": …}`.
 fn untyped(value: &Value) -> &Value {
     let is_type = |own: &Value| {
         let word = own.items().first().unwrap_or(own).as_str().unwrap_or_default();
@@ -124,10 +110,5 @@ fn untyped(value: &Value) -> &Value {
 }
 
 fn path(steps: &Value) -> AttributePath {
-    let step = |step: &Value| match untyped(step.get("value")) {
-        Value::Text(key) => Some(Step::Key(key.clone())),
-        Value::Number(index) => index.parse().ok().map(Step::Index),
-        _ => None,
-    };
-    steps.items().iter().map_while(step).collect()
+    steps.items().iter().map_while(|step| Step::of_value(untyped(step.get("value")))).collect()
 }

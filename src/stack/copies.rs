@@ -54,7 +54,7 @@ impl Copies {
         let mut sets = UnionFind::<usize>::new(stacks.len());
         for (a, b) in pairs().filter(|pair| !apart.contains(pair)) {
             if !leaving[a].is_disjoint(&arriving[b]) {
-                sets.union(a.0, b.0);
+                sets.union(a.index(), b.index());
             }
         }
         Self { apart, environments: sets.into_labeling().into_iter().map(EnvironmentId).collect() }

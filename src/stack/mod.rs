@@ -2,21 +2,19 @@
 
 mod copies;
 mod declarations;
+mod ids;
 mod old_code;
+mod paths;
 
-use std::fmt::Display;
-use std::ops::{Index, IndexMut};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Serialize;
-
 use crate::catalog::{FactsByType, mark_secrets};
-use crate::config::{Configuration, Module, MovedBlock};
-use crate::plan::{Change, Dialect, Plan, PlanKind};
-use crate::text::printable;
+use crate::config::{Configuration, MovedBlock};
+use crate::plan::{Dialect, Plan, PlanKind};
 pub(crate) use copies::{Copies, EnvironmentId, by_root_module};
 pub(crate) use declarations::Declarations;
+pub(crate) use ids::{ChangeId, Pair, StackId, in_stack};
 pub(crate) use old_code::{Ancestry, OldCode};
 
 #[derive(Clone)]
@@ -26,7 +24,7 @@ pub(crate) struct Stack {
     /// The root module's folder: where the engine runs and blocks are written. For a Terragrunt unit,
     /// the folders in `configuration` are copies in its cache, and nothing may be written there.
     pub(crate) folder: PathBuf,
-    /// The same without links, by which two spellings of one folder are known.
+    /// `folder` with links resolved, so that two spellings of one folder compare equal.
     pub(crate) real_folder: PathBuf,
     /// The workspace or `[[environment]]` that the user chose it by.
     pub(crate) environment: Option<String>,
@@ -107,36 +105,6 @@ impl Stack {
         stack.with_schemas(self.schemas.clone())
     }
 
-    /// A real folder by the way from this stack's own, if that leads there. Through a link it may not.
-    pub(crate) fn spelling_of(&self, real: &Path) -> PathBuf {
-        let shared = self.real_folder.components().zip(real.components()).take_while(|(a, b)| a == b).count();
-        let mut spelled: PathBuf = self.folder.components().filter(|part| *part != Component::CurDir).collect();
-        for _ in self.real_folder.components().skip(shared) {
-            if spelled.file_name().is_none() || !spelled.pop() {
-                spelled.push("..");
-            }
-        }
-        spelled.extend(real.components().skip(shared));
-        Some(spelled).filter(|own| own.canonicalize().is_ok_and(|own| own == real)).unwrap_or_else(|| real.to_owned())
-    }
-
-    /// Where the user edits a file of one of its modules. A Terragrunt unit's own files hide those of its source.
-    pub(crate) fn file_of(&self, module: &Module, name: &Path) -> Option<PathBuf> {
-        let own = std::ptr::eq(module, &self.configuration.root).then(|| self.folder.join(name));
-        let path =
-            own.filter(|file| file.exists()).or_else(|| Some(self.spelling_of(module.home.as_ref()?).join(name)))?;
-        Some(path.components().filter(|part| *part != Component::CurDir).collect())
-    }
-
-    /// Where the engine reads the module that the user edits in `home`.
-    pub(crate) fn folders_reading(&self, home: &Path) -> Vec<&Path> {
-        let modules = self.configuration.modules().into_iter().filter(|(_, own)| own.home.as_deref() == Some(home));
-        let mut folders: Vec<&Path> = modules.filter_map(|(_, module)| module.folder.as_deref()).collect();
-        folders.sort();
-        folders.dedup();
-        folders
-    }
-
     pub(crate) fn is_called(&self, name: &str) -> bool {
         self.label == name || [&self.environment, &self.workspace].iter().any(|own| own.as_deref() == Some(name))
     }
@@ -145,96 +113,4 @@ impl Stack {
         mark_secrets(&mut self.plan, &schemas);
         Self { schemas, ..self }
     }
-}
-
-/// A stack's position among the sources. It indexes the stacks, and any list with one item for each of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(transparent)]
-pub(crate) struct StackId(usize);
-
-impl StackId {
-    pub(crate) fn all(stacks: &[Stack]) -> impl Iterator<Item = Self> + Clone + use<> {
-        (0..stacks.len()).map(Self)
-    }
-
-    /// Like `Iterator::enumerate`, for a list with one item for each stack.
-    pub(crate) fn enumerate<T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = (Self, T)> {
-        (0..).map(Self).zip(items)
-    }
-
-    #[cfg(test)]
-    pub(crate) fn at(index: usize) -> Self {
-        Self(index)
-    }
-
-    pub(crate) fn index(self) -> usize {
-        self.0
-    }
-}
-
-impl<T> Index<StackId> for [T] {
-    type Output = T;
-
-    fn index(&self, stack: StackId) -> &T {
-        &self[stack.0]
-    }
-}
-
-impl<T> IndexMut<StackId> for [T] {
-    fn index_mut(&mut self, stack: StackId) -> &mut T {
-        &mut self[stack.0]
-    }
-}
-
-impl<T> Index<StackId> for Vec<T> {
-    type Output = T;
-
-    fn index(&self, stack: StackId) -> &T {
-        &self[stack.0]
-    }
-}
-
-impl<T> IndexMut<StackId> for Vec<T> {
-    fn index_mut(&mut self, stack: StackId) -> &mut T {
-        &mut self[stack.0]
-    }
-}
-
-/// One change of one stack, by position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct ChangeId {
-    pub(crate) stack: StackId,
-    pub(crate) position: usize,
-}
-
-impl ChangeId {
-    pub(crate) fn name(self, stacks: &[Stack]) -> String {
-        in_stack(stacks, self.stack, &self.of(stacks).address)
-    }
-
-    pub(crate) fn of(self, stacks: &[Stack]) -> &Change {
-        &stacks[self.stack].plan.changes[self.position]
-    }
-}
-
-/// The existing object of one change is the desired instance of another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Pair {
-    pub(crate) from: ChangeId,
-    pub(crate) to: ChangeId,
-}
-
-impl Pair {
-    pub(crate) fn name(self, stacks: &[Stack]) -> String {
-        format!("{} → {}", self.from.name(stacks), self.to.name(stacks))
-    }
-
-    pub(crate) fn crosses_states(self) -> bool {
-        self.from.stack != self.to.stack
-    }
-}
-
-/// An address for people, with its source where there are several.
-pub(crate) fn in_stack(stacks: &[Stack], stack: StackId, address: &dyn Display) -> String {
-    if stacks.len() > 1 { format!("{address} in {}", printable(&stacks[stack].label)) } else { address.to_string() }
 }

@@ -13,12 +13,15 @@ use serde_json::{Map, Value, json};
 
 use crate::address::{AddressError, InstanceAddress, InstanceKey, Mode, Quoting, ResourceAddress};
 use crate::plan::{EngineVersion, Revision};
+use crate::stack::StackId;
 pub(crate) use fit::Misfit;
-pub(crate) use moves::{States, carry_out};
+pub(crate) use moves::carry_out;
 
 const FORMAT: u64 = 4;
 
 type Fields = Map<String, Value>;
+
+pub(crate) type States = BTreeMap<StackId, State>;
 
 #[derive(Clone)]
 pub(crate) struct State {

@@ -1,13 +1,9 @@
 //! Carries moves out on several states at once.
 
-use std::collections::BTreeMap;
-
 use super::dependencies::Renames;
-use super::{State, StateError};
+use super::{State, StateError, States};
 use crate::moves::Operation;
 use crate::stack::StackId;
-
-pub(crate) type States = BTreeMap<StackId, State>;
 
 /// Each move is that of one instance, from where it is to where it ends. All leave before any arrives, so that a
 /// cycle needs no parking. `states` must hold both ends of each.

@@ -150,6 +150,13 @@ impl Value {
         }
     }
 
+    /// Whether any part is a text that is not empty.
+    pub(crate) fn holds_text(&self) -> bool {
+        let mut found = false;
+        self.for_each_leaf(&mut |_, leaf| found |= leaf.as_str().is_some_and(|text| !text.is_empty()));
+        found
+    }
+
     /// How many scalars it holds.
     pub(crate) fn scalar_count(&self) -> usize {
         match self {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Text;
+use super::{Text, Value};
 use crate::address::HclString;
 use crate::slice::Slice;
 
@@ -13,6 +13,15 @@ pub(crate) enum Step {
 }
 
 impl Step {
+    /// A text is a key, and a whole number is an index.
+    pub(crate) fn of_value(value: &Value) -> Option<Self> {
+        match value {
+            Value::Text(key) => Some(Self::Key(key.clone())),
+            Value::Number(index) => index.parse().ok().map(Self::Index),
+            _ => None,
+        }
+    }
+
     pub(crate) fn as_key(&self) -> Text {
         match self {
             Self::Key(key) => key.clone(),

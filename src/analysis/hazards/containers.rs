@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::keys::ByType;
 use super::{Clash, HazardKind};
 use crate::analysis::Context;
-use crate::analysis::forecast::{Effect, Forecast, object_of};
+use crate::analysis::forecast::{Effect, Forecast};
 use crate::catalog::{Container, Contents};
 use crate::model::{New, Old, Pool};
 use crate::plan::Role;
@@ -49,7 +49,7 @@ fn name_at<'v>(object: &'v Value, path: &AttributePath) -> Option<&'v str> {
 
 /// The names of the containers in which the instance's object lies, and will go on lying.
 fn names_around<'m>(context: &Context<'m>, contents: &Contents, new: New) -> Vec<&'m str> {
-    let Some(object) = object_of(context, new) else { return Vec::new() };
+    let Some(object) = context.object_of(new) else { return Vec::new() };
     let (before, after) = (&context.model[object].before, &context.model[new].after);
     let stays = |path: &&AttributePath| name_at(after, path).is_none_or(|name| Some(name) == name_at(before, path));
     let names =
@@ -61,7 +61,7 @@ fn names_around<'m>(context: &Context<'m>, contents: &Contents, new: New) -> Vec
 }
 
 fn is_in_same_place(context: &Context<'_>, container: &Container, old: Old, new: New) -> bool {
-    let Some(object) = object_of(context, new) else { return false };
+    let Some(object) = context.object_of(new) else { return false };
     let [outer, inner] = [old, object].map(|own| &context.model[own].before);
     container
         .within

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Clash, HazardKind};
 use crate::address::ResourceAddress;
 use crate::analysis::Context;
-use crate::analysis::forecast::{Forecast, instance_of};
+use crate::analysis::forecast::Forecast;
 use crate::config::Resolver;
 use crate::model::{FamilyId, New, NodeId, Old, Pool, ReferenceCheck};
 use crate::plan::{Action, Order};
@@ -13,7 +13,7 @@ use crate::value::AttributePath;
 
 pub(super) fn find(context: &Context<'_>, _: &Forecast, pool: &Pool) -> Vec<Clash> {
     let model = context.model;
-    let replaced = pool.olds.iter().filter_map(|old| Some((*old, instance_of(context, *old)?)));
+    let replaced = pool.olds.iter().filter_map(|old| Some((*old, context.instance_of(*old)?)));
     let is_hidden = |(old, new): &(Old, New)| {
         let (identity, comparison) = (model.kind_of(*new).identity, || context.compare(*old, *new));
         let is_known = |path: &&AttributePath| model[*new].after.at(path).is_known();

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::keys::spelled_after_moves;
 use super::{Clash, HazardKind};
 use crate::analysis::Context;
-use crate::analysis::forecast::{Forecast, instance_of};
+use crate::analysis::forecast::Forecast;
 use crate::catalog::{GrantFamily, GrantLevel};
 use crate::model::{New, NodeId, Old, Pool};
 use crate::value::{Decoder, Value};
@@ -39,7 +39,7 @@ pub(super) fn find(context: &Context<'_>, _: &Forecast, pool: &Pool) -> Vec<Clas
             let lists =
                 wanted.parent_names(family).map(|name| doomed.get(&(parent_type, name)).map_or(&[][..], Vec::as_slice));
             let olds = lists.filter(|olds| !olds.is_empty()).min_by_key(|olds| olds.len()).unwrap_or_default();
-            let olds = olds.iter().filter(|old| instance_of(context, **old) != Some(new));
+            let olds = olds.iter().filter(|old| context.instance_of(**old) != Some(new));
             found.extend(olds.filter_map(|old| clash(family, (*old, &held[old]), (new, &wanted))));
         }
     }

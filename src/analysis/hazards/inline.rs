@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::keys::{ByType, Key, after_moves, keys};
 use super::{Clash, HazardKind};
 use crate::analysis::Context;
-use crate::analysis::forecast::{Effect, Forecast, instance_of, object_of};
+use crate::analysis::forecast::{Effect, Forecast};
 use crate::catalog::{CONVENTIONS, Overlap, OverlapKind, Side};
 use crate::config::Resolver;
 use crate::model::{New, Old, Pool};
@@ -23,22 +23,22 @@ pub(super) fn find(context: &Context<'_>, forecast: &Forecast, pool: &Pool, know
     for overlap in model.catalog.overlaps().iter().filter(|overlap| overlap.kind == OverlapKind::Inline) {
         let Some(list) = &overlap.list else { continue };
         let is_created = |new: &New| {
-            object_of(context, *new).is_none()
+            context.object_of(*new).is_none()
                 && !explained.contains(new)
                 && !model.catalog.overwrites(model.address(*new).resource_type())
         };
         let created: Vec<New> = wanted.of(overlap.types(Side::Right)).into_iter().filter(is_created).collect();
         let mut deleted = doomed.of(overlap.types(Side::Right));
-        deleted.retain(|old| instance_of(context, *old).is_none());
+        deleted.retain(|old| context.instance_of(*old).is_none());
         if created.is_empty() && deleted.is_empty() {
             continue;
         }
         let holders = wanted.of(overlap.types(Side::Left));
         let kept = holders.iter().filter(|new| forecast.effect(**new) != Some(Effect::Replaced));
-        let parents: Vec<Parent> = kept.filter_map(|new| Some((object_of(context, *new)?, *new))).collect();
+        let parents: Vec<Parent> = kept.filter_map(|new| Some((context.object_of(*new)?, *new))).collect();
         // A resource that is only a list, such as a role's attachments, takes over what exists when it is created.
         let takes_over = |new: &&New| {
-            object_of(context, **new).is_none() && model.catalog.overwrites(model.address(**new).resource_type())
+            context.object_of(**new).is_none() && model.catalog.overwrites(model.address(**new).resource_type())
         };
         let listing: Vec<New> =
             parents.iter().map(|(_, new)| new).chain(holders.iter().filter(takes_over)).copied().collect();
@@ -112,7 +112,7 @@ impl Inline<'_> {
 
     fn wanted_keys(&self, new: New) -> Vec<Key> {
         let wanted = after_moves(self.context, new);
-        let stored = object_of(self.context, new).map_or(&Value::Null, |old| self.context.model.old_value(old));
+        let stored = self.context.object_of(new).map_or(&Value::Null, |old| self.context.model.old_value(old));
         // The instance gets its id, and a name that is generated, from the object.
         let is_missing = |name: &Text| {
             wanted.get(name).is_null()

@@ -1,6 +1,6 @@
 //! Applies that lose an object which is still wanted, or fail halfway over one that exists.
 //!
-//! A false alarm kills a gate, so each needs a complete identity, or an id that the rest bears out.
+//! False alarms get a check turned off, so each needs a complete identity, or an id that other values confirm.
 
 mod containers;
 mod create_first;
@@ -14,7 +14,7 @@ mod same_object;
 use std::collections::BTreeMap;
 
 use super::Context;
-use super::forecast::{Forecast, object_of};
+use super::forecast::Forecast;
 use crate::model::{New, Old, Pool, Scope};
 use crate::stack::{ChangeId, Pair};
 use crate::value::Text;
@@ -81,7 +81,7 @@ pub(super) fn find(context: &Context<'_>, forecast: &Forecast) -> Vec<Hazard> {
         olds: model.ids().map(Old).filter(|old| forecast.destroys(context, *old)).collect(),
         news: model.ids().map(New).filter(|new| model[*new].change.is_desired()).collect(),
     };
-    // The first rule to find two gives the kind.
+    // Where several rules find the same pair, the first gives the kind.
     let mut clashes: BTreeMap<(Old, New), Clash> = BTreeMap::new();
     if !pool.olds.is_empty() {
         let found = [same_object::find, create_first::find, grants::find, overlaps::find, containers::find];
@@ -110,7 +110,7 @@ pub(super) fn find(context: &Context<'_>, forecast: &Forecast) -> Vec<Hazard> {
 fn does_harm(context: &Context<'_>, Clash { old, new, .. }: &Clash) -> bool {
     let (model, deleted) = (context.model, context.model[*old].change);
     let is_in_the_way =
-        object_of(context, *new).is_none() && !model.catalog.overwrites(model.address(*new).resource_type());
+        context.object_of(*new).is_none() && !model.catalog.overwrites(model.address(*new).resource_type());
     !model.catalog.survives_delete(deleted.address.resource_type(), &deleted.before) || is_in_the_way
 }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::keys::{ByType, Key, after_moves, keys, leaves};
 use super::{Clash, HazardKind};
 use crate::analysis::Context;
-use crate::analysis::forecast::{Forecast, instance_of, object_of};
+use crate::analysis::forecast::Forecast;
 use crate::catalog::{Overlap, OverlapKind, Side};
 use crate::model::{New, Old, Pool};
 use crate::parallel;
@@ -30,8 +30,8 @@ pub(super) fn find(context: &Context<'_>, _: &Forecast, pool: &Pool) -> Vec<Clas
             }
             // What already exists beside the deleted object is no conflict.
             let is_arriving = |new: &New| {
-                object_of(context, *new).is_none()
-                    || model[*new].change.action.creates() && object_of(context, *new) == Some(Old(new.0))
+                context.object_of(*new).is_none()
+                    || model[*new].change.action.creates() && context.object_of(*new) == Some(Old(new.0))
             };
             let can_be_hit = |new: &New| {
                 overlap.applies_to(*hit, model.new_value(*new))
@@ -85,7 +85,7 @@ fn joined(
         let (wanted, is_whole) = keys(overlap, hit, &after_moves(context, new));
         let exists = overlap.kind == OverlapKind::Same && is_whole && wanted.iter().all(|key| by_key.contains_key(key));
         let hits = wanted.iter().filter_map(|key| by_key.get(key)).flatten().take(MAX_HIT_BY_ONE);
-        found.extend(hits.filter(|old| instance_of(context, **old) != Some(new)).map(|old| Clash {
+        found.extend(hits.filter(|old| context.instance_of(**old) != Some(new)).map(|old| Clash {
             old: *old,
             new,
             kind,

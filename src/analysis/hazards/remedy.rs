@@ -6,7 +6,6 @@ use super::create_first::{dependants_that_create_first, is_created_first};
 use super::keys::spelled_after_moves;
 use super::{Clash, HazardKind, grants};
 use crate::analysis::Context;
-use crate::analysis::forecast::{instance_of, object_of};
 use crate::model::{New, Old};
 use crate::moves::Repair;
 use crate::plan::{Action, Role};
@@ -61,15 +60,15 @@ fn remedy(context: &Context<'_>, clash: &Clash, is_alone: bool) -> Remedy {
         && from.address.resource_type() == to.address.resource_type()
         && !context.pair(old, new).crosses_states()
         && context.pairing.old(old).is_open();
-    let is_created = object_of(context, new).is_none();
+    let is_created = context.object_of(new).is_none();
     let overwrites = model.catalog.overwrites(to.address.resource_type());
     match clash.kind {
         HazardKind::CreateBeforeDestroy => reorder(context, new),
         HazardKind::AlreadyExists if clash.exists => Remedy::Blocks(Repair::Import(import_id(context, old, new))),
         HazardKind::AlreadyExists => Remedy::Split,
         _ if from.role == Role::Deposed => Remedy::DropDeposed,
-        HazardKind::Contained if instance_of(context, old).is_some() => Remedy::ReplaceContents,
-        _ if instance_of(context, old).is_some() => Remedy::AvoidReplacement,
+        HazardKind::Contained if context.instance_of(old).is_some() => Remedy::ReplaceContents,
+        _ if context.instance_of(old).is_some() => Remedy::AvoidReplacement,
         HazardKind::Conflict if is_movable && to.action == Action::Create && !is_created_first(context, new) => {
             Remedy::Blocks(Repair::Move)
         }

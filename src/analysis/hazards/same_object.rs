@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::create_first::is_created_first;
 use super::{Clash, HazardKind};
 use crate::analysis::Context;
-use crate::analysis::forecast::{Forecast, instance_of, object_of};
+use crate::analysis::forecast::Forecast;
 use crate::catalog::CONVENTIONS;
 use crate::model::{Among, KindId, New, Old, Pool, join};
 use crate::plan::Role;
@@ -18,7 +18,7 @@ pub(super) fn find(context: &Context<'_>, _: &Forecast, pool: &Pool) -> Vec<Clas
 
 fn classify(context: &Context<'_>, old: Old, new: New) -> Option<HazardKind> {
     let change = context.model[new].change;
-    Some(if instance_of(context, old) == Some(new) {
+    Some(if context.instance_of(old) == Some(new) {
         is_created_first(context, new).then_some(HazardKind::CreateBeforeDestroy)?
     } else if !context.model.can_move(old, new) {
         HazardKind::TwoTypes
@@ -46,7 +46,7 @@ fn same_identity(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
 fn are_known_apart(context: &Context<'_>, old: Old, new: New) -> bool {
     let model = context.model;
     let Some(kept) =
-        object_of(context, new).filter(|kept| *kept != old && (kept.0 != new.0 || !model[new].change.action.creates()))
+        context.object_of(new).filter(|kept| *kept != old && (kept.0 != new.0 || !model[new].change.action.creates()))
     else {
         return false;
     };
@@ -63,7 +63,7 @@ fn same_id(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
     const MAX_SHARING: usize = 16;
     let model = context.model;
     let keeps =
-        |new: &New| Some((*new, object_of(context, *new).filter(|kept| pool.olds.binary_search(kept).is_err())?));
+        |new: &New| Some((*new, context.object_of(*new).filter(|kept| pool.olds.binary_search(kept).is_err())?));
     let keeping: Vec<(New, Old)> = pool.news.iter().filter_map(keeps).collect();
     let mut by_id: FxHashMap<(KindId, &Value), Vec<Old>> = FxHashMap::default();
     for old in pool.olds.iter().filter(|old| !keeping.is_empty() && !model[**old].before.get("id").is_empty()) {

@@ -16,7 +16,7 @@ use crate::value::{Secrets, Text, Value};
 
 /// Small, so that a checksum over a secret gives away under ten bits. The script has the same number.
 const MODULUS: u32 = 997;
-/// Objects of different types, as some have the same id in every environment.
+/// Landmarks are taken from this many types, since some types have the same id in every environment.
 const MAX_LANDMARKS: usize = 8;
 
 #[derive(Clone, PartialEq, Eq)]

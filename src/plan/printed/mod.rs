@@ -4,7 +4,6 @@
 //! [`Withheld`], never nulls.
 
 mod diff;
-mod error;
 mod heading;
 mod log;
 mod quoted;
@@ -16,12 +15,12 @@ mod values;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::error::PrintedError;
 use super::{Action, Change, Dialect, Output, Plan, PlanError, PlanKind, Role, Withheld, order};
 use crate::address::{InstanceAddress, Mode, ResourceAddress, ResourceType};
 use crate::slice::Slice;
-use crate::value::{Secrets, Text, Value};
+use crate::value::{Text, Value};
 use diff::{Body, Member, Side};
-pub(crate) use error::PrintedError;
 use heading::{Heading, Reason, Subject};
 use sections::Sections;
 use values::{Reading, Shape};
@@ -75,7 +74,7 @@ pub(super) fn plan(text: &str) -> Result<Option<Plan>, PlanError> {
     sections.summary.ok_or(PrintedError::NoTotals)?.check(&plan.changes)?;
     printed.lists_every_object = add_unchanged(&mut plan, &sections.refreshed, &shapes);
     order::sort(&mut plan.changes);
-    if plan.changes.windows(2).any(|two| two[0].address == two[1].address && two[1].role != Role::Deposed) {
+    if order::first_repeated(&plan.changes).is_some() {
         return Err(PrintedError::Several.into());
     }
     plan.data_sources.sort_by(|a, b| a.0.cmp(&b.0));
@@ -90,23 +89,11 @@ fn without_resources(sections: &Sections) -> Plan {
         |(own, _): &(Heading, Body)| own.subject == Subject::Change(Action::Delete) && own.reason.is_none();
     // Only a destroy plan deletes without giving a reason.
     let destroys_all = changes.clone().any(|(own, _)| own.role == Role::Current) && changes.all(is_plain_delete);
+    let kind = sections.kind.unwrap_or(if destroys_all { PlanKind::Destroy } else { PlanKind::Full });
     Plan {
-        dialect: sections.dialect.unwrap_or(Dialect::Terraform),
-        version: sections.version,
-        kind: sections.kind.unwrap_or(if destroys_all { PlanKind::Destroy } else { PlanKind::Full }),
-        printed: None,
-        changes: Vec::new(),
-        data_sources: Vec::new(),
         outputs: sections.outputs.iter().map(output).collect(),
         variables: Value::map(Vec::new()),
-        configuration: Value::Null,
-        stored_providers: FxHashMap::default(),
-        stored_data_modules: None,
-        revision: None,
-        workspace: None,
-        vanished_modules: FxHashSet::default(),
-        stale_entries: Vec::new(),
-        secrets: Secrets::default(),
+        ..Plan::empty(sections.dialect.unwrap_or(Dialect::Terraform), sections.version, kind)
     }
 }
 

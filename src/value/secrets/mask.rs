@@ -6,7 +6,8 @@ use aho_corasick::AhoCorasick;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::{HIDDEN, SHORTEST_EMBEDDED, Secrets, names_a_secret};
+use super::names::names_a_secret;
+use super::{HIDDEN, SHORTEST_EMBEDDED, Secrets};
 
 /// A word of letters that is shorter is part of a secret only between separators, as it may be in one by chance.
 const SHORTEST_LOOSE_WORD: usize = 8;

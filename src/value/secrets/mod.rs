@@ -4,8 +4,9 @@
 //! judged by its content as well as by its place.
 
 mod mask;
+mod names;
+mod show;
 
-use std::fmt::{self, Write};
 use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -14,80 +15,21 @@ use base64::engine::general_purpose::STANDARD;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashSet;
 
-use super::{AttributePath, Step, Text, Value};
-use crate::address::HclString;
+use super::{Step, Text, Value};
+use names::{is_commonplace, names_a_secret};
+pub(crate) use show::Shown;
 
 /// A shorter secret hides only the values that equal it, or it would hide nearly everything.
 const SHORTEST_EMBEDDED: usize = 4;
 /// An automaton takes tens of bytes for each byte that it looks for, so a key is looked for by this much of its middle.
 const LONGEST_SOUGHT: usize = 96;
-const LONGEST_SHOWN: usize = 80;
 const HIDDEN: &str = "(sensitive)";
-/// Plans before Terraform 0.15 have no marks, and providers forget some.
-const SECRET_NAMES: [&str; 8] =
-    ["password", "passwd", "passphrase", "secret", "token", "private_key", "credentials", "connection_string"];
-
-/// The last words of names for settings and pointers.
-const SETTING_WORDS: &[&str] = &[
-    "arn",
-    "arns",
-    "cidrs",
-    "count",
-    "days",
-    "duration",
-    "enabled",
-    "expiration",
-    "expiry",
-    "format",
-    "length",
-    "method",
-    "mode",
-    "mount",
-    "name",
-    "names",
-    "path",
-    "period",
-    "policies",
-    "policy",
-    "seconds",
-    "tokens",
-    "ttl",
-    "type",
-    "units",
-    "uses",
-    "validity",
-    "version",
-];
-/// The last words of what is stored beside a password.
-const COMPANION_WORDS: &[&str] =
-    &["database", "dbname", "engine", "env", "environment", "host", "region", "role", "scheme", "user", "username"];
-const LONGEST_PLAIN_WORD: usize = 16;
-
-/// Text made from a value, with nothing sensitive or unprintable in it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
-pub(crate) struct Shown(String);
-
-impl Shown {
-    pub(crate) fn withheld() -> Self {
-        Self("(withheld)".to_owned())
-    }
-
-    pub(crate) fn hidden() -> Self {
-        Self(HIDDEN.to_owned())
-    }
-}
-
-impl fmt::Display for Shown {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 /// Every value that a plan marks as sensitive.
 #[derive(Clone, Default)]
 pub(crate) struct Secrets {
     whole: FxHashSet<Text>,
-    /// Each with its key. These hide only copies of the map that holds them.
+    /// Plain entries of a secret map, such as `username = "shop"`. They are hidden only under the same key.
     commonplace: FxHashSet<(Text, Text)>,
     /// Those that the code may take apart before a provider quotes them.
     divisible: FxHashSet<Text>,
@@ -132,10 +74,6 @@ impl Secrets {
     /// Whether the text is a secret itself, however short, rather than a plain word beside one.
     pub(crate) fn include(&self, text: &str) -> bool {
         self.whole.contains(text)
-    }
-
-    fn is_copied(&self, key: &Text, value: &Value) -> bool {
-        matches!(value, Value::Text(text) if self.commonplace.contains(&(key.clone(), text.clone())))
     }
 
     /// Adds the value, and what each of its texts says if it is base64.
@@ -195,97 +133,11 @@ impl Secrets {
             spellings
         })
     }
-
-    /// The part of `path` that may be shown: a map's keys can be secrets too.
-    pub(crate) fn showable(&self, path: &AttributePath) -> AttributePath {
-        let is_secret = |step: &Step| matches!(step, Step::Key(key) if self.appear_in(key));
-        let steps = path.steps().iter().enumerate();
-        steps.take_while(|(depth, step)| *depth == 0 || !is_secret(step)).map(|(_, step)| step.clone()).collect()
-    }
-
-    /// Spells the value found at `path`. The caller hides what the plan marks there.
-    pub(crate) fn show(&self, path: &AttributePath, value: &Value) -> Shown {
-        // The members of a block are the provider's own words, where the keys of a map may be anything.
-        let is_setting =
-            matches!(path.steps(), [.., Step::Index(_), Step::Key(key)] if ends_with_any(key, SETTING_WORDS));
-        let is_copy = matches!(path.steps(), [.., Step::Key(_), Step::Key(key)] if self.is_copied(key, value));
-        if is_copy || path.keys().any(names_a_secret) && !is_setting && self.holds_text(value) {
-            return Shown::hidden();
-        }
-        let mut text = String::new();
-        self.spell(value, &mut text);
-        if let Some((cut, _)) = text.char_indices().nth(LONGEST_SHOWN) {
-            text.replace_range(cut.., "…");
-        }
-        Shown(text)
-    }
-
-    fn holds_text(&self, value: &Value) -> bool {
-        let mut found = false;
-        value.for_each_leaf(&mut |_, leaf| found |= leaf.as_str().is_some_and(|text| !text.is_empty()));
-        found
-    }
-
-    fn spell(&self, value: &Value, out: &mut String) {
-        match value {
-            Value::Null => out.push_str("null"),
-            Value::Unknown => out.push_str("(known after apply)"),
-            Value::Text(text) | Value::Number(text) if self.appear_in(text) => out.push_str(HIDDEN),
-            Value::Text(text) => drop(write!(out, "{}", HclString(text))),
-            Value::Bool(_) | Value::Number(_) => out.push_str(value.scalar().unwrap_or_default()),
-            Value::List(items) => {
-                out.push('[');
-                for (position, item) in items.iter().take(LONGEST_SHOWN).enumerate() {
-                    out.push_str(if position == 0 { "" } else { ", " });
-                    self.spell(item, out);
-                }
-                out.push(']');
-            }
-            Value::Map(entries) => {
-                out.push('{');
-                let filled = entries.iter().filter(|(_, value)| !value.is_empty());
-                for (position, (key, value)) in filled.take(LONGEST_SHOWN).enumerate() {
-                    out.push_str(if position == 0 { "" } else { ", " });
-                    self.spell(&Value::Text(key.clone()), out);
-                    out.push_str(" = ");
-                    if names_a_secret(key) && self.holds_text(value) || self.is_copied(key, value) {
-                        out.push_str(HIDDEN)
-                    } else {
-                        self.spell(value, out)
-                    }
-                }
-                out.push('}');
-            }
-        }
-    }
 }
 
 fn excerpt(spelling: &[u8]) -> &[u8] {
     let start = spelling.len().saturating_sub(LONGEST_SOUGHT) / 2;
     &spelling[start..spelling.len().min(start + LONGEST_SOUGHT)]
-}
-
-fn names_a_secret(key: &str) -> bool {
-    let lower = key.to_ascii_lowercase();
-    SECRET_NAMES.iter().any(|name| lower.contains(name))
-        && !ends_with_any(key, SETTING_WORDS)
-        && !lower.ends_with("_id")
-}
-
-/// By its last word, as `token_type` and `secretName` have one.
-fn ends_with_any(key: &str, words: &[&str]) -> bool {
-    let is_in_capitals = !key.contains(|c: char| c.is_ascii_lowercase());
-    let start = key.rfind(|c: char| !c.is_ascii_alphanumeric() || !is_in_capitals && c.is_ascii_uppercase());
-    let last = key[start.unwrap_or(0)..].trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
-    words.iter().any(|word| last.eq_ignore_ascii_case(word))
-}
-
-/// A plain word such as the user's name, stored beside a password, turns up in many paths and names.
-fn is_commonplace(key: &str, text: &str) -> bool {
-    let is_region = ends_with_any(key, &["region"]);
-    let is_plain = |c: char| c.is_ascii_lowercase() || "_-".contains(c) || is_region && c.is_ascii_digit();
-    let is_companion = ends_with_any(key, SETTING_WORDS) || ends_with_any(key, COMPANION_WORDS);
-    text.len() <= LONGEST_PLAIN_WORD && text.chars().all(is_plain) && is_companion && !names_a_secret(key)
 }
 
 /// As Terraform's `urlencode` spells it.
@@ -297,6 +149,7 @@ fn url_encoded(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::value::AttributePath;
 
     #[test]
     fn copies_of_a_secret_are_hidden_however_they_are_encoded() {
