@@ -13,6 +13,7 @@ mod gate;
 mod inputs;
 #[cfg(unix)]
 mod interactive;
+mod layers;
 mod layout;
 mod manual;
 mod no_plan;
