@@ -110,7 +110,7 @@ impl Outlook<'_> {
         let is_repointed = |(link, check): (&Link, ReferenceCheck)| {
             link.path == difference.path && check >= ReferenceCheck::Contradicted
         };
-        model.stacks[to.id.stack].configuration.has_files(&to.change.address.module)
+        model.has_files(to)
             && match difference.shape {
                 Shape::Reordered => false,
                 Shape::Repointed => model.checked_links(self.new, self.comparison).any(is_repointed),

@@ -57,7 +57,7 @@ fn resource(outline: &Value) -> Option<(Resource, ResourceBlock)> {
         name: Name::new(outline.get("name").as_str()?),
     };
     let mut arguments = arguments(outline.get("expressions"));
-    // A block that lists no arguments says nothing of what it sets, and must go on saying so.
+    // An empty list of arguments means that they are unknown, so it must stay empty.
     if let Some(resources) = outline.find(DEPENDS_ON).filter(|_| !arguments.is_empty()) {
         arguments.insert(DEPENDS_ON.into(), mentions(resources.items()));
     }

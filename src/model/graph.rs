@@ -52,7 +52,7 @@ impl<'a> Model<'a> {
 
     fn references_of(&self, node: &Node<'a>, resolver: &mut Resolver<'a>) -> Vec<Reference> {
         let mut references = resolver.references(node.id.position);
-        let has_files = self.stacks[node.id.stack].configuration.has_files(&node.change.address.module);
+        let has_files = self.has_files(node);
         for (name, value) in node.change.after.entries().iter().filter(|(_, value)| !has_files && !value.is_known()) {
             // The outline hides dynamic blocks, and some plans have no outline at all.
             let is_hidden = match node.block {

@@ -41,7 +41,7 @@ use crate::address::{InstanceAddress, ModuleInstance, Resource};
 use crate::catalog::Catalog;
 use crate::config::Resolver;
 use crate::parallel;
-use crate::plan::{Change, Role};
+use crate::plan::{Role, family_range};
 use crate::settings::IgnoreRule;
 use crate::stack::{ChangeId, Copies, Stack, StackId};
 pub(crate) use candidates::{Among, Pool, join};
@@ -167,6 +167,11 @@ impl<'a> Model<'a> {
         &self[node].change.address
     }
 
+    /// Whether the files of the node's module were read, so that more than the plan's outline is known.
+    pub(crate) fn has_files(&self, node: &Node<'_>) -> bool {
+        self.stacks[node.id.stack].configuration.has_files(&node.change.address.module)
+    }
+
     pub(crate) fn in_stack(&self, stack: StackId) -> Nodes {
         self.nodes_at(stack, 0..self.stacks[stack].plan.changes.len())
     }
@@ -178,9 +183,7 @@ impl<'a> Model<'a> {
 
     pub(crate) fn in_resource(&self, stack: StackId, module: &ModuleInstance, resource: &Resource) -> Nodes {
         let changes = &self.stacks[stack].plan.changes;
-        let order = |change: &Change| (&change.address.module, &change.address.resource).cmp(&(module, resource));
-        let start = changes.partition_point(|change| order(change).is_lt());
-        self.nodes_at(stack, start..changes.partition_point(|change| order(change).is_le()))
+        self.nodes_at(stack, family_range(changes, |change| &change.address, module, resource))
     }
 
     /// The nodes in a module and beneath it.

@@ -31,7 +31,7 @@ impl<'a> Model<'a> {
                     node.set_on_both_sides(if is_listed { path.steps() } else { &path.steps()[..1] }, Value::Unknown);
                 }
             }
-            // Unchanged, it is what the code makes it, and the code leaves it out.
+            // A hidden value that is unchanged, and that the code does not set, must be null.
             let id = node.kind;
             for path in kind.identity.iter().chain(kind.scope).filter(|path| optional.contains(&(id, *path))) {
                 let is_hidden = node.before.at(path).is_unknown() && node.after.at(path).is_unknown();

@@ -25,6 +25,7 @@ use crate::value::{Secrets, Text, Value};
 pub(crate) use change::{Action, Change, Order, Output, ReplaceReason, Role, Totals, Withheld};
 pub(crate) use error::PlanError;
 pub(crate) use input::Input;
+pub(crate) use order::family_range;
 pub(crate) use printed::Printed;
 pub(crate) use saved::Revision;
 pub(crate) use version::{Dialect, EngineVersion};

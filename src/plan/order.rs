@@ -1,5 +1,7 @@
 //! Sorts a plan's changes by address, with deposed objects after the current one.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::{Change, Role};
@@ -40,6 +42,17 @@ pub(super) fn sort(changes: &mut [Change]) {
 pub(super) fn first_repeated(changes: &[Change]) -> Option<&InstanceAddress> {
     let is_repeated = |two: &&[Change]| two[0].address == two[1].address && two[1].role != Role::Deposed;
     changes.windows(2).find(is_repeated).map(|two| &two[0].address)
+}
+
+/// The positions of one resource's instances in a list that is sorted by address.
+pub(crate) fn family_range<T>(
+    sorted: &[T],
+    address: impl Fn(&T) -> &InstanceAddress,
+    module: &ModuleInstance,
+    resource: &Resource,
+) -> Range<usize> {
+    let order = |item: &T| (&address(item).module, &address(item).resource).cmp(&(module, resource));
+    sorted.partition_point(|item| order(item).is_lt())..sorted.partition_point(|item| order(item).is_le())
 }
 
 /// A number that sorts as the key does, though several keys may have the same.

@@ -1,4 +1,5 @@
-//! A replacement that is created first, under an identity that only a deferred read hides; and who causes that order.
+//! `create_before_destroy` where the new object gets the old one's name, which the plan hides because a data source is
+//! read late. Also finds the resources that cause that order.
 
 use rustc_hash::FxHashSet;
 
@@ -83,8 +84,7 @@ impl Context<'_> {
         self.creating_first.get_or_init(|| {
             let creates_first = |node: &NodeId| {
                 let own = &self.model[*node];
-                let module = self.model.stacks[own.id.stack].configuration.module(&own.change.address.module);
-                match module.is_some_and(|module| module.folder.is_some()) {
+                match self.model.has_files(own) {
                     true => own.change.is_desired() && own.block.is_some_and(|block| block.creates_first),
                     false => matches!(own.change.action, Action::Replace(Order::CreateFirst, _)),
                 }

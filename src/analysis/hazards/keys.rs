@@ -52,7 +52,7 @@ pub(super) fn spelled_after_moves(context: &Context<'_>, new: New) -> Value {
     values
 }
 
-/// The same in the form in which values are compared.
+/// `spelled_after_moves`, in canonical form.
 pub(super) fn after_moves(context: &Context<'_>, new: New) -> Value {
     context.model.canonical(new.0, &spelled_after_moves(context, new))
 }

@@ -98,8 +98,7 @@ fn import_id(context: &Context<'_>, old: Old, new: New) -> Option<Value> {
 
 fn reorder(context: &Context<'_>, new: New) -> Remedy {
     let node = &context.model[new];
-    let module = context.model.stacks[node.id.stack].configuration.module(&node.change.address.module);
-    let block = node.block.filter(|_| module.is_some_and(|module| module.folder.is_some()));
+    let block = node.block.filter(|_| context.model.has_files(node));
     Remedy::Reorder {
         is_asked_for: block.map(|block| block.creates_first),
         inherited_from: dependants_that_create_first(context, new).into_iter().map(|own| context.id(own)).collect(),

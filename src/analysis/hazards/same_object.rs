@@ -91,7 +91,7 @@ fn same_id(context: &Context<'_>, pool: &Pool) -> Vec<(Old, New)> {
     pairs
 }
 
-/// Unlike the checksum that is a file's id.
+/// Whether the id holds each part of the identity. A file's id does not, as it is a checksum of the content.
 fn id_spells_identity(context: &Context<'_>, old: Old) -> bool {
     let (before, identity) = (&context.model[old].before, context.model.kind_of(old).identity);
     let mut names = identity.iter().filter_map(|path| before.at(path).as_str()).peekable();

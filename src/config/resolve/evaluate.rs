@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::symbol::Symbol;
 use super::{Resolver, Source, functions};
-use crate::address::{InstanceKey, ModuleInstance};
-use crate::config::Repetition;
+use crate::address::{InstanceAddress, InstanceKey, ModuleInstance};
 use crate::config::expr::{Access, Binding, Expr, For, Operator};
+use crate::config::{Repetition, ResourceBlock};
 use crate::value::Text;
 
-/// Also what ends a cycle among locals.
+/// It also stops locals that refer to each other in a circle.
 const MAX_DEPTH: usize = 200;
 
 /// What an expression can see besides its module's declarations.
@@ -30,6 +30,10 @@ impl<'a> Scope<'a> {
     pub(super) fn of_instance(module: ModuleInstance, repetition: &'a Repetition, key: InstanceKey) -> Self {
         let for_each = if let Repetition::ForEach(collection) = repetition { Some(collection) } else { None };
         Self { for_each, key, ..Self::of_module(module) }
+    }
+
+    pub(super) fn of_resource(address: &InstanceAddress, block: &'a ResourceBlock) -> Self {
+        Self::of_instance(address.module.clone(), &block.repetition, address.key.clone())
     }
 
     pub(super) fn note_key_read(&mut self) {

@@ -1,7 +1,6 @@
 //! What names stand for: variables, locals, resources, data sources, module outputs, `each` and `count`.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,15 +9,12 @@ use super::symbol::Symbol;
 use super::{Resolver, Source};
 use crate::address::{InstanceAddress, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
 use crate::config::Repetition;
-use crate::config::expr::{Access, Expr};
-use crate::plan::PlanKind;
-use crate::value::{Step, Text, Value};
+use crate::config::expr::Access;
+use crate::plan::{PlanKind, family_range};
+use crate::value::Text;
 
 /// The keys of each module call, as far as the plan's addresses show them.
 pub(super) type CallKeys = FxHashMap<(ModuleInstance, Name), BTreeSet<InstanceKey>>;
-
-/// Past this many instances, a value is said to come from their families.
-const MAX_LISTED_INSTANCES: usize = 64;
 
 impl<'a> Resolver<'a> {
     /// Resolves the start of a reference, and returns the accesses that are left.
@@ -152,7 +148,7 @@ impl<'a> Resolver<'a> {
             return Symbol::NULL;
         };
         self.deferred.push(position);
-        let mut scope = Scope::of_instance(address.module.clone(), &block.repetition, address.key.clone());
+        let mut scope = Scope::of_resource(address, block);
         let arguments = block.arguments.iter().filter(|(name, _)| !matches!(&***name, "depends_on" | "provider"));
         let mut symbols: Vec<Symbol> = arguments.map(|(_, argument)| self.evaluate(argument, &mut scope)).collect();
         if self.configuration.module(&address.module).is_some_and(|module| module.folder.is_none())
@@ -195,181 +191,6 @@ impl<'a> Resolver<'a> {
         let outputs = self.configuration.module(module).into_iter().flat_map(|declared| declared.outputs.values());
         outputs.map(|output| self.evaluate(output, &mut Scope::of_module(module.clone()))).collect()
     }
-
-    pub(super) fn attribute(&mut self, symbol: &Symbol, name: &Text) -> Symbol {
-        let steps = &mut vec![Step::Key(name.clone())];
-        match symbol {
-            Symbol::Map(entries) => entries.get(name).cloned().unwrap_or(Symbol::Invalid),
-            Symbol::Instance(position) => match self.plan.changes[*position].after.find(name) {
-                Some(value) => Symbol::of_value(value, steps, &mut |steps| Symbol::Attribute(*position, steps.into())),
-                None => self.unlisted(),
-            },
-            Symbol::Data(position) => match self.plan.data_sources[*position].1.find(name) {
-                Some(value) => Symbol::of_value(value, steps, &mut |_| self.deferred_read(*position)),
-                None => self.unlisted(),
-            },
-            Symbol::Module(module) => {
-                match self.configuration.module(module).and_then(|declared| declared.outputs.get(name)) {
-                    Some(output) => self.evaluate(output, &mut Scope::of_module(module.clone())),
-                    // Neither its files nor an outline are at hand.
-                    None if self.plan.printed.is_some() => Symbol::opaque(),
-                    None => Symbol::Invalid,
-                }
-            }
-            Symbol::Family(_) => self.index(symbol, &Symbol::text(name)),
-            Symbol::Attribute(position, path) => Symbol::Attribute(*position, path.child(Step::Key(name.clone()))),
-            Symbol::Derived(_) => symbol.clone(),
-            Symbol::Scalar(_) | Symbol::List(_) | Symbol::Set(_) | Symbol::Template(_) | Symbol::Invalid => {
-                Symbol::Invalid
-            }
-        }
-    }
-
-    /// An attribute that an instance lacks. A printed plan leaves out those that are null or unchanged.
-    fn unlisted(&self) -> Symbol {
-        if self.plan.printed.is_some() { Symbol::unseen() } else { Symbol::Invalid }
-    }
-
-    pub(super) fn index(&mut self, collection: &Symbol, key: &Symbol) -> Symbol {
-        if collection.is_invalid() || key.is_invalid() || key.is_null() {
-            return Symbol::Invalid;
-        }
-        let Some(text) = key.as_text() else { return self.derived(&[collection.clone(), key.clone()]) };
-        match (collection, text.parse::<usize>()) {
-            (Symbol::Family(range), index) => {
-                let by_index = index.ok().and_then(|index| self.member(range, &InstanceKey::Index(index as u64)));
-                by_index.or_else(|| self.member(range, &InstanceKey::text(text))).map_or_else(
-                    || if self.plan.lists_every_object() { Symbol::Invalid } else { Symbol::unseen() },
-                    Symbol::Instance,
-                )
-            }
-            (Symbol::List(items), Ok(index)) => items.get(index).cloned().unwrap_or(Symbol::Invalid),
-            (Symbol::Attribute(position, path), Ok(index)) => {
-                Symbol::Attribute(*position, path.child(Step::Index(index)))
-            }
-            _ => self.attribute(collection, &text.into()),
-        }
-    }
-
-    fn member(&self, family: &Range<usize>, key: &InstanceKey) -> Option<usize> {
-        let position =
-            family.start + self.plan.changes[family.clone()].partition_point(|change| change.address.key < *key);
-        let change = self.plan.changes[..family.end].get(position)?;
-        (change.address.key == *key && change.is_desired()).then_some(position)
-    }
-
-    pub(super) fn unfolded(&mut self, symbol: Symbol) -> Symbol {
-        let Symbol::Family(range) = symbol else { return symbol };
-        if let Some(known) = self.unfolded.get(&range) {
-            return known.clone();
-        }
-        if !self.plan.lists_every_object() || !self.spend(range.len()) {
-            return Symbol::Derived([Source::Family(range)].into());
-        }
-        let desired = range
-            .clone()
-            .map(|position| (position, &self.plan.changes[position]))
-            .filter(|(_, change)| change.is_desired());
-        let members = Symbol::repeated(
-            desired.map(|(position, change)| (&change.address.key, Symbol::Instance(position))).collect(),
-        );
-        self.unfolded.entry(range).or_insert(members).clone()
-    }
-
-    /// The outline lists `a.b` and `count.index` for `a.b[count.index].id`: take them together.
-    pub(super) fn mentions(&mut self, references: &'a [Expr], scope: &mut Scope<'a>) -> Symbol {
-        let (mut symbols, mut keys) = (Vec::new(), Vec::new());
-        for reference in references {
-            let symbol = self.evaluate(reference, scope);
-            if matches!(reference.head(), Some(("each" | "count", _))) {
-                let is_own_key = reference.as_path().is_some_and(|path| path.steps().len() == 2);
-                keys.push(match &symbol {
-                    Symbol::Scalar(Value::Text(key)) => Some(InstanceKey::text(key)),
-                    Symbol::Scalar(Value::Number(index)) => index.parse().ok().map(InstanceKey::Index),
-                    Symbol::Derived(sources) if is_own_key && sources.iter().all(Source::is_word) => {
-                        Some(scope.key.clone())
-                    }
-                    _ => None,
-                });
-            }
-            let word = symbol
-                .as_text()
-                .filter(|_| matches!((&symbol, reference.head()), (Symbol::Scalar(Value::Text(_)), Some(("var", _)))))
-                .and_then(Source::word);
-            symbols.push(word.map_or(symbol, |word| Symbol::Derived([word].into())));
-        }
-        keys.dedup();
-        let key = match keys.as_slice() {
-            [Some(key)] => key,
-            [] => return self.derived(&symbols),
-            _ => {
-                return Symbol::Derived(
-                    self.sources(&symbols).iter().map(|source| self.narrowed_by_prefix(source, &scope.key)).collect(),
-                );
-            }
-        };
-        for symbol in &mut symbols {
-            if let (Symbol::List(_) | Symbol::Map(_), module @ Symbol::Module(_)) =
-                (&*symbol, self.index(symbol, &Symbol::key(key)))
-            {
-                *symbol = module;
-            }
-        }
-        Symbol::Derived(self.sources(&symbols).iter().map(|source| self.narrowed(source, key)).collect())
-    }
-
-    fn narrowed(&self, source: &Source, key: &InstanceKey) -> Source {
-        match source {
-            Source::Family(family) => self
-                .member(family, key)
-                .map_or_else(|| source.clone(), |instance| Source::SameKey { instance, family: family.clone() }),
-            Source::Local { module, key: InstanceKey::None } => {
-                Source::Local { module: module.clone(), key: key.clone() }
-            }
-            _ => source.clone(),
-        }
-    }
-
-    /// Flattened collections are keyed `"${parent_key}/${own_key}"`.
-    fn narrowed_by_prefix(&self, source: &Source, key: &InstanceKey) -> Source {
-        let InstanceKey::Text(key) = key else { return source.clone() };
-        let prefixes = key.match_indices(['/', ':', '.', '|', '#']).map(|(end, _)| InstanceKey::text(&key[..end]));
-        let mut found = prefixes
-            .map(|prefix| self.narrowed(source, &prefix))
-            .filter(|narrowed| matches!(narrowed, Source::SameKey { .. }) && narrowed != source);
-        found.next().filter(|_| found.next().is_none()).unwrap_or_else(|| source.clone())
-    }
-
-    pub(super) fn condensed(&self, mut sources: Vec<Source>) -> Vec<Source> {
-        let mut seen = FxHashSet::default();
-        sources.retain(|source| seen.insert(source.clone()));
-        if sources.iter().filter(|source| !source.is_word()).count() > MAX_LISTED_INSTANCES {
-            for source in &mut sources {
-                if let Source::Instance(position) = source {
-                    let address = &self.plan.changes[*position].address;
-                    *source = Source::Family(family_range(
-                        &self.plan.changes,
-                        |change| &change.address,
-                        &address.module,
-                        &address.resource,
-                    ));
-                }
-            }
-            seen.clear();
-            sources.retain(|source| seen.insert(source.clone()));
-        }
-        sources
-    }
-}
-
-fn family_range<T>(
-    sorted: &[T],
-    address: impl Fn(&T) -> &InstanceAddress,
-    module: &ModuleInstance,
-    resource: &Resource,
-) -> Range<usize> {
-    let order = |item: &T| (&address(item).module, &address(item).resource).cmp(&(module, resource));
-    sorted.partition_point(|item| order(item).is_lt())..sorted.partition_point(|item| order(item).is_le())
 }
 
 fn call_keys<'a>(addresses: impl Iterator<Item = &'a InstanceAddress>) -> CallKeys {

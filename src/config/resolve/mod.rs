@@ -3,11 +3,14 @@
 //! A general HCL evaluator does not serve, as it has no notion of "this instance's `id`". This one
 //! follows the constructs that route references, and for the rest keeps only what they are made of.
 
+mod access;
 mod constraint;
 mod evaluate;
 mod functions;
 mod lookup;
+mod narrowing;
 mod providers;
+mod reference;
 mod symbol;
 
 use std::ops::Range;
@@ -16,77 +19,16 @@ use rustc_hash::FxHashMap;
 
 use super::Configuration;
 use super::expr::Expr;
-use crate::address::{InstanceKey, ModuleInstance};
+use crate::address::ModuleInstance;
 use crate::plan::{Output, Plan};
 use crate::value::{AttributePath, Step, Text, Value};
 use evaluate::Scope;
 pub(super) use evaluate::binary;
 pub(super) use functions::call;
 pub(crate) use providers::Setting;
+pub(crate) use reference::{Part, Reference, Source};
 pub(super) use symbol::Symbol;
 pub(crate) use symbol::survives_encoding;
-
-/// Where the unknown value at `path` comes from.
-pub(crate) struct Reference {
-    pub(crate) path: AttributePath,
-    /// The value is these parts, joined. Empty when only its sources are known.
-    pub(crate) parts: Vec<Part>,
-    pub(crate) sources: Vec<Source>,
-}
-
-#[derive(Clone)]
-pub(crate) enum Part<Instance = usize> {
-    Text(Text),
-    /// An attribute of an instance, which the resolver gives as its position in the plan.
-    Attribute(Instance, AttributePath),
-    /// Text that is not worked out.
-    Gap,
-}
-
-/// Something that an unknown value may be made of. Numbers are positions in the plan's changes.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Source {
-    Instance(usize),
-    /// Any instance of one resource.
-    Family(Range<usize>),
-    /// The instance of a family that has the key of the one referring to it: likely, but not shown by the outline.
-    SameKey {
-        instance: usize,
-        family: Range<usize>,
-    },
-    /// A local whose definition is not at hand: anything that this module can see.
-    Local {
-        module: ModuleInstance,
-        /// The key by which it seems to be indexed.
-        key: InstanceKey,
-    },
-    /// A known string among the value's ingredients.
-    Word(Text),
-    /// A string that the value spells out for sure, as a key or member of an encoded document.
-    Quoted(Text),
-    Opaque,
-}
-
-impl Source {
-    fn word(text: &str) -> Option<Self> {
-        let word = text.trim_matches(|c: char| !c.is_alphanumeric());
-        (3..=128).contains(&word.len()).then(|| Self::Word(word.into()))
-    }
-
-    pub(crate) fn text(&self) -> Option<&Text> {
-        if let Self::Word(text) | Self::Quoted(text) = self { Some(text) } else { None }
-    }
-
-    pub(crate) fn is_word(&self) -> bool {
-        self.text().is_some()
-    }
-}
-
-impl<Instance> Part<Instance> {
-    pub(crate) fn text(&self) -> Option<&Text> {
-        if let Self::Text(text) = self { Some(text) } else { None }
-    }
-}
 
 pub(crate) struct Resolver<'a> {
     plan: &'a Plan,
@@ -131,8 +73,7 @@ impl<'a> Resolver<'a> {
         for (name, value) in change.after.entries().iter().filter(|(_, value)| !value.is_known()) {
             if let Some(argument) = block.arguments.get(name) {
                 self.fuel = FUEL;
-                let mut scope =
-                    Scope::of_instance(change.address.module.clone(), &block.repetition, change.address.key.clone());
+                let mut scope = Scope::of_resource(&change.address, block);
                 let symbol = self.evaluate(argument, &mut scope);
                 self.attach(value, &symbol, AttributePath::of_attribute(name), &mut references);
             }
@@ -146,8 +87,7 @@ impl<'a> Resolver<'a> {
         let change = &self.plan.changes[position];
         let Some(block) = self.configuration.block_of(&change.address) else { return Vec::new() };
         self.fuel = FUEL;
-        let mut scope =
-            Scope::of_instance(change.address.module.clone(), &block.repetition, change.address.key.clone());
+        let mut scope = Scope::of_resource(&change.address, block);
         let hidden = block.arguments.iter().filter(|(name, argument)| {
             !matches!(argument, Expr::Literal(_)) && &***name != "provider" && change.after.get(name).is_known()
         });
@@ -220,7 +160,7 @@ impl<'a> Resolver<'a> {
             _ => std::slice::from_ref(argument),
         };
         self.fuel = FUEL;
-        let mut scope = Scope::of_instance(address.module.clone(), &block.repetition, address.key.clone());
+        let mut scope = Scope::of_resource(address, block);
         !expressions.iter().all(|expression| self.evaluate(expression, &mut scope).is_null())
     }
 
@@ -246,7 +186,7 @@ impl<'a> Resolver<'a> {
     fn argument(&mut self, position: usize, attribute: &str) -> Option<Symbol> {
         let address = &self.plan.changes[position].address;
         let block = self.configuration.block_of(address)?;
-        let mut scope = Scope::of_instance(address.module.clone(), &block.repetition, address.key.clone());
+        let mut scope = Scope::of_resource(address, block);
         self.fuel = FUEL;
         Some(self.evaluate(block.arguments.get(attribute)?, &mut scope))
     }

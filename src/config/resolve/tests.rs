@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::address::InstanceKey;
 use crate::config::syntax::parse_expression;
 
 /// What an expression in the network module of a recorded case is made of: `=` marks a value whose parts are known.

@@ -12,7 +12,7 @@ use source::{Source, UNIT_FILE};
 
 /// What lies beneath a folder of such a name is not deployed from there, unless it has a state.
 const LIBRARY_FOLDERS: [&str; 6] = ["modules", "_modules", "examples", "example", "fixtures", "tests"];
-/// The same, but an environment may be called so too.
+/// Like `LIBRARY_FOLDERS`, but an environment may have this name too.
 const TEST_FOLDERS: [&str; 1] = ["test"];
 const LOCAL_STATES: [&str; 2] = ["terraform.tfstate", "terraform.tfstate.d"];
 

@@ -123,12 +123,12 @@ impl<'a> Model<'a> {
         planned.or_else(|| own?.scope(rule).filter(|_| !self.is_linked(rule, new)))
     }
 
-    /// Such a reference is checked like any other.
+    /// Whether the scope comes from another instance. That reference is then checked like any other.
     fn is_linked(&self, rule: &ScopeRule, new: New) -> bool {
         self[new].links.iter().any(|link| rule.attribute.as_deref() == Some(link.path.attribute()))
     }
 
-    /// Whether values show it. That two states spell a provider alike does not, as each has its own credentials.
+    /// Only values can show it. Two states with equal provider blocks may still have different credentials.
     pub(crate) fn are_in_one_known_scope(&self, old: Old, new: New) -> bool {
         if self.shares_generated_id(old, new) {
             return true;
