@@ -1,6 +1,7 @@
 //! Everything that tfmoved concludes from a set of stacks. Values appear here only as `Shown` text.
 
 mod certainty;
+mod choices;
 mod context;
 mod destroys;
 mod explanation;
@@ -26,6 +27,7 @@ use crate::plan::Totals;
 use crate::settings::Settings;
 use crate::stack::{ChangeId, Pair, Stack, StackId};
 use crate::value::Secrets;
+pub(crate) use choices::{Choice, choices};
 use context::Context;
 pub(crate) use destroys::{Cause, Deletion, DeletionReason, Forcing, Objection, Replacement};
 pub(crate) use explanation::{Candidate, Decision, ExplainError, Explanation};

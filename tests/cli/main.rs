@@ -9,6 +9,8 @@ mod decisions;
 mod diffs;
 mod environments;
 mod explain;
+#[cfg(unix)]
+mod follow_up;
 mod gate;
 mod inputs;
 #[cfg(unix)]
@@ -16,7 +18,9 @@ mod interactive;
 mod layers;
 mod layout;
 mod manual;
+mod messages;
 mod no_plan;
+mod pairs;
 #[cfg(unix)]
 mod picture;
 mod printed;
