@@ -15,6 +15,7 @@ mod gate;
 mod inputs;
 #[cfg(unix)]
 mod interactive;
+mod layers;
 mod layout;
 mod manual;
 mod messages;

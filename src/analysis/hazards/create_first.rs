@@ -1,11 +1,12 @@
-//! A replacement that is created first, under an identity that only a deferred read hides; and who causes that order.
+//! `create_before_destroy` where the new object gets the old one's name, which the plan hides because a data source is
+//! read late. Also finds the resources that cause that order.
 
 use rustc_hash::FxHashSet;
 
 use super::{Clash, HazardKind};
 use crate::address::ResourceAddress;
 use crate::analysis::Context;
-use crate::analysis::forecast::{Forecast, instance_of};
+use crate::analysis::forecast::Forecast;
 use crate::config::Resolver;
 use crate::model::{FamilyId, New, NodeId, Old, Pool, ReferenceCheck};
 use crate::plan::{Action, Order};
@@ -13,7 +14,7 @@ use crate::value::AttributePath;
 
 pub(super) fn find(context: &Context<'_>, _: &Forecast, pool: &Pool) -> Vec<Clash> {
     let model = context.model;
-    let replaced = pool.olds.iter().filter_map(|old| Some((*old, instance_of(context, *old)?)));
+    let replaced = pool.olds.iter().filter_map(|old| Some((*old, context.instance_of(*old)?)));
     let is_hidden = |(old, new): &(Old, New)| {
         let (identity, comparison) = (model.kind_of(*new).identity, || context.compare(*old, *new));
         let is_known = |path: &&AttributePath| model[*new].after.at(path).is_known();
@@ -83,8 +84,7 @@ impl Context<'_> {
         self.creating_first.get_or_init(|| {
             let creates_first = |node: &NodeId| {
                 let own = &self.model[*node];
-                let module = self.model.stacks[own.id.stack].configuration.module(&own.change.address.module);
-                match module.is_some_and(|module| module.folder.is_some()) {
+                match self.model.has_files(own) {
                     true => own.change.is_desired() && own.block.is_some_and(|block| block.creates_first),
                     false => matches!(own.change.action, Action::Replace(Order::CreateFirst, _)),
                 }
