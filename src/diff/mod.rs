@@ -33,7 +33,6 @@ pub(crate) use findings::{Doubt, Findings, Move, Question, Removal};
 pub(crate) use gate::{Diff, Finding, PlacedMove, SourceId, Verdict};
 pub(crate) use guards::{Detail, Refusal};
 pub(crate) use inputs::Premise;
-pub(crate) use location::SourceLine;
 
 #[cfg(test)]
 pub(crate) fn guard_ids() -> impl Iterator<Item = &'static str> {

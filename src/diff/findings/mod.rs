@@ -11,11 +11,12 @@ use rustc_hash::FxHashSet;
 use crate::address::{Endpoint, InstanceKey};
 use crate::base::Base;
 use crate::config::MovedBlock;
+use crate::config::SourceLine;
 use crate::config::symbolic::{Expansion, PartId};
 use crate::diff::blocks::{Blocks, Draft};
 use crate::diff::evidence::Evidence;
 use crate::diff::guards::same_keys;
-use crate::diff::location::SourceLine;
+use crate::diff::location;
 use crate::diff::proposal::Proposal;
 use crate::diff::sides::{New, Old, is_named_by, lies_in, type_of, without_open_keys};
 use crate::diff::state::{State, Status};
@@ -81,7 +82,7 @@ impl Findings {
             let (address, place) = (&sides.old[old.0].address, &state.places[old.0]);
             let is_stranded = address.container() == place.container() && address != place;
             Removal {
-                block_location: is_stranded.then(|| SourceLine::of_block_to(&sides.new, place)).flatten(),
+                block_location: is_stranded.then(|| location::of_block_to(&sides.new, place)).flatten(),
                 stranded_at: is_stranded.then(|| without_open_keys(place)),
                 is_undecided: asked.contains_key(&old) || modules.iter().any(|module| lies_in(address, module)),
                 ..Removal::of(&sides.old, old.0, base)
@@ -141,6 +142,6 @@ fn describe(state: &State<'_>, Draft { block, pairs }: &Draft) -> Move {
         may_replace |= proposal.kind().is_some_and(|kind| paths.iter().any(|path| kind.forces_replacement(path)));
     }
     let (evidence, location) =
-        (pairs[0].evidence.clone().provided(premises), SourceLine::of_part(&state.sides.new, pairs[0].new.0));
+        (pairs[0].evidence.clone().provided(premises), location::of_part(&state.sides.new, pairs[0].new.0));
     Move { block: block.clone(), evidence, differences: differences.into_iter().collect(), may_replace, location }
 }

@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::address::{Endpoint, InstanceKey};
+use crate::config::SourceLine;
 use crate::diff::blocks::Obstacle;
 use crate::diff::candidates::candidates;
 use crate::diff::compare::{Agreement, Likeness};
 use crate::diff::evidence::STAGES;
 use crate::diff::guards::{self, Detail, Force, Refusal, has_same_keys, judge};
-use crate::diff::location::SourceLine;
+use crate::diff::location;
 use crate::diff::proposal::Proposal;
 use crate::diff::scope::Scope;
 use crate::diff::sides::{self, New, Old, is_named_by, lies_in, type_of, without_open_keys};
@@ -46,7 +47,7 @@ impl Question {
 pub(super) fn question(state: &State<'_>, old: Old, news: &[New], doubt: Doubt) -> Question {
     let mut to: Vec<Endpoint> = news.iter().map(|new| without_open_keys(&state.sides.new[new.0].address)).collect();
     to.dedup();
-    let location = SourceLine::of_part(&state.sides.new, news[0].0);
+    let location = location::of_part(&state.sides.new, news[0].0);
     Question { from: without_open_keys(&state.sides.old[old.0].address), to, doubt, location }
 }
 

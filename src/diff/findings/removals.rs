@@ -2,8 +2,9 @@
 
 use crate::address::Endpoint;
 use crate::base::Base;
+use crate::config::SourceLine;
 use crate::config::symbolic::{Expansion, PartId};
-use crate::diff::location::SourceLine;
+use crate::diff::location;
 use crate::diff::sides::without_open_keys;
 
 pub(crate) struct Removal {
@@ -19,7 +20,7 @@ pub(crate) struct Removal {
 
 impl Removal {
     pub(super) fn of(old: &Expansion<'_>, id: PartId, base: &Base) -> Self {
-        let location = SourceLine::of_part(old, id).map(|own| SourceLine { path: base.place_of(&own.path), ..own });
+        let location = location::of_part(old, id).map(|own| SourceLine { path: base.place_of(&own.path), ..own });
         let address = without_open_keys(&old[id].address);
         Self { address, stranded_at: None, is_undecided: false, location, block_location: None }
     }
@@ -38,7 +39,8 @@ mod tests {
     use std::path::Path;
 
     use crate::base::Base;
-    use crate::diff::{Differ, SourceLine};
+    use crate::config::SourceLine;
+    use crate::diff::Differ;
     use crate::plan::Dialect;
     use crate::settings::Directions;
 

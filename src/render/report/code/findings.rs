@@ -72,14 +72,14 @@ fn finding(
     entry: Entry,
     folder: &Path,
     subject: &Endpoint,
-    location: Option<&crate::diff::SourceLine>,
+    location: Option<&SourceLine>,
 ) -> Finding {
     Finding {
         rule,
         standing,
         message: [entry.headline].into_iter().chain(entry.details).collect(),
         subject: subject.to_string(),
-        location: location.map(|own| SourceLine { path: own.path.clone(), line: own.line }),
+        location: location.cloned(),
         source: folder.to_owned(),
         fixes: Vec::new(),
     }
