@@ -36,7 +36,7 @@ pub(crate) struct InnerModule {
 }
 
 /// A module's position among those that were asked about.
-#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(transparent)]
 pub(crate) struct SourceId(usize);
 

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashMap;
+
 use super::CodeReport;
 use crate::address::Endpoint;
 use crate::config::SourceLine;
@@ -13,20 +15,21 @@ use crate::settings::FindingKind;
 
 impl CodeReport<'_> {
     pub(crate) fn findings(&self, verdict: &Verdict) -> Vec<Finding> {
+        let standings = Standings::new(verdict);
         let removals =
             self.diff.sources().flat_map(|(id, module)| module.findings.removals.iter().map(move |own| (id, own)));
         let (stranded, removed): (Vec<_>, Vec<_>) = removals.partition(|(_, own)| own.stranded_at.is_some());
-        let mut findings: Vec<Finding> = stranded.iter().map(|(id, own)| self.removal(verdict, *id, own)).collect();
-        findings.extend(self.questions().map(|(id, own)| self.question(verdict, id, own)));
-        let removed = removed.iter().map(|(id, own)| (own.is_undecided, self.removal(verdict, *id, own)));
+        let mut findings: Vec<Finding> = stranded.iter().map(|(id, own)| self.removal(&standings, *id, own)).collect();
+        findings.extend(self.questions().map(|(id, own)| self.question(&standings, id, own)));
+        let removed = removed.iter().map(|(id, own)| (own.is_undecided, self.removal(&standings, *id, own)));
         // A question tells of an undecided one, unless it fails the check in its own right.
         findings
             .extend(removed.filter(|(is_asked, own)| !is_asked || own.standing == Standing::Fails).map(|(_, own)| own));
-        findings.extend(self.diff.moves().iter().map(|own| self.unrecorded_move(verdict, own)));
+        findings.extend(self.diff.moves().iter().map(|own| self.unrecorded_move(&standings, own)));
         findings
     }
 
-    fn removal(&self, verdict: &Verdict, source: SourceId, removal: &Removal) -> Finding {
+    fn removal(&self, standings: &Standings<'_>, source: SourceId, removal: &Removal) -> Finding {
         let mut entry = self.removal_entry(source, removal);
         let (rule, kind, location) = match removal.stranded_at {
             Some(_) => (Rule::FaultyBlock, FindingKind::Block, removal.block_location.as_ref()),
@@ -35,20 +38,20 @@ impl CodeReport<'_> {
                 (Rule::Destroyed, FindingKind::Destroy, removal.location.as_ref())
             }
         };
-        let destroyed = standing(verdict, FindingKind::Destroy, source, &removal.address);
+        let destroyed = standings.of(FindingKind::Destroy, source, &removal.address);
         let standing =
-            if destroyed == Standing::Fails { destroyed } else { standing(verdict, kind, source, &removal.address) };
+            if destroyed == Standing::Fails { destroyed } else { standings.of(kind, source, &removal.address) };
         finding(rule, standing, entry, &self.diff.source(source).folder, &removal.address, location)
     }
 
-    fn question(&self, verdict: &Verdict, source: SourceId, question: &Question) -> Finding {
-        let standing = standing(verdict, FindingKind::Undecided, source, &question.from);
+    fn question(&self, standings: &Standings<'_>, source: SourceId, question: &Question) -> Finding {
+        let standing = standings.of(FindingKind::Undecided, source, &question.from);
         let (entry, folder) = (self.question_entry(source, question), &self.diff.source(source).folder);
         finding(Rule::Undecided, standing, entry, folder, &question.from, question.location.as_ref())
     }
 
-    fn unrecorded_move(&self, verdict: &Verdict, placed: &PlacedMove<'_>) -> Finding {
-        let standing = standing(verdict, FindingKind::Move, placed.source, &placed.ends()[0].from);
+    fn unrecorded_move(&self, standings: &Standings<'_>, placed: &PlacedMove<'_>) -> Finding {
+        let standing = standings.of(FindingKind::Move, placed.source, &placed.ends()[0].from);
         let (mut entry, found) = (self.move_entry(placed), placed.found);
         entry.details.push("`tfmoved blocks --write` with the same --base and --no-plan records it".to_owned());
         let finding =
@@ -57,12 +60,17 @@ impl CodeReport<'_> {
     }
 }
 
-fn standing(verdict: &Verdict, kind: FindingKind, source: SourceId, address: &Endpoint) -> Standing {
-    let is_it = |own: &crate::diff::Finding| own.kind == kind && own.source == source && own.address == *address;
-    match verdict.accepted.iter().find(|(own, _)| is_it(own)) {
-        Some((_, reason)) => Standing::Accepted(reason.clone()),
-        None if verdict.failures.iter().any(is_it) => Standing::Fails,
-        None => Standing::Passes,
+struct Standings<'a>(FxHashMap<(FindingKind, SourceId, &'a Endpoint), Standing>);
+
+impl<'a> Standings<'a> {
+    fn new(Verdict { failures, accepted }: &'a Verdict) -> Self {
+        let failures = failures.iter().map(|own| (own, Standing::Fails));
+        let all = failures.chain(accepted.iter().map(|(own, reason)| (own, Standing::Accepted(reason.clone()))));
+        Self(all.map(|(own, standing)| ((own.kind, own.source, &own.address), standing)).collect())
+    }
+
+    fn of(&self, kind: FindingKind, source: SourceId, address: &Endpoint) -> Standing {
+        self.0.get(&(kind, source, address)).cloned().unwrap_or(Standing::Passes)
     }
 }
 
