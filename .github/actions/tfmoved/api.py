@@ -1,0 +1,51 @@
+"""Requests to GitHub."""
+
+import http.client
+import json
+import os
+import urllib.error
+import urllib.request
+
+import runner
+
+TIMEOUT_SECONDS = 60
+
+
+class RequestError(Exception):
+    """`status` is None if no proper answer came."""
+
+    def __init__(self, reason, status=None):
+        super().__init__(reason)
+        self.status = status
+
+
+def download(request):
+    try:
+        with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS) as response:
+            return response.read()
+    except urllib.error.HTTPError as error:
+        raise RequestError(f"HTTP {error.code}", error.code) from error
+    except (OSError, http.client.HTTPException) as error:
+        raise RequestError(str(error)) from error
+    except ValueError:
+        # Its text would quote the header that holds the token.
+        raise RequestError("the token or the address is malformed") from None
+
+
+def rest(method, path, body=None):
+    return _call(method, os.environ["GITHUB_API_URL"] + path, body)
+
+
+def graphql(query):
+    return _call("POST", os.environ["GITHUB_GRAPHQL_URL"], {"query": query}).get("data")
+
+
+def _call(method, url, body):
+    headers = {"Accept": "application/vnd.github+json", "Content-Type": "application/json", "User-Agent": "tfmoved"}
+    request = urllib.request.Request(url, body and json.dumps(body).encode(), headers, method=method)
+    if token := runner.given("token"):
+        request.add_unredirected_header("Authorization", f"Bearer {token}")
+    try:
+        return json.loads(download(request))
+    except ValueError as error:
+        raise RequestError("the answer is not JSON") from error

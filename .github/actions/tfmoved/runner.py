@@ -1,0 +1,72 @@
+"""The runner's side: inputs, the event, the log, and the files that a step writes to."""
+
+import json
+import os
+import re
+import secrets
+import subprocess
+from pathlib import Path
+
+
+class ActionError(Exception):
+    """Ends the step. Its text gives the cause and the remedy."""
+
+
+def given(name):
+    return os.environ.get("INPUT_" + name.upper().replace("-", "_"), "").strip()
+
+
+def choice(name, *allowed):
+    value = given(name).lower()
+    if value not in allowed:
+        raise ActionError(f"The input `{name}` is `{given(name)}`. Write one of: {', '.join(allowed)}.")
+    return value
+
+
+def event():
+    return json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+
+
+def append(variable, text):
+    """Adds a line to one of the runner's files, such as GITHUB_OUTPUT."""
+    with open(os.environ[variable], "a", encoding="utf-8", newline="\n") as file:
+        file.write(f"{text}\n")
+
+
+def say(level, message):
+    escaped = message.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+    print(f"::{level} title=tfmoved::{escaped}")
+
+
+def log(text):
+    """Prints text that may quote a pull request's code. The runner obeys no command in it."""
+    if text.strip():
+        resume = secrets.token_hex(16)
+        print(f"::stop-commands::{resume}\n{text.rstrip()}\n::{resume}::")
+
+
+def annotate(commands):
+    """Passes on annotations, and no other command."""
+    for line in re.split("[\r\n]", commands):
+        if re.match("::(error|warning|notice)( |::)", line):
+            print(line)
+        else:
+            log(line)
+
+
+def run(*command, cwd=None, env=None):
+    """Runs a program without a shell, without the token, and with its output kept from the log."""
+    inherited = {name: value for name, value in os.environ.items() if name != "INPUT_TOKEN"}
+    try:
+        return subprocess.run(
+            command,
+            cwd=cwd,
+            env={**inherited, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+    except OSError as error:
+        raise ActionError(f"{command[0]} cannot be started ({error.strerror}). Install it first.") from error
