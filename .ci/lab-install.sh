@@ -21,6 +21,10 @@ providers=(
 )
 older_programs=(terraform=0.12.31 terraform=0.13.7 terraform=1.5.7 opentofu=1.9.1 terragrunt=0.67.16 terragrunt=0.85.1)
 servers=(etcd=3.4.16 kubernetes-server=1.34.3 postgresql=18.6)
+shipping_programs=(
+  check-jsonschema=0.35.0 maturin=1.12.6 pre-commit=4.7.0 pytest=9.1.1 python=3.14 ruff=0.16.9 zizmor=1.23.1
+)
+dist=cargo-dist@0.34.0
 python_packages=('moto[server]==5.2.7')
 
 need() {
@@ -98,14 +102,44 @@ install_emulator() {
   echo "${python_packages[*]}" >"$emulator/pins"
 }
 
+# Only the programs go on PATH, so that this Python does not hide the system's.
+install_shipping_programs() {
+  local prefix=$lab/shipping program
+  is_current "$prefix" "${shipping_programs[*]}" && return
+  need micromamba "Install it as its manual says: https://mamba.readthedocs.io"
+  echo ".ci/lab: installing the tools for the action, the hook and the wheel in $prefix" >&2
+  rm -rf "$prefix"
+  micromamba create --yes --prefix "$prefix" --override-channels --channel conda-forge "${shipping_programs[@]}" >&2
+  mkdir "$prefix/programs"
+  for program in "${shipping_programs[@]%=*}"; do
+    [ "$program" = python ] || ln -s "../bin/$program" "$prefix/programs"
+  done
+  echo "${shipping_programs[*]}" >"$prefix/pins"
+}
+
+# conda-forge has no build of it. An unoptimised one takes the least time.
+install_dist() {
+  local prefix=$lab/dist
+  is_current "$prefix" "$dist" && return
+  need cargo "Install Rust."
+  echo ".ci/lab: building dist in $prefix" >&2
+  rm -rf "$prefix"
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --locked --debug --root "$prefix" "$dist" >&2
+  echo "$dist" >"$prefix/pins"
+}
+
 install() {
   need python3 "Install Python 3 with its venv module."
   mkdir -p "$lab"
   (
     if command -v flock >/dev/null; then flock 9; fi
+    # It compiles while the others download.
+    install_dist &
     install_tools
     install_older_programs
     install_servers
     install_emulator
+    install_shipping_programs
+    wait $!
   ) 9>"$lab/install.lock"
 }
