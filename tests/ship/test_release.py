@@ -80,7 +80,8 @@ def test_cargo_installs_the_package(source, building, tmp_path):
 
 
 def test_cargo_installs_from_a_git_url(source, building, tmp_path):
-    # Offline, cargo refuses even a file:// URL.
-    env = {**building, "CARGO_NET_OFFLINE": "false"}
-    run("cargo", "install", "--locked", "--git", source.folder.as_uri(), "--root", tmp_path, cwd=tmp_path, env=env)
+    install = ["cargo", "install", "--locked", "--git", source.folder.as_uri(), "--root", tmp_path]
+    # Offline, cargo clones not even a file:// URL. Online, it would wait for the registry, unless it stops before.
+    run(*install, "no-such-package", cwd=tmp_path, env={**building, "CARGO_NET_OFFLINE": "false"}, status=101)
+    assert "Compiling tfmoved" in run(*install, cwd=tmp_path, env=building)
     does_the_main_job(tmp_path / "bin/tfmoved", tmp_path)
