@@ -2,6 +2,7 @@
 
 mod blocks;
 mod check;
+mod checkout;
 mod code_blocks;
 mod code_session;
 mod common;
@@ -10,6 +11,8 @@ mod explain;
 mod interactive;
 mod listing;
 mod manual;
+#[cfg(test)]
+mod manual_tests;
 mod migrate;
 mod offer;
 mod old_code;

@@ -13,8 +13,11 @@ mod gate;
 mod inputs;
 #[cfg(unix)]
 mod interactive;
+mod layout;
 mod manual;
 mod no_plan;
+#[cfg(unix)]
+mod picture;
 mod printed;
 mod properties;
 mod questions;
@@ -22,6 +25,7 @@ mod recorded;
 mod released;
 mod reports;
 mod repository;
+mod review;
 mod script;
 mod settings;
 #[cfg(unix)]
