@@ -1,4 +1,4 @@
-"""Tests of the ways that tfmoved reaches its users: `cargo build && .ci/lab --no-servers pytest tests/ship`."""
+"""Tests of the ways that tfmoved reaches its users. docs/testing.md says how to run them."""
 
 import os
 import shutil
@@ -11,6 +11,11 @@ from job import Job
 from project import RENAME, ROOT, TAG, Repository, bash, queue, read_yaml, run
 
 TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
+
+
+def quick_builds():
+    path = f"{ROOT / 'tests/ship/quick'}{os.pathsep}{os.environ['PATH']}"
+    return {**os.environ, "PATH": path, "CARGO_TARGET_DIR": str(TARGET)}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -42,10 +47,20 @@ def on_path(program, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def building(surroundings, program):
+def installed_from_git(source, program, tmp_path_factory):
+    """`cargo install --git`. The other builds of the same code reuse this one."""
+    root = tmp_path_factory.mktemp("from git")
+    install = ["cargo", "install", "--locked", "--git", source.folder.as_uri(), "--root", root]
+    # Offline, cargo clones not even a file:// URL. Online, it would wait for the registry, unless it stops before.
+    run(*install, "no-such-package", cwd=root, env={**quick_builds(), "CARGO_NET_OFFLINE": "false"}, status=101)
+    assert "Compiling tfmoved" in run(*install, cwd=root, env=quick_builds())
+    return root / "bin/tfmoved"
+
+
+@pytest.fixture(scope="session")
+def building(source, installed_from_git):
     """The environment for whatever builds tfmoved."""
-    path = f"{ROOT / 'tests/ship/quick'}{os.pathsep}{os.environ['PATH']}"
-    return {**os.environ, "PATH": path, "CARGO_TARGET_DIR": str(TARGET)}
+    return {**quick_builds(), "BUILT_SOURCE": str(source.folder)}
 
 
 @pytest.fixture(scope="session")

@@ -66,22 +66,18 @@ def test_the_manual_installs_this_version(page):
     assert set(re.findall(r"(?:tfmoved@|download/|rev: |--tag )(v[\d.]+)", (ROOT / page).read_text())) == {TAG}
 
 
+def test_cargo_installs_from_a_git_url(installed_from_git, tmp_path):
+    does_the_main_job(installed_from_git, tmp_path)
+
+
 def test_cargo_installs_the_package(source, building, tmp_path):
     packed = tmp_path / "packed"
     run("cargo", "package", "--locked", "--no-verify", "--allow-dirty", "--target-dir", packed, cwd=source.folder)
     with tarfile.open(packed / f"package/tfmoved-{VERSION}.crate") as files:
         files.extractall(tmp_path, filter="data")
     folder = tmp_path / f"tfmoved-{VERSION}"
-    # With the package's old dates, cargo would take an earlier build in the shared folder for this one.
+    # With the package's old dates, cargo could take an earlier build for this one.
     (folder / "src/lib.rs").touch()
     output = run("cargo", "install", "--locked", "--path", folder, "--root", tmp_path, cwd=tmp_path, env=building)
     assert "Compiling tfmoved" in output
-    does_the_main_job(tmp_path / "bin/tfmoved", tmp_path)
-
-
-def test_cargo_installs_from_a_git_url(source, building, tmp_path):
-    install = ["cargo", "install", "--locked", "--git", source.folder.as_uri(), "--root", tmp_path]
-    # Offline, cargo clones not even a file:// URL. Online, it would wait for the registry, unless it stops before.
-    run(*install, "no-such-package", cwd=tmp_path, env={**building, "CARGO_NET_OFFLINE": "false"}, status=101)
-    assert "Compiling tfmoved" in run(*install, cwd=tmp_path, env=building)
     does_the_main_job(tmp_path / "bin/tfmoved", tmp_path)
