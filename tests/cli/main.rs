@@ -9,15 +9,19 @@ mod decisions;
 mod diffs;
 mod environments;
 mod explain;
+#[cfg(unix)]
+mod follow_up;
 mod gate;
 mod inputs;
 #[cfg(unix)]
 mod interactive;
 mod layout;
 mod manual;
+mod messages;
 mod no_plan;
 #[cfg(unix)]
 mod picture;
+mod pairs;
 mod printed;
 mod properties;
 mod questions;
