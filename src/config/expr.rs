@@ -96,6 +96,19 @@ impl Expr {
         }
     }
 
+    /// A literal, or a list or an object of nothing but literals.
+    pub(super) fn as_value(&self) -> Option<Value> {
+        match self {
+            Self::Literal(value) => Some(value.clone()),
+            Self::List(items) => items.iter().map(Self::as_value).collect::<Option<_>>().map(Value::List),
+            Self::Object(entries) => {
+                let entries = entries.iter().map(|(key, own)| Some((Text::from(key.as_str()?), own.as_value()?)));
+                Some(Value::Map(entries.collect::<Option<BTreeMap<Text, Value>>>()?.into_iter().collect()))
+            }
+            _ => None,
+        }
+    }
+
     /// The word and the first attribute of a reference, as in `var.name` or `aws_vpc.main`.
     pub(super) fn head(&self) -> Option<(&str, &str)> {
         let Self::Traverse(base, accesses) = self else { return None };

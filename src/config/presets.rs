@@ -30,7 +30,7 @@ impl Presets {
         let providers = module.providers.iter().filter(|(key, _)| key.is_in_root());
         let settings: Vec<&Expr> = providers.flat_map(|(_, arguments)| arguments.values()).collect();
         let preset = |(name, own): (&Text, &super::Variable)| {
-            let default = own.default.as_ref().and_then(plain).unwrap_or(Value::Null);
+            let default = own.default.as_ref().and_then(Expr::as_value).unwrap_or(Value::Null);
             let sets_a_provider = settings.iter().any(|own| own.head() == Some(("var", name)));
             (name.clone(), Preset { default, given: Vec::new(), is_loaded: false, sets_a_provider })
         };
@@ -47,7 +47,7 @@ impl Presets {
             is_deployed &= body.is_ok();
             for (variable, value) in &body.unwrap_or_default().attributes {
                 let Some(own) = variables.get_mut(variable) else { continue };
-                own.given.push(plain(value).unwrap_or(Value::Null));
+                own.given.push(value.as_value().unwrap_or(Value::Null));
                 own.is_loaded |= is_loaded(name);
             }
         }
@@ -121,17 +121,5 @@ fn is_switched_on(default: &Value) -> bool {
         Value::List(items) => !items.is_empty() && items.iter().all(is_switched_on),
         Value::Map(entries) => !entries.is_empty() && entries.iter().all(|(_, own)| is_switched_on(own)),
         _ => default.as_str().is_some() || !default.is_empty(),
-    }
-}
-
-pub(super) fn plain(expression: &Expr) -> Option<Value> {
-    match expression {
-        Expr::Literal(value) => Some(value.clone()),
-        Expr::List(items) => items.iter().map(plain).collect::<Option<_>>().map(Value::List),
-        Expr::Object(entries) => {
-            let entries = entries.iter().map(|(key, own)| Some((Text::from(key.as_str()?), plain(own)?)));
-            Some(Value::Map(entries.collect::<Option<BTreeMap<Text, Value>>>()?.into_iter().collect()))
-        }
-        _ => None,
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::keys::is_bound;
 use super::term::{Form, Operation, Term};
 use crate::value::Text;
 
@@ -94,7 +93,7 @@ impl Sieve {
         match (collection.form(), collection.as_call()) {
             (_, Some(("toset" | "compact" | "distinct" | "sort", [inner]))) => self.add(inner, keeps_keys),
             (_, Some(("setsubtract", [inner, taken]))) => {
-                match spelled_items(taken).filter(|_| keeps_keys) {
+                match taken.spelled_items().filter(|_| keeps_keys) {
                     Some(keys) => self.barred.extend(keys),
                     None => self.tests += 1,
                 }
@@ -113,15 +112,11 @@ impl Sieve {
                         None => self.tests += 1,
                     }
                 }
-                self.add(source, keeps_keys && is_bound(name, source, usize::from(key.is_null())));
+                self.add(source, keeps_keys && name.is_bound(source, usize::from(key.is_null())));
             }
             _ => {}
         }
     }
-}
-
-pub(super) fn spelled_items(list: &Term) -> Option<Vec<Text>> {
-    list.items()?.iter().map(|item| item.as_text().map(Text::from)).collect()
 }
 
 /// For `name != "a"` and `!contains(["a", "b"], name)`.
@@ -131,7 +126,7 @@ fn barred_by(fact: &Term, name: &Term) -> Option<Vec<Text>> {
         (Some((open, spelled)), _) if is_same(open, name) => {
             Some(spelled.as_text().filter(|own| !own.is_empty()).map(Text::from).into_iter().collect())
         }
-        (_, Some(("contains", [list, item]))) if is_same(item, name) => spelled_items(list),
+        (_, Some(("contains", [list, item]))) if is_same(item, name) => list.spelled_items(),
         _ => None,
     }
 }

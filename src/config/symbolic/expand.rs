@@ -132,9 +132,7 @@ impl<'c> Evaluator<'c> {
                     let value = match rest.operands_of(&Operation::For) {
                         _ if keys::is_set(&collection) => key_term.clone(),
                         // The keys are made from the items, so the item stands for each of them.
-                        Some([source, _, key, value]) if !key.is_null() && !keys::is_bound(key, source, 0) => {
-                            value.clone()
-                        }
+                        Some([source, _, key, value]) if !key.is_null() && !key.is_bound(source, 0) => value.clone(),
                         _ => self.member(&rest, &key_term),
                     };
                     Repeated {
@@ -182,7 +180,7 @@ impl<'c> Evaluator<'c> {
         let mut collection = self.once(whole, &part.address.container(), None);
         let mut gates = vec![collection.clone()];
         while let Some([source, filter, key, _]) = collection.operands_of(&Operation::For)
-            && keys::is_bound(key, source, 0)
+            && key.is_bound(source, 0)
         {
             let element = [own.key_term.clone(), self.member(source, &own.key_term)];
             gates.push(self.unbind(filter, key, &element, &mut FxHashMap::default()));

@@ -5,6 +5,7 @@ use std::net::Ipv4Addr;
 use super::term::{Form, Operation, Term};
 use crate::config::expr::Operator;
 use crate::config::resolve::{self, Source, Symbol};
+use crate::value::Text;
 
 /// They change a value's type or its marks, and nothing that a provider would store.
 const CONVERSIONS: [&str; 7] = ["sensitive", "nonsensitive", "tolist", "tomap", "tostring", "tonumber", "tobool"];
@@ -173,6 +174,29 @@ pub(super) fn binary(operator: Operator, left: Term, right: Term) -> Term {
         Operator::And | Operator::Or if left.as_flag().is_some() => right,
         Operator::And | Operator::Or if right.as_flag().is_some() => left,
         _ => call(&format!("{operator:?}"), vec![left, right]),
+    }
+}
+
+impl Term {
+    /// With texts in place of some variables, if it is a variable or a template.
+    pub(crate) fn with_variables(&self, value_of: &mut impl FnMut(&Text) -> Option<Text>) -> Self {
+        match self.form() {
+            Form::Compound(Operation::Variable(name), _) if let Some(value) = value_of(name) => Self::text(&value),
+            Form::Compound(Operation::Template, pieces) => {
+                template(&Vec::from_iter(pieces.iter().map(|own| own.with_variables(value_of))))
+            }
+            _ => self.clone(),
+        }
+    }
+
+    /// For a lookup by an open key in a map with one entry, that entry. Any other key would fail the run.
+    pub(crate) fn only_outcome(&self) -> Option<Self> {
+        let [collection, key] = self.operands_of(&Operation::Index)? else { return None };
+        match (collection.only_outcome(), collection.entries()) {
+            (Some(entry), _) => Some(index(&entry, key)).map(|own| own.only_outcome().unwrap_or(own)),
+            (None, Some(entries)) if entries.len() == 1 => entries.values().next().cloned(),
+            _ => None,
+        }
     }
 }
 

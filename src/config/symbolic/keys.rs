@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::conditions::{narrowed, spelled_items};
+use super::conditions::narrowed;
 use super::functions;
 use super::term::{Form, Operation, Term};
 use crate::value::Text;
@@ -57,7 +57,7 @@ impl Members {
                 "compact" if let [all] = &**arguments => self.add_but(all, &[Text::default()]),
                 "setsubtract"
                     if let [all, taken] = &**arguments
-                        && let Some(taken) = spelled_items(taken) =>
+                        && let Some(taken) = taken.spelled_items() =>
                 {
                     self.add_but(all, &taken)
                 }
@@ -65,8 +65,8 @@ impl Members {
             },
             // A filter takes keys away, and leaves the others as they are.
             Form::Compound(Operation::For, operands) => match &**operands {
-                [source, _, key, value] if is_bound(key, source, 0) && is_bound(value, source, 1) => self.add(source),
-                [source, _, key, value] if key.is_null() && is_bound(value, source, 1) => self.add(source),
+                [source, _, key, value] if key.is_bound(source, 0) && value.is_bound(source, 1) => self.add(source),
+                [source, _, key, value] if key.is_null() && value.is_bound(source, 1) => self.add(source),
                 [source, _, key, value] => self
                     .open
                     .push(Term::of(Operation::For, [source.clone(), Term::flag(true), key.clone(), value.clone()])),
@@ -104,6 +104,18 @@ impl Members {
         self.spelled.insert(key.into(), value);
     }
 
+    /// One term for each source of keys that the code does not spell out.
+    pub(super) fn keys(&self) -> Term {
+        Term::list(self.open.iter().flat_map(|own| {
+            let keys = keys_of(own);
+            if own.operands_of(&Operation::For).is_some() {
+                keys.items().map_or(vec![keys.clone()], <[Term]>::to_vec)
+            } else {
+                vec![keys]
+            }
+        }))
+    }
+
     /// All that comes from elsewhere, as one collection.
     pub(super) fn rest(&self) -> Option<Term> {
         match self.open.as_slice() {
@@ -112,12 +124,6 @@ impl Members {
             several => Some(Term::call("merge", several)),
         }
     }
-}
-
-/// Whether it is the key (0) or the value (1) of a loop over the source.
-pub(super) fn is_bound(term: &Term, source: &Term, wanted: usize) -> bool {
-    matches!(term.form(), Form::Compound(Operation::Bound(_), operands)
-        if operands[0].address() == source.address() && operands[1].shape() == Term::number(wanted).shape())
 }
 
 /// The object that each item is, in a list that loops over unknown collections make, flattened or not.
@@ -137,26 +143,12 @@ pub(super) fn listed_object(list: &Term) -> Option<&Term> {
 pub(super) fn keys_of(collection: &Term) -> Term {
     match collection.form() {
         Form::Compound(Operation::For, operands) => match &**operands {
-            [source, _, key, _] if is_bound(key, source, 0) => Members::of(source).keys(),
+            [source, _, key, _] if key.is_bound(source, 0) => Members::of(source).keys(),
             [source, _, key, _] if !key.is_null() => Term::list([key.clone()]),
             _ => collection.clone(),
         },
         Form::Map(entries) => entries.get("key").cloned().unwrap_or_else(|| collection.clone()),
         _ => collection.clone(),
-    }
-}
-
-impl Members {
-    /// One term for each source of keys that the code does not spell out.
-    pub(super) fn keys(&self) -> Term {
-        Term::list(self.open.iter().flat_map(|own| {
-            let keys = keys_of(own);
-            if own.operands_of(&Operation::For).is_some() {
-                keys.items().map_or(vec![keys.clone()], <[Term]>::to_vec)
-            } else {
-                vec![keys]
-            }
-        }))
     }
 }
 
@@ -186,7 +178,7 @@ pub(super) fn open_count(count: &Term) -> Term {
 pub(super) fn is_set(collection: &Term) -> bool {
     match collection.form() {
         Form::Compound(Operation::Conditional, operands) => operands[1..].iter().any(is_set),
-        Form::Compound(Operation::For, operands) => is_bound(&operands[3], &operands[0], 1) && is_set(&operands[0]),
+        Form::Compound(Operation::For, operands) => operands[3].is_bound(&operands[0], 1) && is_set(&operands[0]),
         _ => matches!(collection.as_call(), Some(("toset" | "setunion" | "setsubtract" | "setintersection", _))),
     }
 }

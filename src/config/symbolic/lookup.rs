@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::evaluate::Scope;
 use super::term::{Form, Operation, Term};
-use super::{Declaration, Evaluator, PartId, functions, keys};
+use super::{Declaration, Evaluator, PartId, functions};
 use crate::address::{Endpoint, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
 use crate::catalog::CONVENTIONS;
 use crate::config::expr::{Access, Expr};
@@ -173,7 +173,7 @@ impl<'c> Evaluator<'c> {
                 _ => functions::index(term, key),
             },
             // A loop that keeps the keys gives, for one of them, its body for that key.
-            (Form::Compound(Operation::For, operands), _) if keys::is_bound(&operands[2], &operands[0], 0) => {
+            (Form::Compound(Operation::For, operands), _) if operands[2].is_bound(&operands[0], 0) => {
                 let element = [key.clone(), self.member(&operands[0], key)];
                 self.unbind(&operands[3], &operands[2], &element, &mut FxHashMap::default())
             }
@@ -202,8 +202,7 @@ impl<'c> Evaluator<'c> {
             return known.clone();
         }
         let Form::Compound(level, own) = bound.form() else { return term.clone() };
-        let role =
-            [0, 1].into_iter().find(|role| term.operands_of(level).is_some() && keys::is_bound(term, &own[0], *role));
+        let role = [0, 1].into_iter().find(|role| term.operands_of(level).is_some() && term.is_bound(&own[0], *role));
         let result = match (role, term.form()) {
             _ if !self.spend(1) => Term::new(Form::Unknown),
             (Some(role), _) => element[role].clone(),

@@ -12,6 +12,7 @@ mod keys;
 mod lookup;
 mod novelties;
 mod part;
+mod part_id;
 mod term;
 
 use std::cell::RefCell;
@@ -29,7 +30,8 @@ pub(crate) use conditions::Sieve;
 pub(crate) use input::Input;
 pub(crate) use novelties::Novelties;
 use part::Repeated;
-pub(crate) use part::{Declaration, Part, PartId, PerPart};
+pub(crate) use part::{Declaration, Part};
+pub(crate) use part_id::{PartId, PerPart};
 pub(crate) use term::{Form, Operation, Term};
 
 /// Evaluation steps for one part. Past them, what is left is unknown.

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::functions;
 use super::term::{Form, Operation, Term};
 use crate::config::expr::{Access, Expr, Operator};
-use crate::config::presets::plain;
 use crate::config::{Configuration, Module, Repetition};
 use crate::value::{Text, Value};
 
@@ -29,7 +28,8 @@ impl Novelties {
             return None;
         }
         let added = after.iter().filter(|(name, _)| !before.contains_key(*name));
-        let variables = added.filter_map(|(name, own)| Some((name.clone(), plain(own.default.as_ref()?)?))).collect();
+        let variables =
+            added.filter_map(|(name, own)| Some((name.clone(), own.default.as_ref()?.as_value()?))).collect();
         let old_names = old.modules().into_iter().flat_map(|(_, module)| names_in(module)).collect();
         Some(Self { variables, old_names, typed: typed_attributes(&new.root) })
     }
@@ -110,7 +110,7 @@ fn typed_attributes(module: &Module) -> BTreeMap<Text, Option<Value>> {
             for (name, kind) in attributes.iter().filter_map(|(name, kind)| Some((name.as_str()?, kind))) {
                 let default = match kind {
                     Expr::Call { function, arguments, .. } if &**function == "optional" => {
-                        arguments.get(1).map_or(Some(Value::Null), plain)
+                        arguments.get(1).map_or(Some(Value::Null), Expr::as_value)
                     }
                     _ => None,
                 };

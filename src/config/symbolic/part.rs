@@ -1,20 +1,10 @@
 //! The instances of resources and module calls that an expansion is made of.
 
-use std::ops::{Index, IndexMut};
-
-use super::Sieve;
+use super::conditions::Sieve;
 use super::term::Term;
 use crate::address::{Endpoint, InstanceKey, Name, Resource};
 use crate::config::expr::Arguments;
 use crate::config::{Location, ModuleCall, Repetition, ResourceBlock};
-
-/// A part's position in its expansion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct PartId(pub(super) usize);
-
-/// One item for each part.
-#[derive(Clone)]
-pub(crate) struct PerPart<T>(pub(super) Vec<T>);
 
 /// One instance of a resource or of a module call. With an [open key](InstanceKey::is_open), it stands for many.
 #[derive(Clone)]
@@ -44,20 +34,6 @@ pub(super) struct Repeated {
 impl Repeated {
     pub(super) fn spelled(key: &str, value: Term) -> Self {
         Self { key: InstanceKey::text(key), key_term: Term::text(key), value, sources: None, sieve: None }
-    }
-}
-
-impl<T> Index<PartId> for PerPart<T> {
-    type Output = T;
-
-    fn index(&self, id: PartId) -> &T {
-        &self.0[id.0]
-    }
-}
-
-impl<T> IndexMut<PartId> for PerPart<T> {
-    fn index_mut(&mut self, id: PartId) -> &mut T {
-        &mut self.0[id.0]
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use super::{PartId, functions};
+use super::part_id::PartId;
 use crate::value::{Text, Value};
 
 /// A deeper term is unknown, which bounds every walk of one.
@@ -195,6 +195,11 @@ impl Term {
         self.operands_of(&Operation::List).or_else(|| self.operands_of(&Operation::Set))
     }
 
+    /// If it is a list or a set, and the code spells out every item.
+    pub(super) fn spelled_items(&self) -> Option<Vec<Text>> {
+        self.items()?.iter().map(|item| item.as_text().map(Text::from)).collect()
+    }
+
     pub(crate) fn entries(&self) -> Option<&BTreeMap<Text, Self>> {
         if let Form::Map(entries) = self.form() { Some(entries) } else { None }
     }
@@ -229,29 +234,14 @@ impl Term {
         self.pieces().filter_map(Self::as_variable)
     }
 
+    /// Whether it is the key (0) or the value (1) of a loop over the source.
+    pub(super) fn is_bound(&self, source: &Self, wanted: usize) -> bool {
+        matches!(self.form(), Form::Compound(Operation::Bound(_), operands)
+            if operands[0].address() == source.address() && operands[1].shape() == Self::number(wanted).shape())
+    }
+
     pub(super) fn has_loop_variable(&self) -> bool {
         self.pieces().any(|own| matches!(own.form(), Form::Compound(Operation::Bound(_), _)))
-    }
-
-    /// With texts in place of some variables, if it is a variable or a template.
-    pub(crate) fn with_variables(&self, value_of: &mut impl FnMut(&Text) -> Option<Text>) -> Self {
-        match self.form() {
-            Form::Compound(Operation::Variable(name), _) if let Some(value) = value_of(name) => Self::text(&value),
-            Form::Compound(Operation::Template, pieces) => {
-                functions::template(&Vec::from_iter(pieces.iter().map(|own| own.with_variables(value_of))))
-            }
-            _ => self.clone(),
-        }
-    }
-
-    /// For a lookup by an open key in a map with one entry, that entry. Any other key would fail the run.
-    pub(crate) fn only_outcome(&self) -> Option<Self> {
-        let [collection, key] = self.operands_of(&Operation::Index)? else { return None };
-        match (collection.only_outcome(), collection.entries()) {
-            (Some(entry), _) => Some(functions::index(&entry, key)).map(|own| own.only_outcome().unwrap_or(own)),
-            (None, Some(entries)) if entries.len() == 1 => entries.values().next().cloned(),
-            _ => None,
-        }
     }
 
     /// Every string that it spells out, with map keys and the names of variables.
