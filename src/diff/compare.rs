@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::inputs::Premise;
-use super::scope::Scope;
 use super::sides::{New, Old};
 use super::state::State;
 use crate::catalog::CONVENTIONS;
 use crate::config::symbolic::{Expansion, Form, Operation, PartId, Term};
-use crate::model::Kind;
+use crate::model::{Kind, Scope};
 use crate::settings::Leniency;
 use crate::value::{AttributePath, Step};
 

@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 
 use super::DiffError;
-use super::evidence::{Evidence, STAGES};
+use super::evidence::Evidence;
 use super::findings::{Findings, prospect};
 use super::guards::{self, Refusal, refusals};
 use super::proposal::Proposal;
 use super::sides::{New, Old, is_named_by, may_be_one, type_of, without_open_keys};
+use super::stages::STAGES;
 use super::state::{State, Status};
 use crate::address::Endpoint;
 use crate::config::symbolic::{Expansion, PartId};

@@ -6,6 +6,7 @@
 mod blocks;
 mod candidates;
 mod compare;
+mod contents;
 mod differ;
 mod error;
 mod evidence;
@@ -22,8 +23,11 @@ mod proposal;
 mod scope;
 mod sides;
 mod solve;
+mod stages;
 mod state;
+mod tally;
 mod users;
+mod uses;
 
 pub(crate) use differ::Differ;
 pub(crate) use error::DiffError;

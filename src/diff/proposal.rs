@@ -3,14 +3,13 @@
 use std::cell::OnceCell;
 
 use super::compare::{Agreement, Comparer, Comparison, Difference, Likeness, at};
-use super::scope::Scope;
 use super::sides::{New, Old, as_instance, call_of, lies_in, without_open_keys};
 use super::state::State;
-use super::users::Tally;
+use super::tally::Tally;
 use crate::address::{Endpoint, InstanceAddress};
 use crate::catalog::CONVENTIONS;
 use crate::config::symbolic::{Part, Term};
-use crate::model::{Kind, is_designation, is_place};
+use crate::model::{Kind, Scope, is_designation, is_place};
 use crate::value::AttributePath;
 use crate::words::{WordChange, Words};
 
@@ -24,7 +23,8 @@ pub(super) struct Proposal<'p> {
     pub(super) comparison: Comparison,
     /// The pairs for whose sake it is tried.
     assumed: &'p [(Old, New)],
-    users: OnceCell<Tally>,
+    /// Filled on demand, as it evaluates all the code.
+    pub(super) users: OnceCell<Tally>,
 }
 
 impl<'p> Proposal<'p> {
@@ -56,10 +56,6 @@ impl<'p> Proposal<'p> {
 
     pub(super) fn bodies(&self) -> [Term; 2] {
         [self.state.sides.old.body(self.old.0), self.state.sides.new.body(self.new.0)]
-    }
-
-    pub(super) fn users(&self) -> &Tally {
-        self.users.get_or_init(|| Tally::new(self))
     }
 
     /// This pair, with those that it is tried for. For two modules, also their parts of one name.

@@ -6,8 +6,7 @@ use super::state::State;
 use crate::catalog::{Replacement, ScopeRule};
 use crate::config::ProviderKey;
 use crate::config::symbolic::{Declaration, PROVIDER, Term};
-use crate::model::Kind;
-pub(super) use crate::model::Scope;
+use crate::model::{Kind, Scope};
 use crate::value::{AttributePath, Text};
 
 const ANY_SCOPE: &str = "provider configuration";

@@ -6,13 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::block_between;
 use super::candidates::{candidates, last_name, telling_keys};
-use super::evidence::{STAGES, Stage};
 use super::guards::{Force, has_same_keys, judge};
 use super::proposal::Proposal;
-use super::scope::Scope;
 use super::sides::{New, Old, is_named_by};
+use super::stages::{STAGES, Stage};
 use super::state::{Carrier, Pair, State};
 use crate::address::{Endpoint, InstanceKey};
+use crate::model::Scope;
 
 /// Which of a stage's candidates for one part is the better. Equals are rivals, and neither is paired.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

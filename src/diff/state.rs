@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::evidence::Evidence;
 use super::sides::{self, New, Old, Sides, as_instance, from_instance, has_open_key, is_named_by, may_be_one};
-use super::users::Uses;
+use super::uses::Uses;
 use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::config::symbolic::{Declaration, PerPart};
 use crate::config::{Configuration, MovedBlock, ProviderKey};

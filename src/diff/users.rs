@@ -1,142 +1,26 @@
-//! Who uses a part in the old code and in the new. For a password, that is all there is to know it by.
-
-use rustc_hash::FxHashMap;
+//! Matches the users of an old part with those of a new one. For a password, they are all there is to know it by.
 
 use super::compare::Comparer;
 use super::proposal::Proposal;
-use super::sides::{New, Old, lies_in, type_of};
-use crate::address::Endpoint;
-use crate::config::symbolic::{Expansion, Form, Operation, PartId, Term};
+use super::sides::{New, Old, type_of};
+use super::tally::Tally;
+use super::uses::User;
 use crate::value::Text;
 use crate::words::Words;
 
-/// How many terms are visited for one user.
-const MAX_VISITED: usize = 200_000;
-/// In how many places of one user a shared term, such as a local, is followed.
-const MAX_VISITS: usize = 4;
 /// How many pairs of unpaired users are compared for one pair.
 const MAX_COMPARED: usize = 1024;
 /// How many nameless users in a row are followed.
 const MAX_DEPTH: usize = 6;
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum User {
-    Part(PartId),
-    Output(Text),
-    Provider(Text),
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Use {
-    user: User,
-    /// The keys that lead to the value in the user, and the text that stands before it on its line.
-    slot: Vec<Text>,
-    /// It stands in a list with others of its type, where its place says nothing of whose it is.
-    is_listed: bool,
-}
-
-/// How often each term was met, by its address.
-type Visits = FxHashMap<usize, usize>;
-
-#[derive(Default)]
-pub(super) struct Uses {
-    by_part: FxHashMap<PartId, Vec<Use>>,
-    /// Some user was too large to search.
-    is_incomplete: bool,
-}
-
-/// The users of both sides, sorted by what became of them.
-#[derive(Default)]
-pub(super) struct Tally {
-    /// One that holds the old part and then the new one, in the same place. It is the new code's.
-    pub(super) shared: Option<User>,
-    /// One that holds both, in other places, or that changes with the name.
-    pub(super) altered: Option<User>,
-    /// One of those two stays, is paired or has a name. Otherwise each only vouches for the other.
-    pub(super) is_firm: bool,
-    /// One that stays, and holds another part in that place.
-    pub(super) repointed: Option<User>,
-    /// Of the old part alone, and of the new part alone. Resources come before outputs.
-    pub(super) lost: Vec<User>,
-    pub(super) gained: Vec<User>,
-    pub(super) is_incomplete: bool,
-}
-
-impl Uses {
-    pub(super) fn new(side: &Expansion<'_>) -> Self {
-        let parts = side.ids().filter(|id| type_of(&side[*id]).is_some() || side[*id].is_unread());
-        let outputs = side.outputs();
-        let outputs =
-            outputs.entries().into_iter().flatten().map(|(name, own)| (User::Output(name.clone()), own.clone()));
-        let providers = side.configuration.provider_keys();
-        let providers = providers.filter_map(|key| Some((User::Provider(key.0.clone()), side.provider(key)?)));
-        let mut uses = Self::default();
-        for (user, term) in parts.map(|id| (User::Part(id), side.body(id))).chain(outputs).chain(providers) {
-            let mut visits = Visits::default();
-            uses.search(&term, &mut Use { user, slot: Vec::new(), is_listed: false }, &mut visits);
-            uses.is_incomplete |= visits.len() >= MAX_VISITED;
-        }
-        uses
-    }
-
-    fn search(&mut self, term: &Term, at: &mut Use, visits: &mut Visits) {
-        if !term.has_parts() || visits.len() >= MAX_VISITED {
-            return;
-        }
-        let count = visits.entry(term.address()).or_default();
-        *count += 1;
-        if *count > MAX_VISITS && !matches!(term.form(), Form::Part(..)) {
-            return;
-        }
-        let mut within = |label: Option<&str>, is_listed: bool, child: &Term| {
-            let (length, was_listed) = (at.slot.len(), at.is_listed);
-            at.slot.extend(label.map(Text::from));
-            at.is_listed |= is_listed;
-            self.search(child, at, visits);
-            at.slot.truncate(length);
-            at.is_listed = was_listed;
-        };
-        match term.form() {
-            Form::Part(id, _) => self.by_part.entry(*id).or_default().push(at.clone()),
-            Form::Map(entries) => entries.iter().for_each(|(key, value)| within(Some(key), false, value)),
-            Form::Compound(Operation::Template, pieces) => {
-                for (position, piece) in pieces.iter().enumerate() {
-                    let before = position.checked_sub(1).and_then(|before| pieces[before].as_text());
-                    within(before.and_then(|text| text.rsplit('\n').next()).map(str::trim), false, piece);
-                }
-            }
-            Form::Compound(Operation::List | Operation::Filtered, items) => {
-                let mut shapes: FxHashMap<u64, usize> = FxHashMap::default();
-                items.iter().for_each(|item| *shapes.entry(item.shape()).or_default() += 1);
-                for item in items {
-                    // An item with words of its own, such as `{ name = "DB", value = … }`, is known by them.
-                    let mut words = String::new();
-                    item.entries().into_iter().flatten().for_each(|(_, own)| words.extend(own.as_text()));
-                    within((items.len() > 1).then_some(&words), shapes[&item.shape()] > 1, item);
-                }
-            }
-            form => form.children().for_each(|child| within(None, false, child)),
-        }
-    }
-
-    /// A module's users are those outside it that use anything in it.
-    fn of(&self, side: &Expansion<'_>, part: PartId) -> Vec<&Use> {
-        let mut uses: Vec<&Use> = match &side[part].address {
-            Endpoint::Resource(_) => self.by_part.get(&part).into_iter().flatten().collect(),
-            Endpoint::Module(module) => {
-                let is_inside = |id: &PartId| lies_in(&side[*id].address, module);
-                let uses = self.by_part.iter().filter(|(id, _)| is_inside(id)).flat_map(|(_, uses)| uses);
-                uses.filter(|own| !matches!(&own.user, User::Part(user) if is_inside(user))).collect()
-            }
-        };
-        uses.sort();
-        uses.dedup();
-        uses
+impl Proposal<'_> {
+    pub(super) fn users(&self) -> &Tally {
+        self.users.get_or_init(|| Tally::new(self))
     }
 }
 
 impl Tally {
-    pub(super) fn new(proposal: &Proposal<'_>) -> Self {
+    fn new(proposal: &Proposal<'_>) -> Self {
         let (state, sides) = (proposal.state, proposal.state.sides);
         let [before, after] = state.uses();
         let (olds, news) = (before.of(&sides.old, proposal.old.0), after.of(&sides.new, proposal.new.0));
@@ -194,15 +78,6 @@ impl Tally {
             .map(|(own, _)| own[0].user.clone())
             .collect();
         tally
-    }
-
-    /// One resource gives it up, and another takes it.
-    pub(super) fn is_exchanged(&self) -> bool {
-        [&self.lost, &self.gained].iter().all(|users| matches!(users.first(), Some(User::Part(_))))
-    }
-
-    pub(super) fn is_unused(&self) -> bool {
-        self.shared.is_none() && self.altered.is_none() && self.lost.is_empty() && self.gained.is_empty()
     }
 }
 

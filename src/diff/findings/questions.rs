@@ -10,13 +10,13 @@ use crate::config::SourceLine;
 use crate::diff::blocks::Obstacle;
 use crate::diff::candidates::candidates;
 use crate::diff::compare::{Agreement, Likeness};
-use crate::diff::evidence::STAGES;
 use crate::diff::guards::{self, Detail, Force, Refusal, has_same_keys, judge};
 use crate::diff::location;
 use crate::diff::proposal::Proposal;
-use crate::diff::scope::Scope;
 use crate::diff::sides::{self, New, Old, is_named_by, lies_in, type_of, without_open_keys};
+use crate::diff::stages::STAGES;
 use crate::diff::state::{State, Status};
+use crate::model::Scope;
 
 use super::is_leaf;
 

@@ -2,8 +2,8 @@
 
 use crate::catalog::CONVENTIONS;
 use crate::diff::compare::Likeness;
-use crate::diff::scope::Scope;
 use crate::diff::sides::{type_of, without_open_keys};
+use crate::model::Scope;
 use crate::words::Words;
 
 use super::{Detail, Force, Guard, is_nameless};

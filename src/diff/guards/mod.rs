@@ -6,7 +6,8 @@ mod renaming;
 mod users;
 
 use crate::address::Endpoint;
-use crate::diff::evidence::{self, Consumer};
+use crate::diff::contents;
+use crate::diff::evidence::Consumer;
 use crate::diff::proposal::Proposal;
 use crate::diff::sides::type_of;
 use crate::value::{AttributePath, Text};
@@ -126,5 +127,5 @@ pub(super) const NO_EVIDENCE: Guard = Guard::new("no-evidence", "nothing shows t
 
 /// A module whose paired contents name it is as good as named.
 fn is_nameless(proposal: &Proposal<'_>) -> bool {
-    !proposal.is_named() && (type_of(proposal.to()).is_some() || evidence::module(proposal).is_none())
+    !proposal.is_named() && (type_of(proposal.to()).is_some() || !contents::go_along(proposal))
 }

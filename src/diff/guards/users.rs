@@ -3,7 +3,7 @@
 use crate::catalog::CONVENTIONS;
 use crate::diff::evidence::Consumer;
 use crate::diff::proposal::Proposal;
-use crate::diff::users::User;
+use crate::diff::uses::User;
 use crate::model::Kind;
 use crate::words::is_placeholder;
 
