@@ -1,15 +1,22 @@
 //! The values that a root module's variables have unless a caller gives others.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::expr::Expr;
 use super::symbolic::{Assumed, Input};
-use super::{Files, Module, syntax};
+use super::{Disk, Files, Module, is_code, syntax};
 use crate::value::{Text, Value};
+
+/// As in `environments/prod/eu/terraform.tfvars`.
+const DEEPEST_FILE: usize = 4;
 
 pub(crate) struct Presets {
     variables: BTreeMap<Text, Preset>,
+    /// The plain values in each variable file.
+    runs: Vec<BTreeMap<Text, Value>>,
     /// The module is applied by itself, and all its variable files could be read.
     is_deployed: bool,
 }
@@ -26,7 +33,8 @@ struct Preset {
 }
 
 impl Presets {
-    pub(crate) fn read(files: &dyn Files, module: &Module) -> Self {
+    /// `beneath` names further variable files, in folders under the module's.
+    pub(crate) fn read(files: &dyn Files, module: &Module, beneath: &[PathBuf]) -> Self {
         let providers = module.providers.iter().filter(|(key, _)| key.is_in_root());
         let settings: Vec<&Expr> = providers.flat_map(|(_, arguments)| arguments.values()).collect();
         let preset = |(name, own): (&Text, &super::Variable)| {
@@ -36,22 +44,50 @@ impl Presets {
         };
         let mut variables: BTreeMap<Text, Preset> = module.variables.iter().map(preset).collect();
         let folder = module.folder.as_deref().unwrap_or(Path::new(""));
-        let mut names = files.names_in(folder);
-        names.retain(|name| name.trim_end_matches(".json").ends_with(".tfvars"));
+        let mut names: Vec<PathBuf> =
+            files.names_in(folder).into_iter().filter(|name| is_variable_file(name)).map(PathBuf::from).collect();
         names.sort();
+        names.extend(beneath.iter().filter(|name| files.real(&folder.join(name)).is_some()).cloned());
         let mut is_deployed =
             module.backend.is_some() || !settings.is_empty() && names.iter().any(|own| is_loaded(own));
+        let mut runs = Vec::new();
         for name in &names {
             let file = folder.join(name);
             let body = syntax::read_from(files, &file).and_then(|text| syntax::parse(&file, &text));
             is_deployed &= body.is_ok();
+            let mut run = BTreeMap::new();
             for (variable, value) in &body.unwrap_or_default().attributes {
                 let Some(own) = variables.get_mut(variable) else { continue };
                 own.given.push(value.as_value().unwrap_or(Value::Null));
                 own.is_loaded |= is_loaded(name);
+                run.extend(value.as_value().map(|value| (variable.clone(), value)));
             }
+            runs.push(run);
         }
-        Self { variables, is_deployed }
+        Self { variables, runs, is_deployed }
+    }
+
+    /// Such as `envs/prod.tfvars`, from the module's folder. A folder with code is another module, and has its own.
+    pub(crate) fn files_beneath(module: &Module) -> Vec<PathBuf> {
+        let Some(folder) = &module.folder else { return Vec::new() };
+        let belongs = |entry: &DirEntry| {
+            let is_foreign = || Disk.names_in(entry.path()).iter().any(|name| is_code(name));
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            entry.depth() == 0 || !entry.file_type().is_dir() || !is_hidden && !is_foreign()
+        };
+        let entries =
+            WalkDir::new(folder).max_depth(DEEPEST_FILE).sort_by_file_name().into_iter().filter_entry(belongs);
+        let files =
+            entries.flatten().filter(|own| own.depth() > 1 && is_variable_file(&own.file_name().to_string_lossy()));
+        files.filter_map(|own| Some(own.path().strip_prefix(folder).ok()?.to_owned())).collect()
+    }
+
+    /// What each variable file gives the variables that `earlier` lacks, where it gives any.
+    pub(crate) fn runs_beyond(&self, earlier: &Self) -> Vec<BTreeMap<Text, Value>> {
+        let mut runs = self.runs.clone();
+        runs.iter_mut().for_each(|run| run.retain(|name, _| !earlier.variables.contains_key(name)));
+        runs.retain(|run| !run.is_empty());
+        runs
     }
 
     /// If it is a text.
@@ -110,9 +146,14 @@ impl Preset {
     }
 }
 
-fn is_loaded(file: &str) -> bool {
-    let name = file.trim_end_matches(".json");
-    name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
+fn is_variable_file(name: &str) -> bool {
+    name.trim_end_matches(".json").ends_with(".tfvars")
+}
+
+fn is_loaded(file: &Path) -> bool {
+    let name = file.to_string_lossy();
+    let name = name.trim_end_matches(".json");
+    file.components().count() == 1 && (name == "terraform.tfvars" || name.ends_with(".auto.tfvars"))
 }
 
 /// Nothing in it is `false` or empty.

@@ -198,7 +198,8 @@ impl<'a> Differ<'a> {
             }
         }
 
-        let presets = [Presets::read(self.old.files, &old.root), Presets::read(&Disk, &new.root)];
+        let beneath = Presets::files_beneath(&new.root);
+        let presets = [Presets::read(self.old.files, &old.root, &beneath), Presets::read(&Disk, &new.root, &beneath)];
         let inputs = Inputs::new([&old.root, &new.root], &presets);
         let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
         let after = Expansion::new(&new, after, BTreeMap::new());

@@ -1,8 +1,5 @@
 //! Why two parts are one object.
 
-use std::collections::BTreeSet;
-
-use super::inputs::Premise;
 use super::sides::without_open_keys;
 use super::uses::User;
 use crate::address::Endpoint;
@@ -20,8 +17,6 @@ pub(crate) enum Evidence {
     User(Consumer),
     /// All that was paired in one module went to the other.
     Module,
-    /// Other evidence, which holds if these do.
-    Provided(Box<Evidence>, BTreeSet<Premise>),
 }
 
 /// Something of the new code that uses a part.
@@ -44,13 +39,7 @@ impl Evidence {
             Self::User(Consumer::Output(_)) => "output",
             Self::User(_) => "user",
             Self::Module => "module",
-            Self::Provided(own, _) => own.id(),
         }
-    }
-
-    pub(super) fn provided(self, premises: BTreeSet<Premise>) -> Self {
-        let needs_none = premises.is_empty() || matches!(self, Self::Given | Self::Address);
-        if needs_none { self } else { Self::Provided(self.into(), premises) }
     }
 }
 

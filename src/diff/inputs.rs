@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::symbolic::Input;
 use crate::config::{Module, Presets};
-use crate::value::Text;
+use crate::value::{Text, Value};
 use crate::words::Words;
 
-/// What a pair rests on, beyond the code of the two. The report names it.
+/// What a pair rests on, beyond the code of the two. It makes the pair a question.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Premise {
     /// Callers give the second what they gave the first.
@@ -21,6 +21,8 @@ pub(super) struct Inputs {
     alike: Vec<Kinship>,
     /// For the old side and the new.
     pub(super) presets: [BTreeMap<Text, Text>; 2],
+    /// What each variable file gives the variables that only the new code has, where it gives any.
+    pub(super) runs: Vec<BTreeMap<Text, Value>>,
 }
 
 struct Kinship {
@@ -57,7 +59,7 @@ impl Inputs {
                 values[1].entry(name.clone()).or_insert_with(|| default.into());
             }
         }
-        Self { alike, presets: values }
+        Self { alike, presets: values, runs: presets[1].runs_beyond(&presets[0]) }
     }
 
     /// The new variables that may hold what callers gave to old ones.

@@ -32,7 +32,8 @@ pub(super) struct Sides<'c> {
     kinds: FxHashMap<&'c ResourceType, Kind<'c>>,
     /// The new parts by their address without keys.
     new_blocks: FxHashMap<Endpoint, Vec<New>>,
-    novelties: OnceCell<Option<Novelties>>,
+    /// With the new variables at their defaults, and then as each variable file sets them.
+    novelties: OnceCell<Vec<Novelties>>,
 }
 
 impl<'c> Sides<'c> {
@@ -64,9 +65,24 @@ impl<'c> Sides<'c> {
 
     /// Whether no caller of the old code gets it, as something must be set for it that only the new code has.
     pub(super) fn is_dormant(&self, new: New) -> bool {
-        let novelties =
-            self.novelties.get_or_init(|| Novelties::between(self.old.configuration, self.new.configuration));
-        novelties.as_ref().is_some_and(|own| self.new.is_dormant(new.0, own))
+        self.novelties().first().is_some_and(|own| self.new.is_dormant(new.0, own))
+    }
+
+    /// Whether it is there by default, but not in a run that one of the variable files describes.
+    pub(super) fn is_switched_off(&self, new: New) -> bool {
+        !self.inputs.runs.is_empty()
+            && !self.is_dormant(new)
+            && self.novelties().iter().skip(1).any(|own| self.new.is_dormant(new.0, own))
+    }
+
+    fn novelties(&self) -> &[Novelties] {
+        self.novelties.get_or_init(|| {
+            let Some(usual) = Novelties::between(self.old.configuration, self.new.configuration) else {
+                return Vec::new();
+            };
+            let runs: Vec<Novelties> = self.inputs.runs.iter().map(|values| usual.given(values)).collect();
+            [usual].into_iter().chain(runs).collect()
+        })
     }
 
     /// A module call has none.

@@ -27,6 +27,7 @@ pub(super) const STAGES: &[Stage] = &[
             guards::OTHER_IDENTITY,
             guards::DEFINING_DIFFERENCE,
             guards::OTHER_NAME,
+            guards::UNPROVEN_PREMISE,
         ],
     },
     Stage { propose: outermost_call, waives: &[] },

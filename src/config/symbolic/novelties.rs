@@ -11,6 +11,7 @@ use crate::value::{Text, Value};
 /// How many operators within one another are worked out.
 const MAX_DEPTH: usize = 8;
 
+#[derive(Clone)]
 pub(crate) struct Novelties {
     /// The new variables, with their defaults.
     variables: BTreeMap<Text, Value>,
@@ -32,6 +33,13 @@ impl Novelties {
             added.filter_map(|(name, own)| Some((name.clone(), own.default.as_ref()?.as_value()?))).collect();
         let old_names = old.modules().into_iter().flat_map(|(_, module)| names_in(module)).collect();
         Some(Self { variables, old_names, typed: typed_attributes(&new.root) })
+    }
+
+    /// With some of the new variables set.
+    pub(crate) fn given(&self, values: &BTreeMap<Text, Value>) -> Self {
+        let mut own = self.clone();
+        own.variables.extend(values.iter().map(|(name, value)| (name.clone(), value.clone())));
+        own
     }
 
     /// Whether a `count`, a `for_each` or a filter lets nothing through.

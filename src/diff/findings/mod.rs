@@ -15,7 +15,6 @@ use crate::config::SourceLine;
 use crate::config::symbolic::{Expansion, PartId};
 use crate::diff::blocks::{Blocks, Draft};
 use crate::diff::evidence::Evidence;
-use crate::diff::guards::same_keys;
 use crate::diff::location;
 use crate::diff::proposal::Proposal;
 use crate::diff::sides::{New, Old, is_named_by, lies_in, type_of, without_open_keys};
@@ -134,14 +133,12 @@ fn is_carried(state: &State<'_>, blocks: &Blocks, old: Old) -> bool {
 }
 
 fn describe(state: &State<'_>, Draft { block, pairs }: &Draft) -> Move {
-    let (mut differences, mut premises, mut may_replace) = (BTreeSet::new(), BTreeSet::new(), false);
+    let (mut differences, mut may_replace) = (BTreeSet::new(), false);
     for proposal in pairs.iter().map(|pair| Proposal::new(state, pair.old, pair.new)) {
         let paths: Vec<&AttributePath> = proposal.comparison.differences.iter().map(|own| &own.path).collect();
         differences.extend(paths.iter().map(|path| Text::from(path.attribute())));
-        premises.extend(proposal.comparison.premises.iter().cloned().chain(same_keys(&proposal).into_iter().flatten()));
         may_replace |= proposal.kind().is_some_and(|kind| paths.iter().any(|path| kind.forces_replacement(path)));
     }
-    let (evidence, location) =
-        (pairs[0].evidence.clone().provided(premises), location::of_part(&state.sides.new, pairs[0].new.0));
+    let (evidence, location) = (pairs[0].evidence.clone(), location::of_part(&state.sides.new, pairs[0].new.0));
     Move { block: block.clone(), evidence, differences: differences.into_iter().collect(), may_replace, location }
 }

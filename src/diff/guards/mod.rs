@@ -4,10 +4,14 @@ mod arguments;
 mod keys;
 mod renaming;
 mod users;
+mod variables;
+
+use std::collections::BTreeSet;
 
 use crate::address::Endpoint;
 use crate::diff::contents;
 use crate::diff::evidence::Consumer;
+use crate::diff::inputs::Premise;
 use crate::diff::proposal::Proposal;
 use crate::diff::sides::type_of;
 use crate::value::{AttributePath, Text};
@@ -16,10 +20,12 @@ pub(super) use arguments::{
     DEFINING_DIFFERENCE, NOTHING_TELLING, OTHER_IDENTITY, OTHER_NAME, OTHER_SCOPE, RELABELLED, UNKNOWN_SCOPE,
     WAITING_PARENT,
 };
-pub(super) use keys::{KEY_EXCHANGED, OPEN_KEYS, has_same_keys, key_change, same_keys};
+pub(super) use keys::{KEY_EXCHANGED, OPEN_KEYS, has_same_keys, key_change};
 use renaming::OTHER_OWNER;
 pub(super) use renaming::{BLUE_GREEN, ROTATION};
 use users::{OTHER_KEY, REPOINTED_USER, UNRELATED_USERS};
+use variables::SWITCHED_OFF;
+pub(super) use variables::UNPROVEN_PREMISE;
 
 /// How many parts that stay are compared with a new one.
 const MAX_SIBLINGS: usize = 256;
@@ -62,6 +68,7 @@ pub(crate) enum Detail {
     OtherCollection,
     /// The collection stays, and its items must pass a further test.
     NewFilter,
+    Premises(BTreeSet<Premise>),
 }
 
 #[derive(Clone)]
@@ -88,6 +95,8 @@ pub(super) const GUARDS: &[Guard] = &[
     KEY_EXCHANGED,
     OTHER_KEY,
     OTHER_OWNER,
+    UNPROVEN_PREMISE,
+    SWITCHED_OFF,
     WAITING_PARENT,
     NOTHING_TELLING,
 ];

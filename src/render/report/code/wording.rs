@@ -32,9 +32,6 @@ pub(super) fn evidence(evidence: &Evidence) -> String {
         Evidence::Anchor(paths) => format!("same {}", listed(paths)),
         Evidence::User(consumer) => format!("{} uses it, before and after", user(consumer)),
         Evidence::Module => "what is paired in the one module is in the other".to_owned(),
-        Evidence::Provided(own, premises) => {
-            format!("{}, if {}", self::evidence(own), Vec::from_iter(premises.iter().map(premise)).join(" and "))
-        }
     }
 }
 
@@ -55,7 +52,6 @@ pub(super) fn evidence_kind(evidence: &Evidence) -> &'static str {
         Evidence::User(_) => "references",
         Evidence::Anchor(_) => "anchor",
         Evidence::Address | Evidence::Module => "position",
-        Evidence::Provided(own, _) => evidence_kind(own),
     }
 }
 
@@ -72,6 +68,7 @@ pub(super) fn refusal(Refusal { guard, detail, .. }: &Refusal) -> String {
             format!("{says}: {}", lost.chain(gained).collect::<Vec<String>>().join(", and "))
         }
         Detail::Exchange([old, new]) => format!("{says}: {old} leaves, and {new} joins"),
+        Detail::Premises(all) => format!("{says} if {}", Vec::from_iter(all.iter().map(premise)).join(" and ")),
         Detail::OtherCollection => {
             "its instances come from another collection now, whose keys the code does not show; a plan does".to_owned()
         }

@@ -1,0 +1,3 @@
+resource "aws_sns_topic" "all" {
+  name = "alerts"
+}
