@@ -1,10 +1,11 @@
 //! All that speaks for and against one pair, for `explain`. It asks the same stages and guards that decided.
 
 use super::Matching;
+use super::check::{Check, Detail, Refusal};
 use super::evidence::Round;
+use super::guard::Waiver;
 use super::guards::{KEPT_APART, NO_EVIDENCE, RIVAL, TAKEN};
-use super::judge::{Check, Detail, Refusal, Waiver, refusals};
-use super::proposal::Proposal;
+use super::judge::{propose, refusals};
 use super::stages::STAGES;
 use super::trace::Trace;
 use crate::model::{Comparison, Evidence, Model, New, NodeId, Old, Pool, Status};
@@ -49,7 +50,7 @@ impl Matching {
 
         // A pair that was made had nothing against it, unless the user overruled the guards.
         let is_judged = decided.as_ref().is_none_or(|evidence| *evidence == Evidence::Given);
-        let proposal = Proposal::new(&state, old, new, &comparison);
+        let proposal = propose(&state, old, new, &comparison);
         let mut against: Vec<Refusal> = refusals(&proposal, waives.unwrap_or_default()).filter(|_| is_judged).collect();
         if !is_made {
             let other = partners[0].map(|(_, own)| own.0).or(partners[1].map(|(own, _)| own.0));

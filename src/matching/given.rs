@@ -1,6 +1,7 @@
 //! The user's word: `--pair`, `--keep-apart` and their counterparts in the settings file.
 
-use super::bonds::{Alignment, Bonds, Shortfall, align};
+use super::bonds::{Alignment, Bonds, align};
+use super::shortfall::Shortfall;
 use crate::address::{Endpoint, InstanceAddress};
 use crate::model::{Evidence, Model, New, NodeId, Nodes, Old, Pairing, Standing, Status};
 use crate::plan::{Action, Change, Role};

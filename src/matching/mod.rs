@@ -4,18 +4,24 @@
 //! [guard](guards), and the [solver](solve) makes those that nothing objects to and nothing rivals. A tie is never
 //! broken, as that would hide ambiguity. What is left becomes [questions], whose suggestions are ordered by a score.
 
+mod bond_waivers;
 mod bonds;
+mod check;
 mod evidence;
 mod examine;
 mod given;
+mod guard;
 mod guards;
 mod judge;
 mod labels;
+mod owners;
 mod proposal;
 mod questions;
 mod rivalry;
 #[cfg(test)]
 mod scene;
+mod settle;
+mod shortfall;
 mod solve;
 mod stages;
 mod state;
@@ -30,10 +36,10 @@ use rustc_hash::FxHashSet;
 use crate::model::{Comparison, Model, New, NodeId, Old, Pairing};
 use crate::settings::{Origin, Settings};
 use bonds::Bonds;
-pub(crate) use bonds::Shortfall;
+pub(crate) use check::{Bound, Check, Detail, Refusal, User};
 pub(crate) use given::{DirectionError, UnusedDirection};
-pub(crate) use judge::{Bound, Check, Detail, Refusal, User};
 pub(crate) use questions::{Choice, Leftovers, NearMiss, Prospect};
+pub(crate) use shortfall::Shortfall;
 use state::State;
 
 pub(crate) struct Matching {
@@ -54,17 +60,17 @@ impl Matching {
     }
 
     fn final_state<'m>(&'m self, model: &'m Model<'m>) -> State<'m> {
-        State { pinned: self.pinned.clone(), ..State::new(model, guards::GUARDS, &self.bonds, self.pairing.clone()) }
+        State { pinned: self.pinned.clone(), ..State::new(model, None, &self.bonds, self.pairing.clone()) }
     }
 }
 
 pub(crate) fn decide(model: &Model<'_>, settings: &Settings) -> Result<Matching, DirectionError> {
-    decide_by(stages::STAGES, guards::GUARDS, model, settings)
+    decide_by(stages::STAGES, None, model, settings)
 }
 
 fn decide_by(
     stages: &[stages::Stage],
-    guards: &[judge::Guard],
+    disabled_guard: Option<&'static str>,
     model: &Model<'_>,
     settings: &Settings,
 ) -> Result<Matching, DirectionError> {
@@ -72,15 +78,17 @@ fn decide_by(
     let (bonds, mut unused) = given::apply(model, &mut given, settings)?;
     // What a bond settles counts as given, and the stages start again from there.
     let (state, trace) = loop {
-        let (state, trace) = solve::solve(stages, State::new(model, guards, &bonds, given.clone()));
-        let settled = bonds::settle(&state, &given);
+        let (state, trace) = solve::solve(stages, State::new(model, disabled_guard, &bonds, given.clone()));
+        let settled = settle::settle(&state, &given);
         if settled.is_empty() {
             break (state, trace);
         }
         settled.into_iter().try_for_each(|(old, new)| given::make(model, &mut given, old, new, Origin::Command))?;
     };
     let leftovers = Leftovers::new(&state, &trace);
-    unused.extend(bonds::shortfalls(&state, &leftovers).into_iter().map(|own| UnusedDirection::Instances(own.into())));
+    unused.extend(
+        shortfall::shortfalls(&state, &leftovers).into_iter().map(|own| UnusedDirection::Instances(own.into())),
+    );
     let State { pairing, comparisons, pinned, .. } = state;
     Ok(Matching { pairing, leftovers, unused, comparisons, pinned, bonds })
 }

@@ -16,6 +16,8 @@ pub(super) struct Proposal<'p> {
     pub(super) comparison: &'p Comparison,
     /// Set where the pair is only tried as the parents of another.
     pub(super) child: Option<&'p Proposal<'p>>,
+    /// The judge, for a guard that must have the parents judged too.
+    judge: fn(&Proposal<'_>) -> bool,
     naming: OnceCell<Naming>,
     witnesses: OnceCell<Witnesses>,
 }
@@ -31,9 +33,25 @@ pub(super) enum Naming {
 }
 
 impl<'p> Proposal<'p> {
-    pub(super) fn new(state: &'p State<'p>, old: Old, new: New, comparison: &'p Comparison) -> Self {
+    pub(super) fn new(
+        state: &'p State<'p>,
+        old: Old,
+        new: New,
+        comparison: &'p Comparison,
+        judge: fn(&Proposal<'_>) -> bool,
+    ) -> Self {
         let (naming, witnesses) = Default::default();
-        Self { state, model: state.model, old, new, comparison, child: None, naming, witnesses }
+        Self { state, model: state.model, old, new, comparison, child: None, judge, naming, witnesses }
+    }
+
+    /// Another pair in the same state, such as the users or the parents of this one.
+    pub(super) fn other(&self, old: Old, new: New, comparison: &'p Comparison) -> Self {
+        Self::new(self.state, old, new, comparison, self.judge)
+    }
+
+    /// Whether no guard refuses it.
+    pub(super) fn passes(&self) -> bool {
+        (self.judge)(self)
     }
 
     pub(super) fn kind(&self) -> &'p Kind<'p> {

@@ -7,9 +7,9 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::judge::Guard;
+use super::guard::Guard;
 use super::stages::{STAGES, Stage};
-use super::{Matching, decide_by, guards::GUARDS};
+use super::{Matching, decide_by};
 use crate::address::InstanceAddress;
 use crate::catalog::Catalog;
 use crate::model::{Model, New, Old};
@@ -152,30 +152,34 @@ impl Scene {
 
     /// Each as `from → to [evidence]`.
     pub(super) fn moves(&self) -> Vec<String> {
-        self.moves_by(STAGES, GUARDS)
+        self.moves_by(STAGES, None)
     }
 
-    pub(super) fn moves_by(&self, stages: &[Stage], guards: &[Guard]) -> Vec<String> {
-        self.solved(stages, guards, moves)
+    pub(super) fn moves_by(&self, stages: &[Stage], disabled: Option<Guard>) -> Vec<String> {
+        self.solved(stages, disabled, moves)
     }
 
     /// Asserts that the guard alone stands between this scene and a move.
     #[track_caller]
     pub(super) fn is_stopped_by(&self, guard: Guard) {
-        let others: Vec<Guard> = GUARDS.iter().copied().filter(|own| own.id != guard.id).collect();
-        let (with, without) = (self.moves(), self.moves_by(STAGES, &others));
+        let (with, without) = (self.moves(), self.moves_by(STAGES, Some(guard)));
         assert!(with.len() < without.len(), "{with:?} with {}, and {without:?} without", guard.id);
     }
 
     /// The ids that `explain` gives against a pair.
     pub(super) fn against(&self, from: &str, to: &str) -> Vec<&'static str> {
-        self.solved(STAGES, GUARDS, |model, matching| {
+        self.solved(STAGES, None, |model, matching| {
             let [old, new] = [from, to].map(|own| model.find(StackId::at(0), &own.parse().unwrap()).unwrap());
             matching.examine(model, Old(old), New(new)).refusals.iter().map(|refusal| refusal.id).collect()
         })
     }
 
-    pub(super) fn solved<T>(&self, stages: &[Stage], guards: &[Guard], read: impl Fn(&Model<'_>, &Matching) -> T) -> T {
+    pub(super) fn solved<T>(
+        &self,
+        stages: &[Stage],
+        disabled: Option<Guard>,
+        read: impl Fn(&Model<'_>, &Matching) -> T,
+    ) -> T {
         let stack = |scene: &Self| {
             let folder = tempfile::tempdir().unwrap();
             scene.code.iter().for_each(|code| std::fs::write(folder.path().join("main.tf"), code).unwrap());
@@ -187,7 +191,7 @@ impl Scene {
         let stacks: Vec<Stack> = [self].into_iter().chain(&self.others).map(stack).collect();
         let catalog = Catalog::with_rules(&[]);
         let model = Model::new(&stacks, &catalog, &[]);
-        read(&model, &decide_by(stages, guards, &model, &self.settings).unwrap())
+        read(&model, &decide_by(stages, disabled.map(|guard| guard.id), &model, &self.settings).unwrap())
     }
 
     fn plan(&self) -> Value {

@@ -4,10 +4,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::check::{Bound, Check, Force, Refusal};
 use super::evidence::{Candidate, Proposals, Round};
 use super::guards::{RIVAL, version_chain};
-use super::judge::{Bound, Check, Force, Refusal, judge};
-use super::proposal::Proposal;
+use super::judge::{judge, propose};
 use super::rivalry::BestRanks;
 use super::stages::{Reach, Stage};
 use super::state::{Memo, State};
@@ -32,7 +32,7 @@ pub(super) fn solve<'m>(stages: &[Stage], mut state: State<'m>) -> (State<'m>, T
         pinned.extend(harmful);
         pinned
             .extend(model.ids().filter(|node| retries >= MAX_RETRIES && model[*node].standing == Standing::Contested));
-        state = State { pinned, ..State::new(model, state.guards, state.bonds, given.clone()) };
+        state = State { pinned, ..State::new(model, state.disabled_guard, state.bonds, given.clone()) };
     }
     unreachable!("the last retry pins every node that a chain can start from")
 }
@@ -139,7 +139,7 @@ impl Verdict {
         let Candidate { old, new, comparison, .. } = candidate;
         let refusal = match candidate.is_sample {
             true => RIVAL.refusal(Check::Inconclusive(Bound::Candidates)),
-            false => judge(&Proposal::new(state, *old, *new, comparison), stage.waives),
+            false => judge(&propose(state, *old, *new, comparison), stage.waives),
         };
         // One that stays as planned was never compared.
         let is_final = refusal.is_none() && !old.is_at(*new) && state.model.is_final(&state.pairing, *new, comparison);

@@ -1,8 +1,8 @@
 //! The one ordered table of what may pair two, from the surest evidence to the weakest.
 
 use super::evidence::{self, Proposals, Round};
+use super::guard::Waiver;
 use super::guards::*;
-use super::judge::Waiver;
 use super::stayers;
 
 #[derive(Clone, Copy)]

@@ -5,14 +5,14 @@ use std::sync::{Mutex, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bonds::Bonds;
-use super::guards::other_owner::Owners;
-use super::judge::Guard;
+use super::owners::Owners;
 use crate::model::{Comparison, Evidence, Model, New, NodeId, Nodes, Old, Pairing, Pool};
 use crate::value::{AttributePath, Value};
 
 pub(super) struct State<'m> {
     pub(super) model: &'m Model<'m>,
-    pub(super) guards: &'m [Guard],
+    /// The id of a guard that a test has switched off.
+    pub(super) disabled_guard: Option<&'static str>,
     pub(super) bonds: &'m Bonds,
     pub(super) pairing: Pairing,
     /// Contested nodes whose object does not fit their own instance.
@@ -37,9 +37,14 @@ pub(super) struct Memo {
 }
 
 impl<'m> State<'m> {
-    pub(super) fn new(model: &'m Model<'m>, guards: &'m [Guard], bonds: &'m Bonds, pairing: Pairing) -> Self {
+    pub(super) fn new(
+        model: &'m Model<'m>,
+        disabled_guard: Option<&'static str>,
+        bonds: &'m Bonds,
+        pairing: Pairing,
+    ) -> Self {
         let (released, pinned, comparisons) = Default::default();
-        Self { model, guards, bonds, pairing, released, pinned, comparisons, memo: Memo::default() }
+        Self { model, disabled_guard, bonds, pairing, released, pinned, comparisons, memo: Memo::default() }
     }
 
     pub(super) fn compare(&self, old: Old, new: New) -> Comparison {

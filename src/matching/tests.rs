@@ -6,8 +6,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::decide_by;
+use super::guard::{Guard, Waiver};
 use super::guards::{GUARDS, KEPT_APART, NO_EVIDENCE, RIVAL, TAKEN};
-use super::judge::{Guard, Waiver};
 use super::scene::{Scene, moves};
 use super::stages::{STAGES, Stage};
 use crate::catalog::Catalog;
@@ -41,14 +41,14 @@ fn pairs(mut moves: Vec<String>) -> Vec<String> {
 fn every_stage_and_waiver_changes_the_result_of_some_case() {
     let (mut unneeded, catalog) = (weakened_tables(), Catalog::with_rules(&[]));
     for scene in further_scenes() {
-        unneeded.retain(|(_, table)| pairs(scene.moves_by(table, GUARDS)) == pairs(scene.moves()));
+        unneeded.retain(|(_, table)| pairs(scene.moves_by(table, None)) == pairs(scene.moves()));
     }
     for case in std::fs::read_dir("testdata/cases").unwrap().map(|entry| entry.unwrap().path()) {
         let plan = Plan::from_json(&std::fs::read_to_string(case.join("plan.json")).unwrap()).unwrap();
         let stacks = [Stack::new(String::new(), plan, case.join("after"), Path::new(""))];
         let model = Model::new(&stacks, &catalog, &[]);
         let result = |table: &[Stage]| {
-            let matching = decide_by(table, GUARDS, &model, &Settings::default()).unwrap();
+            let matching = decide_by(table, None, &model, &Settings::default()).unwrap();
             (pairs(moves(&model, &matching)), matching.pairing.pairs().count())
         };
         let whole = result(STAGES);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::judge::Refusal;
+use super::check::Refusal;
 use crate::model::{Comparison, Evidence, New, Old, Pool};
 
 pub(super) enum Decision {

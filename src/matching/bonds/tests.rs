@@ -1,6 +1,5 @@
 use serde_json::{Value, json};
 
-use crate::matching::guards::GUARDS;
 use crate::matching::scene::Scene;
 use crate::matching::stages::STAGES;
 
@@ -20,7 +19,7 @@ fn pairs(scene: &Scene) -> Vec<String> {
 }
 
 fn notes(scene: &Scene) -> String {
-    scene.solved(STAGES, GUARDS, |_, matching| matching.unused.iter().map(ToString::to_string).collect())
+    scene.solved(STAGES, None, |_, matching| matching.unused.iter().map(ToString::to_string).collect())
 }
 
 fn disk(size: u32, zone: &str) -> Value {

@@ -7,7 +7,8 @@
 //! +resource "aws_instance" "green" { tags = { Name = "shop", Colour = "green" } }
 //! ```
 
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 use crate::model::{Comparison, Model, New, Old, Shape, readings};
 use crate::value::Value;

@@ -9,7 +9,8 @@
 //! ```
 
 use crate::address::InstanceKey;
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 use crate::model::Nodes;
 use crate::plan::Action;

@@ -7,7 +7,8 @@
 //! +resource "acme_db" "b" { name = "main", project = "prod" }
 //! ```
 
-use crate::matching::judge::{Check, Force, Guard};
+use crate::matching::check::{Check, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 
 pub(in crate::matching) const GUARD: Guard = Guard {

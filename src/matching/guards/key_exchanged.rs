@@ -8,7 +8,8 @@
 //! ```
 
 use crate::address::InstanceKey;
-use crate::matching::judge::{Bound, Check, Detail, Force, Guard};
+use crate::matching::check::{Bound, Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 use crate::model::{New, Old, Status};
 

@@ -27,7 +27,8 @@ pub(super) mod version_chain;
 pub(super) mod waiting_parent;
 pub(super) mod withheld_value;
 
-use super::judge::{Check, Force, Guard};
+use super::check::{Check, Force};
+use super::guard::Guard;
 
 /// The first that objects gives the report its wording, so the plainest come first.
 pub(super) const GUARDS: &[Guard] = &[

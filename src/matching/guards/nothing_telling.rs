@@ -5,7 +5,8 @@
 //! +resource "random_uuid" "webhook_id" {}
 //! ```
 
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 
 pub(in crate::matching) const GUARD: Guard =

@@ -5,7 +5,8 @@
 //! +resource "aws_iam_role" "b" { name = "deploy" }
 //! ```
 
-use crate::matching::judge::{Check, Force, Guard};
+use crate::matching::check::{Check, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 
 pub(in crate::matching) const GUARD: Guard =

@@ -8,7 +8,8 @@
 //! ```
 
 use crate::catalog::CONVENTIONS;
-use crate::matching::judge::{Check, Detail, Force, Guard, User};
+use crate::matching::check::{Check, Detail, Force, User};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 use crate::model::{Holding, New, Old, Outline};
 use crate::words::{WordChange, Words};

@@ -6,7 +6,8 @@
 //! ```
 
 use crate::address::{InstanceAddress, ModuleInstance, ModuleStep};
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 use crate::matching::state::State;
 use crate::model::{Difference, New, NodeId, Nodes, Old, Shape};

@@ -7,12 +7,10 @@
 //! +resource "vault_kv_secret_v2" "globex" { name = "vendors/globex" }
 //! ```
 
-use rustc_hash::FxHashSet;
-
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
+use crate::matching::owners::Owners;
 use crate::matching::proposal::{Naming, Proposal};
-use crate::model::{Model, Node};
-use crate::value::Value;
 use crate::words::Words;
 
 pub(in crate::matching) const GUARD: Guard = Guard {
@@ -21,12 +19,6 @@ pub(in crate::matching) const GUARD: Guard = Guard {
     says: "the address changes as from a named object that leaves to one that joins",
     check,
 };
-
-/// The words that are in both the address and the identity of an object, and in identities on its side only.
-pub(in crate::matching) struct Owners {
-    leaving: FxHashSet<String>,
-    joining: FxHashSet<String>,
-}
 
 fn check(proposal: &Proposal<'_>) -> Check {
     let model = proposal.model;
@@ -49,27 +41,6 @@ fn check(proposal: &Proposal<'_>) -> Check {
     let gone = address.gone.into_iter().find(|word| owners.leaving.contains(word));
     let come = address.come.into_iter().find(|word| owners.joining.contains(word));
     gone.zip(come).map_or(Check::Clear, |(gone, come)| Check::Objects(Detail::Words { gone, come }))
-}
-
-impl Owners {
-    fn new(model: &Model<'_>) -> Self {
-        let side = |value: for<'n> fn(&'n Node<'_>) -> &'n Value| {
-            let (mut all, mut own) = (FxHashSet::default(), FxHashSet::default());
-            for id in model.ids().filter(|id| model[*id].standing.may_leave() || model[*id].standing.may_arrive()) {
-                let (node, paths) = (&model[id], model.kind_of(id).identity.iter());
-                let words: Vec<String> =
-                    paths.flat_map(|path| Words::of_value(value(node).at(path)).into_list()).collect();
-                if !words.is_empty() {
-                    let address = Words::of_address(&node.change.address);
-                    own.extend(words.iter().filter(|word| address.has(word)).cloned());
-                    all.extend(words);
-                }
-            }
-            (all, own)
-        };
-        let ((before, leaving), (after, joining)) = (side(|node| &node.before), side(|node| &node.after));
-        Self { leaving: &leaving - &after, joining: &joining - &before }
-    }
 }
 
 #[cfg(test)]

@@ -7,7 +7,8 @@
 //! +resource "terraform_data" "b" { triggers_replace = "weekly", input = bcrypt(random_pet.thumbnails.id) }
 //! ```
 
-use crate::matching::judge::{Bound, Check, Detail, Force, Guard};
+use crate::matching::check::{Bound, Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 use crate::model::{New, Old, Shape, Status};
 

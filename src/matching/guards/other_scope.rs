@@ -5,7 +5,8 @@
 //! +resource "postgresql_schema" "b" { name = "reports", provider = postgresql.warehouse }
 //! ```
 
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 use crate::model::Scope;
 

@@ -6,7 +6,8 @@
 //! +resource "terraform_data" "second_step" { provisioner "local-exec" { command = "make seed" } }
 //! ```
 
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 
 pub(in crate::matching) const GUARD: Guard =
@@ -25,7 +26,6 @@ mod tests {
     use serde_json::json;
 
     use super::GUARD;
-    use crate::matching::guards::GUARDS;
     use crate::matching::scene::Scene;
     use crate::matching::stages::STAGES;
 
@@ -43,9 +43,8 @@ mod tests {
     #[test]
     fn a_look_alike_does_not_take_the_object_of_the_blocks_successor() {
         let scene = steps("schema-41");
-        let others: Vec<_> = GUARDS.iter().copied().filter(|own| own.id != GUARD.id).collect();
         assert_eq!(scene.moves(), [format!("{OLD} → {} [old-code]", NEW[1])]);
-        assert_eq!(scene.moves_by(STAGES, &others), [format!("{OLD} → {} [attributes]", NEW[0])]);
+        assert_eq!(scene.moves_by(STAGES, Some(GUARD)), [format!("{OLD} → {} [attributes]", NEW[0])]);
     }
 
     #[test]

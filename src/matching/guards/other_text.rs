@@ -5,7 +5,8 @@
 //! +resource "terraform_data" "b" { input = jsonencode({ user = "globex", password = random_password.b.result }) }
 //! ```
 
-use crate::matching::judge::{Check, Force, Guard};
+use crate::matching::check::{Check, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 use crate::model::{Form, Link, readings};
 

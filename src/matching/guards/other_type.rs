@@ -5,7 +5,8 @@
 //! +resource "null_resource" "b" { triggers = { v = 1 } }
 //! ```
 
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 
 pub(in crate::matching) const GUARD: Guard = Guard {

@@ -8,7 +8,8 @@
 //! ```
 
 use crate::catalog::CONVENTIONS;
-use crate::matching::judge::{Check, Force, Guard};
+use crate::matching::check::{Check, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 use crate::model::{Difference, Shape};
 

@@ -12,7 +12,8 @@
 //!  }
 //! ```
 
-use crate::matching::judge::{Bound, Check, Detail, Force, Guard};
+use crate::matching::check::{Bound, Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 
 pub(in crate::matching) const GUARD: Guard =

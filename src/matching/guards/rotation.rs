@@ -6,7 +6,8 @@
 //! ```
 
 use crate::catalog::CONVENTIONS;
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 use crate::model::{Difference, Shape};
 use crate::words::{Words, next_generation};

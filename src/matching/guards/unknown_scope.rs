@@ -9,7 +9,8 @@
 //! +resource "vault_policy" "b" { name = "ci", provider = vault.standby }
 //! ```
 
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 use crate::model::Scope;
 

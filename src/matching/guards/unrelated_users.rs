@@ -8,7 +8,8 @@
 //! ```
 
 use super::{other_name, other_text, relabelled, unproven_name, withheld_value};
-use crate::matching::judge::{Bound, Check, Detail, Force, Guard, User};
+use crate::matching::check::{Bound, Check, Detail, Force, User};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 use crate::matching::state::State;
 use crate::model::{Difference, New, Old, ReferenceCheck, Scope, Shape, Use};
@@ -130,14 +131,14 @@ impl Tally {
             let mut is_matched = false;
             for other in news.iter().copied().filter(|other| model[*other].kind == model[user].kind) {
                 let comparison = state.compare(user, other);
-                if is_likely(proposal, Proposal::new(state, user, other, &comparison), search)? {
+                if is_likely(proposal, proposal.other(user, other, &comparison), search)? {
                     is_matched = true;
                     unmatched.retain(|own| *own != other);
                     match comparison.scope {
                         Scope::Same => {
                             tally.shares_a_resource = true;
                             tally.shares_a_known_resource |=
-                                Proposal::new(state, user, other, &comparison).naming() > Naming::Nameless;
+                                proposal.other(user, other, &comparison).naming() > Naming::Nameless;
                         }
                         _ => tally.in_unknown_scope = Some(user),
                     }
@@ -201,7 +202,7 @@ fn is_called_otherwise(proposal: &Proposal<'_>) -> bool {
 /// A nameless user, such as an attachment, is only as alike as the object at its other end.
 fn has_another_parent(user: &Proposal<'_>, judged: Old) -> bool {
     let (state, model) = (user.state, user.model);
-    let is_other = |old: Old, new: New| is_called_otherwise(&Proposal::new(state, old, new, &state.compare(old, new)));
+    let is_other = |old: Old, new: New| is_called_otherwise(&user.other(old, new, &state.compare(old, new)));
     let mut parents = model[user.new].links.iter().flat_map(|link| model.open_parents(&state.pairing, link, user.old));
     user.naming() < Naming::Named
         && parents.any(|(old, news)| {

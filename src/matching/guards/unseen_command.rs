@@ -8,7 +8,8 @@
 //! ```
 
 use crate::catalog::CONVENTIONS;
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 use crate::words::Words;
 

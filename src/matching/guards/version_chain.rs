@@ -9,7 +9,8 @@
 //! +resource "terraform_data" "b" { triggers_replace = "v3" }
 //! ```
 
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
 use crate::matching::state::State;
 use crate::model::{Evidence, New, NodeId, Old, Standing, Status};

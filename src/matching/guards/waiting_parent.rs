@@ -7,7 +7,8 @@
 //! +resource "aws_route_table" "b" { vpc_id = aws_vpc.sandbox.id }
 //! ```
 
-use crate::matching::judge::{Bound, Check, Force, Guard, judge};
+use crate::matching::check::{Bound, Check, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 use crate::model::{Link, New, Old, ReferenceCheck};
 
@@ -66,9 +67,9 @@ fn judge_parents(child: &Proposal<'_>, link: &Link) -> Check {
         let is_assumed =
             std::iter::successors(Some(child), |own| own.child).any(|own| (own.old, own.new) == (old, new));
         let comparison = state.compare(old, new);
-        let mut parents = Proposal::new(state, old, new, &comparison);
+        let mut parents = child.other(old, new, &comparison);
         parents.child = Some(child);
-        is_assumed || judge(&parents, &[]).is_none()
+        is_assumed || parents.passes()
     };
     for (parent, candidates) in child.model.open_parents(&state.pairing, link, child.old) {
         match candidates {

@@ -5,7 +5,8 @@
 //! +resource "terraform_data" "search" { input = { port = 5432, password = var.search_password } }
 //! ```
 
-use crate::matching::judge::{Check, Detail, Force, Guard};
+use crate::matching::check::{Check, Detail, Force};
+use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
 use crate::model::{New, Use};
 

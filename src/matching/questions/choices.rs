@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use super::Leftovers;
 use super::likelihood::Likelihoods;
 use super::search::edge;
-use crate::matching::judge::{Force, Refusal, judge};
-use crate::matching::proposal::Proposal;
+use crate::matching::check::{Force, Refusal};
+use crate::matching::judge::{judge, propose};
 use crate::matching::state::State;
 use crate::model::{New, Old};
 
@@ -35,7 +35,7 @@ pub(in crate::matching) fn choices(state: &State<'_>, leftovers: &Leftovers, old
         if edge.is_none() && !is_suggested {
             return None;
         }
-        let refusal = judge(&Proposal::new(state, old, new, &comparison), &[]);
+        let refusal = judge(&propose(state, old, new, &comparison), &[]);
         let doubts = (
             !is_suggested,
             !is_nearest(new),

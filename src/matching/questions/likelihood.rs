@@ -114,12 +114,11 @@ pub(in crate::matching) fn likeliest(state: &State<'_>, old: Old, news: impl Ite
 mod tests {
     use serde_json::json;
 
-    use crate::matching::guards::GUARDS;
     use crate::matching::scene::Scene;
     use crate::matching::stages::STAGES;
 
     fn suggestion(scene: &Scene) -> String {
-        scene.solved(STAGES, GUARDS, |model, matching| {
+        scene.solved(STAGES, None, |model, matching| {
             let (old, new) = matching.leftovers.questions[0].suggestion;
             format!("{} → {}", model.address(old), model.address(new))
         })

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::judge::Refusal;
+use super::check::Refusal;
 use super::rivalry::{groups, spanning};
 use super::state::State;
 use super::trace::Trace;

@@ -3,9 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::InstanceKey;
+use crate::matching::check::{Check, Detail, Force, Refusal};
 use crate::matching::guards::NO_EVIDENCE;
-use crate::matching::judge::{Check, Detail, Force, Refusal, judge};
-use crate::matching::proposal::{Naming, Proposal};
+use crate::matching::judge::{judge, propose};
+use crate::matching::proposal::Naming;
 use crate::matching::state::State;
 use crate::matching::trace::{Decision, Trace};
 use crate::model::{Comparison, KindId, New, Old, ReferenceCheck, Shape};
@@ -137,7 +138,7 @@ impl Search {
     /// Why the pair was not made, unless only its rivals are.
     pub(super) fn refusal(&self, state: &State<'_>, (old, new): (Old, New)) -> Option<Refusal> {
         self.edge(old, new)?.decision.clone().unwrap_or_else(|| {
-            let refusal = judge(&Proposal::new(state, old, new, &state.compare(old, new)), &[]);
+            let refusal = judge(&propose(state, old, new, &state.compare(old, new)), &[]);
             refusal.or(NO_EVIDENCE.refusal(Check::Objects(Detail::None)))
         })
     }
@@ -154,7 +155,7 @@ pub(super) fn edge(state: &State<'_>, old: Old, new: New, comparison: &Compariso
     own.differences.retain(|difference| {
         difference.shape != Shape::Repointed || !open_links().any(|(link, _)| link.path == difference.path)
     });
-    let proposal = Proposal::new(state, old, new, comparison);
+    let proposal = propose(state, old, new, comparison);
     let is_named = comparison.name.is_same() || proposal.naming() > Naming::Nameless || state.bonds.joins(old, new);
     let is_unsettled = open_links().next().is_some();
     let says_something = has_evidence || comparison.agreements > 0 || is_unsettled;

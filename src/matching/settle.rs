@@ -4,12 +4,12 @@ use std::sync::PoisonError;
 
 use rustc_hash::FxHashMap;
 
-use super::{Bond, Part, SameKey, exchanges_a_key};
-use crate::matching::guards::{defining_difference, other_name, relabelled};
-use crate::matching::judge::{Waiver, judge};
-use crate::matching::proposal::Proposal;
-use crate::matching::rivalry::BestRanks;
-use crate::matching::state::State;
+use super::bonds::{Bond, Part, SameKey, exchanges_a_key};
+use super::guard::Waiver;
+use super::guards::{defining_difference, other_name, relabelled};
+use super::judge::{judge, propose};
+use super::rivalry::BestRanks;
+use super::state::State;
 use crate::model::{New, Old, Pairing, Shape};
 use crate::parallel;
 use crate::value::AttributePath;
@@ -23,7 +23,7 @@ const SAME_FOR_ALL: Waiver = Waiver {
 };
 
 /// `state` is what the stages made of `given`.
-pub(in crate::matching) fn settle(state: &State<'_>, given: &Pairing) -> Vec<(Old, New)> {
+pub(super) fn settle(state: &State<'_>, given: &Pairing) -> Vec<(Old, New)> {
     let mut found = Vec::new();
     for bond in &state.bonds.all {
         // Values come before places in a list, since they can show that it has shifted.
@@ -120,5 +120,5 @@ fn fits(state: &State<'_>, part: &Part, old: Old, new: New) -> bool {
 fn is_clear(state: &State<'_>, old: Old, new: New) -> bool {
     state.pairing.are_open(old, new)
         && !old.is_at(new)
-        && judge(&Proposal::new(state, old, new, &state.compare(old, new)), &[SAME_FOR_ALL]).is_none()
+        && judge(&propose(state, old, new, &state.compare(old, new)), &[SAME_FOR_ALL]).is_none()
 }

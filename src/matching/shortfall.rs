@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use super::Bond;
+use super::bonds::Bond;
+use super::judge::{judge, propose};
+use super::questions::{Leftovers, likeliest};
+use super::state::State;
 use crate::address::{Endpoint, InstanceAddress};
-use crate::matching::judge::judge;
-use crate::matching::proposal::Proposal;
-use crate::matching::questions::{Leftovers, likeliest};
-use crate::matching::state::State;
 use crate::model::{New, NodeId, Old};
 use crate::settings::{GivenPair, Origin, Qualified, Scoped};
 use crate::stack::StackId;
@@ -41,7 +40,7 @@ enum Lack {
     },
 }
 
-pub(in crate::matching) fn shortfalls(state: &State<'_>, leftovers: &Leftovers) -> Vec<Shortfall> {
+pub(super) fn shortfalls(state: &State<'_>, leftovers: &Leftovers) -> Vec<Shortfall> {
     let bonds = &state.bonds.all;
     let ends = |bond: &Bond| (bond.given.from.item.clone(), bond.given.to.item.clone());
     let shortfall = |bond: &Bond| {
@@ -83,7 +82,7 @@ impl Shortfall {
             || Lack::Instances(spelled(first.0)),
             |(old, new)| {
                 let taken = elsewhere(old).map(|own| format!("the evidence says that it is {}", model.address(own)));
-                let refusal = || judge(&Proposal::new(state, old, new, &state.compare(old, new)), &[]);
+                let refusal = || judge(&propose(state, old, new, &state.compare(old, new)), &[]);
                 Lack::Evidence {
                     free: free.iter().map(|own| address(own.0)).collect(),
                     example: [old.0, new.0].map(spelled),
