@@ -1,5 +1,6 @@
 //! From pairs to moved, removed and import blocks.
 
+mod attempt;
 mod declared;
 mod draft;
 mod existing;
