@@ -1,9 +1,10 @@
-//! The user's word, from flags and from `.tfmoved.toml`.
+//! What the user has set, with flags and in `.tfmoved.toml`.
 
 mod directions;
 mod environment;
 mod file;
 mod ignore;
+mod lists;
 mod lookup;
 mod qualified;
 mod unseen;
@@ -11,23 +12,16 @@ mod unseen;
 use serde::Deserialize;
 
 use crate::address::{Endpoint, InstanceAddress};
-use crate::catalog::Rule;
 use crate::stack::{Pair, Stack, StackId};
 pub(crate) use directions::{DirectedPair, Directions};
 pub(crate) use environment::Environment;
 pub(crate) use file::{Answers, FILE_NAME, SettingsError, append, directions, environments};
 pub(crate) use ignore::{IgnoreRule, Leniency};
+use lists::Lists;
 pub(crate) use lookup::read_all;
 pub(crate) use qualified::{Qualified, UnknownState};
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Settings {
-    pub(crate) pairs: Vec<GivenPair>,
-    pub(crate) keep_apart: Vec<Scoped<Endpoint>>,
-    pub(crate) ignore: Vec<IgnoreRule>,
-    pub(crate) rules: Vec<Rule>,
-    pub(crate) accepted: Vec<Scoped<Acceptance>>,
-}
+pub(crate) type Settings = Lists<GivenPair, Scoped<Endpoint>, Scoped<Acceptance>>;
 
 /// Something said about some stacks, as in their own settings file, or about any.
 #[derive(Clone, Debug)]
@@ -93,15 +87,5 @@ impl GivenPair {
     pub(crate) fn new(stacks: &[Stack], pair: Pair, origin: Origin) -> Self {
         let [from, to] = [pair.from, pair.to].map(|id| Scoped::instance(id.stack, &id.of(stacks).address));
         Self { from, to, origin }
-    }
-}
-
-impl Settings {
-    pub(crate) fn extend(&mut self, other: Self) {
-        self.pairs.extend(other.pairs);
-        self.keep_apart.extend(other.keep_apart);
-        self.ignore.extend(other.ignore);
-        self.rules.extend(other.rules);
-        self.accepted.extend(other.accepted);
     }
 }
