@@ -164,6 +164,11 @@ impl Analysis {
         self.totals.iter().fold(BeforeAndAfter::default(), add)
     }
 
+    /// The objects that the user is asked about, and those that wait on them.
+    pub(crate) fn undecided_count(&self) -> usize {
+        self.undecided.iter().map(|question| question.from.len() + question.waiting.len()).sum()
+    }
+
     /// The objects that the user is asked about. Those that wait on them are not.
     pub(crate) fn open_questions(&self) -> impl Iterator<Item = ChangeId> {
         self.undecided.iter().flat_map(|question| question.from.iter().copied())

@@ -1,9 +1,10 @@
 //! `tfmoved explain`.
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::common::CommonArgs;
 use super::error::CliError;
+use super::format::Format;
 use super::output::{self, OutputError};
 use super::status::Status;
 use super::{code_session, verify};
@@ -24,14 +25,6 @@ pub(super) struct ExplainArgs {
     /// The explanation's format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// For a terminal
-    Text,
-    /// For programs
-    Json,
 }
 
 pub(super) fn run(arguments: &ExplainArgs) -> Result<Status, CliError> {

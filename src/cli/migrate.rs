@@ -10,7 +10,7 @@ use super::error::{CliError, MigrateError};
 use super::progress::{in_parallel, spelled_out};
 use super::session::Session;
 use super::status::Status;
-use super::{listing, output, prompt, script, verify};
+use super::{listing, output, prompt, state_moves, verify};
 use crate::engine::{DEFAULT_WORKSPACE, Observer, RootModule};
 use crate::migrate::{Backups, Migration, Progress, Refusal, leftovers};
 use crate::moves::StatePlan;
@@ -62,16 +62,14 @@ pub(super) fn migrate(mut session: Session, is_confirmed: bool) -> Result<Status
     let pulled = session.verification.as_mut().map(|own| std::mem::take(&mut own.states));
     let (stacks, pairs) = (session.stacks(), session.analysis.pairs());
     let plan = StatePlan::new(stacks, &pairs);
-    listing::warn_of_unexpressed(stacks, &plan.unexpressed, |obstacle, _| script::remedy(&session, obstacle));
+    listing::warn_of_unexpressed(stacks, &plan.unexpressed, |obstacle, _| state_moves::remedy(&session, obstacle));
     let status = if plan.unexpressed.is_empty() { Status::Done } else { Status::NeedsAttention };
     let Some(pulled) = pulled else {
         output::note(&"there is nothing to move");
         return Ok(status);
     };
-    listing::warn_of_doomed(
-        plan.evictions.iter().map(|own| format!("{}, as {}", own.change.name(stacks), own.address)),
-    );
-    script::warn_of_missing_providers(stacks, &pairs);
+    state_moves::warn_of_evictions(stacks, &plan);
+    state_moves::warn_of_missing_providers(stacks, &pairs);
     let migration =
         Migration::of_moves(stacks, pulled, &plan, &session.analysis.secrets).map_err(|own| refused(&session, own))?;
     push(&session, &migration, &format!("move {}", counted(plan.objects(), "object")), is_confirmed)?;
@@ -135,7 +133,7 @@ fn push(session: &Session, migration: &Migration, deed: &str, is_confirmed: bool
 /// Givers first, so that here too every object is always in some state.
 fn way_back(session: &Session, touched: &[StackId], backups: &Backups) -> String {
     let command = |stack: &StackId| {
-        let (target, backup) = (script::target(session, *stack), folder_word(&backups.files[stack]));
+        let (target, backup) = (state_moves::target(session, *stack), folder_word(&backups.files[stack]));
         match &target.access.state_path {
             Some(file) => format!("\n  cp {backup} {}", folder_word(file)),
             None => format!("\n  {}", target.command_line("push -force", &backup)),

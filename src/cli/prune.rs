@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::error::CliError;
+use super::format::Format;
 use super::output::{self, OutputError};
 use super::sources::{SourceArgs, Sources};
 use super::status::Status;
@@ -30,14 +31,6 @@ pub(super) struct PruneArgs {
     /// The list's format
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// For a terminal
-    Text,
-    /// For programs
-    Json,
 }
 
 impl PruneArgs {

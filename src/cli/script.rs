@@ -1,18 +1,17 @@
 //! `tfmoved script`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
-use rustc_hash::FxHashSet;
 
 use super::common::CommonArgs;
 use super::error::CliError;
 use super::session::Session;
 use super::status::Status;
-use super::{listing, output, verify};
+use super::{listing, output, state_moves, verify};
 use crate::engine::DEFAULT_WORKSPACE;
-use crate::moves::{BlockOptions, BlockPlan, Cost, Obstacle, Push, StatePlan};
-use crate::render::script::{Target, guarded, plain};
+use crate::moves::{BlockOptions, BlockPlan, Cost, Push, StatePlan};
+use crate::render::script::{guarded, plain};
 use crate::render::tfmigrate::tfmigrate;
 use crate::stack::{Pair, Stack, StackId};
 use crate::text::counted;
@@ -49,7 +48,7 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
     let (stacks, pairs) = (session.stacks(), session.analysis.pairs());
     let plan = if arguments.plain { StatePlan::within_states(stacks, &pairs) } else { StatePlan::new(stacks, &pairs) };
     let plan = if arguments.undo { plan.undone() } else { plan };
-    let mut targets: Vec<_> = StackId::all(stacks).map(|stack| target(&session, stack)).collect();
+    let mut targets: Vec<_> = StackId::all(stacks).map(|stack| state_moves::target(&session, stack)).collect();
     let commands = plan.commands(stacks);
 
     let text = if arguments.plain {
@@ -82,15 +81,14 @@ pub(super) fn run(arguments: &ScriptArgs) -> Result<Status, CliError> {
             counted(commands.len(), "step")
         )),
     }
-    let evicted = plan.evictions.iter().map(|own| format!("{}, as {}", own.change.name(stacks), own.address));
-    listing::warn_of_doomed(evicted);
+    state_moves::warn_of_evictions(stacks, &plan);
     if !arguments.undo {
-        warn_of_missing_providers(stacks, &pairs);
+        state_moves::warn_of_missing_providers(stacks, &pairs);
         listing::note_state_files(stacks, &pairs);
         listing::note_apply_order(stacks, &pairs, "after the script, apply");
         advise_on_speed(&session, &pairs, commands.len());
     }
-    listing::warn_of_unexpressed(stacks, &plan.unexpressed, |obstacle, _| remedy(&session, obstacle));
+    listing::warn_of_unexpressed(stacks, &plan.unexpressed, |obstacle, _| state_moves::remedy(&session, obstacle));
     Ok(if plan.unexpressed.is_empty() { Status::Done } else { Status::NeedsAttention })
 }
 
@@ -100,61 +98,11 @@ fn require_plain(file: &Path) -> Result<(), CliError> {
     if is_plain { Ok(()) } else { Err(CliError::EncodedState(file.to_owned())) }
 }
 
-pub(super) fn remedy(session: &Session, obstacle: Obstacle) -> String {
-    match obstacle {
-        Obstacle::TypeChange => format!("use blocks instead:\n  tfmoved blocks --write{}", session.arguments_for(None)),
-        Obstacle::OtherState => "drop --plain for a script that can".to_owned(),
-        Obstacle::StaleEntry => listing::REFRESH.to_owned(),
-        _ => "settle that, then run tfmoved again".to_owned(),
-    }
-}
-
-/// The script is run from where tfmoved was, from the root module, or from anywhere on the same machine.
-pub(super) fn target(session: &Session, id: StackId) -> Target<'_> {
-    let stack = &session.stacks()[id];
-    let given: PathBuf = stack.folder.components().collect();
-    let mut folders: Vec<_> = [Some(given), std::path::absolute(&stack.folder).ok()].into_iter().flatten().collect();
-    if session.stacks().len() == 1 {
-        // A plan file's folder that holds no code is unlikely to be the root module.
-        let is_elsewhere = stack.configuration.root.folder.is_none() && !stack.folder.join("terragrunt.hcl").exists();
-        folders.insert(if is_elsewhere { 0 } else { folders.len() }, PathBuf::from("."));
-    }
-    let mut seen = FxHashSet::default();
-    folders.retain(|folder| seen.insert(folder.clone()));
-
-    let mut engine = session.sources.engine_command(id);
-    // The script changes folder before it starts the engine.
-    if let Some(program) = engine.first_mut().filter(|program| Path::new(program).components().count() > 1)
-        && let Ok(absolute) = std::path::absolute(&*program)
-    {
-        *program = absolute.to_string_lossy().into_owned();
-    }
-    Target { stack, engine, access: session.sources.access(id), folders }
-}
-
 fn warn_of_second_run(stacks: &[Stack], push: &Push) {
     output::warning(&format_args!(
         "the objects that change places in {} look alike to the script, so a second run would move them again. Run it once",
         stacks[push.stack].label
     ));
-}
-
-/// An object keeps the name of its provider configuration when it changes state.
-pub(super) fn warn_of_missing_providers(stacks: &[Stack], pairs: &[Pair]) {
-    let mut warned = FxHashSet::default();
-    for pair in pairs.iter().filter(|pair| pair.crosses_states()) {
-        let (source, destination) = (&stacks[pair.from.stack], &stacks[pair.to.stack]);
-        let provider = source.plan.stored_providers.get(&pair.from.of(stacks).stored_address().family());
-        if let Some(alias) = provider.filter(|provider| provider.contains('.'))
-            && warned.insert((pair.to.stack, alias))
-            && !destination.configuration.provider_keys().any(|key| key.0 == *alias)
-        {
-            output::warning(&format_args!(
-                "objects that move to {} were made by the provider configuration {alias}; declare it there until the next apply",
-                destination.label
-            ));
-        }
-    }
 }
 
 fn advise_on_speed(session: &Session, pairs: &[Pair], calls: usize) {

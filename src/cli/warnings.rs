@@ -18,7 +18,7 @@ impl Session {
             (analysis.hazards.len(), "hazard"),
             (analysis.faulty_blocks.iter().filter(is_left).count(), "faulty moved block"),
             (analysis.possible_hazards.len(), "possible hazard"),
-            (analysis.undecided.iter().map(|own| own.from.len() + own.waiting.len()).sum(), "undecided object"),
+            (analysis.undecided_count(), "undecided object"),
         ];
         let counts = counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun));
         let mut findings: Vec<String> = counts.collect();

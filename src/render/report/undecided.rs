@@ -28,7 +28,7 @@ impl<'a> Report<'a> {
 
     /// Those that wait on a question are undecided too.
     pub(super) fn undecided_count(&self) -> usize {
-        self.analysis.undecided.iter().map(|question| question.from.len() + question.waiting.len()).sum()
+        self.analysis.undecided_count()
     }
 
     /// Questions of one sort are about the same two blocks, for the same reason.
