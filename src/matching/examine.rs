@@ -2,10 +2,10 @@
 
 use super::Matching;
 use super::check::{Check, Detail, Refusal};
-use super::evidence::Round;
 use super::guard::Waiver;
 use super::guards::{KEPT_APART, NO_EVIDENCE, RIVAL, TAKEN};
 use super::judge::{propose, refusals};
+use super::round::Round;
 use super::stages::STAGES;
 use super::trace::Trace;
 use crate::model::{Comparison, Evidence, Model, New, NodeId, Old, Pool, Status};

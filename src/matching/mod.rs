@@ -18,6 +18,7 @@ mod owners;
 mod proposal;
 mod questions;
 mod rivalry;
+mod round;
 #[cfg(test)]
 mod scene;
 mod settle;

@@ -1,4 +1,4 @@
-//! The pairs within a bond that no stage makes, and that the user's word makes safe.
+//! The pairs within a bond that no stage makes, and that the given pair makes safe.
 
 use std::sync::PoisonError;
 

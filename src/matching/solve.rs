@@ -5,10 +5,10 @@
 use rustc_hash::FxHashSet;
 
 use super::check::{Bound, Check, Force, Refusal};
-use super::evidence::{Candidate, Proposals, Round};
 use super::guards::{RIVAL, version_chain};
 use super::judge::{judge, propose};
 use super::rivalry::BestRanks;
+use super::round::{Candidate, Proposals, Round};
 use super::stages::{Reach, Stage};
 use super::state::{Memo, State};
 use super::stayers;

@@ -1,8 +1,9 @@
 //! The one ordered table of what may pair two, from the surest evidence to the weakest.
 
-use super::evidence::{self, Proposals, Round};
+use super::evidence;
 use super::guard::Waiver;
 use super::guards::*;
+use super::round::{Proposals, Round};
 use super::stayers;
 
 #[derive(Clone, Copy)]

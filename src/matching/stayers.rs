@@ -1,6 +1,6 @@
 //! An address on both sides keeps its object unless the evidence says otherwise.
 
-use super::evidence::{Candidate, Proposals, Round};
+use super::round::{Candidate, Proposals, Round};
 use super::state::State;
 use super::witnesses::Witnesses;
 use crate::model::{Comparison, Evidence, New, NodeId, Old, ReferenceCheck, Shape};

@@ -7,8 +7,9 @@
 
 use std::slice::from_ref;
 
-use super::{Candidate, Proposals, Round, by_kind, joined, known_among};
+use super::join::{by_kind, joined, known_among};
 use crate::catalog::CONVENTIONS;
+use crate::matching::round::{Candidate, Proposals, Round};
 use crate::matching::state::State;
 use crate::model::{Comparison, Difference, Evidence, New, Old, Rarity, Shape};
 use crate::value::AttributePath;

@@ -5,7 +5,8 @@
 //! +resource "aws_ebs_volume" "b" { size = 40, availability_zone = "us-east-1a" }
 //! ```
 
-use super::{Candidate, Proposals, Round, joined, known_attributes};
+use super::join::{joined, known_attributes};
+use crate::matching::round::{Candidate, Proposals, Round};
 use crate::model::{Comparison, Evidence, New, Old};
 
 pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {

@@ -9,7 +9,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Candidate, Proposals, Round, by_kind, joined, known_among};
+use super::join::{by_kind, joined, known_among};
+use crate::matching::round::{Candidate, Proposals, Round};
 use crate::model::{Comparison, Evidence, New, Old};
 use crate::value::AttributePath;
 

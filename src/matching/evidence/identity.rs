@@ -5,7 +5,8 @@
 //! +resource "aws_iam_role" "b" { name = "ci", max_session_duration = 7200 }
 //! ```
 
-use super::{Candidate, Proposals, Round, joined_among, known_among};
+use super::join::{joined_among, known_among};
+use crate::matching::round::{Candidate, Proposals, Round};
 use crate::model::{Among, Comparison, Evidence, New, Old};
 
 pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {

@@ -7,9 +7,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Candidate, Proposals, Round};
 use crate::address::InstanceAddress;
 use crate::catalog::CONVENTIONS;
+use crate::matching::round::{Candidate, Proposals, Round};
 use crate::matching::state::State;
 use crate::model::{Evidence, ModuleId, New, Old};
 

@@ -5,7 +5,7 @@
 //! +resource "terraform_data" "load" { provisioner "local-exec" { command = "make seed" } }
 //! ```
 
-use super::{Candidate, Proposals, Round};
+use crate::matching::round::{Candidate, Proposals, Round};
 use crate::model::{Evidence, Old};
 
 pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {

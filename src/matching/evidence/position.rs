@@ -13,9 +13,9 @@ use std::hash::Hash;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Candidate, Proposals, Round};
 use crate::address::{InstanceKey, Name};
 use crate::matching::rivalry::{groups, spanning};
+use crate::matching::round::{Candidate, Proposals, Round};
 use crate::matching::state::State;
 use crate::model::{Evidence, FamilyId, ModuleId, New, NodeId, Old, Pool, Standing};
 use crate::parallel;

@@ -5,8 +5,9 @@
 //! +resource "aws_ebs_volume" "b" { size = 40, tags = { Module = "storage" } }
 //! ```
 
-use super::{Candidate, Proposals, Round, joined, known_attributes};
+use super::join::{joined, known_attributes};
 use crate::catalog::CONVENTIONS;
+use crate::matching::round::{Candidate, Proposals, Round};
 use crate::model::{Comparison, Evidence, New, Old};
 
 pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {

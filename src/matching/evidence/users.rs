@@ -7,7 +7,7 @@
 //!  }
 //! ```
 
-use super::{Candidate, Proposals, Round};
+use crate::matching::round::{Candidate, Proposals, Round};
 use crate::matching::state::State;
 use crate::matching::witnesses::implied_parents;
 use crate::model::{Evidence, New, Old, Standing};
