@@ -9,8 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::site::Site;
 use super::solve::Wishes;
-use super::statement::module_at;
-use super::statement::{calls, rebased};
+use super::statement::{calls, module_at, rebased};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance};
 use crate::moves::inventory::ObjectId;
 use crate::plan::{Action, Dialect};

@@ -3,7 +3,7 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::FolderBlocks;
+use super::folder::FolderBlocks;
 use super::import::{self, Import};
 use super::release::keyless_names;
 use super::site::Site;
