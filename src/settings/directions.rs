@@ -1,6 +1,6 @@
 //! The settings for a comparison of code, in which there are no states to tell apart.
 
-use super::Acceptance;
+use super::acceptance::Acceptance;
 use super::lists::Lists;
 use crate::address::Endpoint;
 use crate::config::MovedBlock;

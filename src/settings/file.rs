@@ -1,10 +1,9 @@
-//! Reads `.tfmoved.toml`, and adds answers to it.
+//! Reads `.tfmoved.toml`.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, value};
 
 use super::{
     Acceptance, DirectedPair, Directions, Environment, GivenPair, IgnoreRule, Origin, Qualified, Scoped, Settings,
@@ -15,7 +14,7 @@ use crate::stack::{Stack, StackId};
 use crate::text;
 
 pub(crate) const FILE_NAME: &str = ".tfmoved.toml";
-const VERSION: i64 = 1;
+pub(super) const VERSION: i64 = 1;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SettingsError {
@@ -53,22 +52,15 @@ struct FilePair {
     to: Qualified,
 }
 
-/// What `--interactive` saves.
-#[derive(Default)]
-pub(crate) struct Answers {
-    pub(crate) pairs: Vec<[Qualified; 2]>,
-    pub(crate) keep_apart: Vec<Qualified>,
-}
-
-fn read_text(path: &Path) -> Result<String, SettingsError> {
+pub(super) fn read_text(path: &Path) -> Result<String, SettingsError> {
     std::fs::read(path).map(text::decode).map_err(|cause| SettingsError::Io { path: path.to_owned(), cause })
 }
 
-fn not_utf8(path: &Path, text: &str, start: usize) -> SettingsError {
+pub(super) fn not_utf8(path: &Path, text: &str, start: usize) -> SettingsError {
     invalid(path, text, Some(start..start), "this is not UTF-8; save the file as UTF-8")
 }
 
-fn invalid(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> SettingsError {
+pub(super) fn invalid(path: &Path, text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> SettingsError {
     let before = &text.as_bytes()[..span.map_or(0, |span| span.start.min(text.len()))];
     SettingsError::Invalid {
         path: path.to_owned(),
@@ -146,41 +138,4 @@ pub(crate) fn directions(path: &Path) -> Result<Directions, SettingsError> {
     });
     let keep_apart = keep_apart.into_iter().map(|own| own.endpoint).collect();
     Ok(Directions { pairs: pairs.collect(), keep_apart, ignore, rules: rule, accepted: accept })
-}
-
-/// Adds the pairs and `keep_apart` addresses of `answers`, keeping the file's comments and line ends.
-pub(crate) fn append(path: &Path, answers: &Answers) -> Result<(), SettingsError> {
-    let old = if path.exists() { read_text(path)? } else { String::new() };
-    // Writing the file back would keep the damage, even in a comment.
-    if let Some(start) = old.find(char::REPLACEMENT_CHARACTER) {
-        return Err(not_utf8(path, &old, start));
-    }
-    let mut document: DocumentMut =
-        old.parse().map_err(|error: toml_edit::TomlError| invalid(path, &old, error.span(), error.message()))?;
-    document.entry("version").or_insert(value(VERSION));
-    for address in &answers.keep_apart {
-        if let Some(list) = document.entry("keep_apart").or_insert(value(Array::new())).as_array_mut() {
-            list.push(address.to_string());
-        }
-    }
-    for [from, to] in &answers.pairs {
-        let ends = [("from", from.to_string()), ("to", to.to_string())];
-        match document.entry("pair").or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
-            Item::ArrayOfTables(tables) => tables.push(Table::from_iter(ends)),
-            inline => {
-                inline.as_array_mut().into_iter().for_each(|list| list.push(InlineTable::from_iter(ends.clone())))
-            }
-        }
-    }
-    let new = document.to_string().replace("\r\n", "\n");
-    let new = if old.contains("\r\n") { new.replace('\n', "\r\n") } else { new };
-    replace_file(path, &new).map_err(|cause| SettingsError::Io { path: path.to_owned(), cause })
-}
-
-fn replace_file(path: &Path, text: &str) -> io::Result<()> {
-    let Ok(path) = path.canonicalize() else { return std::fs::write(path, text) };
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(path.metadata()?.permissions())?;
-    Ok(file.persist(path).map(drop)?)
 }

@@ -1,7 +1,13 @@
 //! The lists that flags and settings files add to. Plans and code differ only in how an entry names an address.
 
+use super::acceptance::Acceptance;
+use super::given_pair::GivenPair;
 use super::ignore::IgnoreRule;
+use super::scoped::Scoped;
+use crate::address::Endpoint;
 use crate::catalog::Rule;
+
+pub(crate) type Settings = Lists<GivenPair, Scoped<Endpoint>, Scoped<Acceptance>>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Lists<Pair, Address, Accepted> {

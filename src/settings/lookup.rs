@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Settings;
 use super::file::{FILE_NAME, SettingsError, read};
+use super::lists::Settings;
 use crate::stack::{Stack, StackId, by_root_module};
 
 /// The one file that the user named, or else those of the current folder and of each root module.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::Scoped;
+use super::scoped::Scoped;
 use crate::address::{AddressError, Endpoint};
 use crate::stack::{Stack, StackId};
 

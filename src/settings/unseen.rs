@@ -1,6 +1,7 @@
 //! Pairs that become blocks as they are, since no plan can show their objects.
 
-use super::{GivenPair, Origin, Settings};
+use super::given_pair::{GivenPair, Origin};
+use super::lists::Settings;
 use crate::address::Endpoint;
 use crate::config::MovedBlock;
 use crate::stack::{Stack, StackId, by_root_module};
