@@ -152,6 +152,12 @@ impl Analysis {
         })
     }
 
+    /// Keeps the notices of unchecked states, which come from the sources and which no analysis finds again.
+    pub(crate) fn replace_with(&mut self, later: Self) {
+        let earlier = std::mem::replace(self, later).notices;
+        self.notices.extend(earlier.into_iter().filter(|own| matches!(own, Notice::Unchecked(_))));
+    }
+
     pub(crate) fn pairs(&self) -> Vec<Pair> {
         self.moves.iter().map(|found| found.pair).collect()
     }

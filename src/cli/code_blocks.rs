@@ -8,7 +8,7 @@ use super::error::CliError;
 use super::status::Status;
 use super::{listing, output, write};
 use crate::diff::Doubt;
-use crate::edit::{self, Addition, FileName};
+use crate::edit::{Addition, FileName};
 use crate::plan::Dialect;
 use crate::text::counted;
 
@@ -24,10 +24,9 @@ pub(super) fn deliver(common: &CommonArgs, session: &CodeSession, file: Option<&
         let dialect = common.sources.dialect().unwrap_or(Dialect::OpenTofu);
         let additions: Vec<_> =
             files.iter().map(|(folder, hcl)| Addition { path: name.in_folder(folder, dialect), hcl }).collect();
-        let existed: Vec<bool> = additions.iter().map(|addition| addition.path.exists()).collect();
-        let outcomes = edit::append_all(&additions)?.into_iter().zip(existed);
-        for (((folder, _), Addition { path, .. }), (changed, existed)) in files.iter().zip(&additions).zip(outcomes) {
-            output::note(&format_args!("{} {} {}", report.path(path), write::has(changed, existed), count(folder)));
+        for (((folder, _), Addition { path, .. }), has) in files.iter().zip(&additions).zip(write::append(&additions)?)
+        {
+            output::note(&format_args!("{} {has} {}", report.path(path), count(folder)));
         }
     } else {
         let is_plain = matches!((&*files, &*session.diff.modules), ([(folder, _)], [only]) if *folder == only.folder);

@@ -1,4 +1,4 @@
-//! Lists of moves on stderr, for `blocks` and `script`.
+//! Lists of moves on stderr, for the commands that carry them out.
 
 use std::collections::{BTreeMap, BTreeSet};
 

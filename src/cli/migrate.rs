@@ -130,7 +130,7 @@ fn push(session: &Session, migration: &Migration, deed: &str, is_confirmed: bool
     .into())
 }
 
-/// Givers first, so that here too every object is always in some state.
+/// In the reverse order of the pushes, so that here too every object is always in some state.
 fn way_back(session: &Session, touched: &[StackId], backups: &Backups) -> String {
     let command = |stack: &StackId| {
         let (target, backup) = (state_moves::target(session, *stack), folder_word(&backups.files[stack]));

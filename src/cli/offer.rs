@@ -4,13 +4,12 @@ use super::common::CommonArgs;
 use super::error::CliError;
 use super::session::Session;
 use super::status::Status;
-use super::{blocks, interactive, migrate, output};
+use super::{blocks, interactive, migrate, output, prompt};
 use crate::render::report::NextStep;
 
 pub(super) fn offer(common: &CommonArgs, mut session: Session) -> Result<Status, CliError> {
     // Some CI systems give their jobs a terminal.
-    let is_attended =
-        output::is_terminal() && interactive::require_terminal().is_ok() && std::env::var_os("CI").is_none();
+    let is_attended = output::is_terminal() && prompt::require_terminal().is_ok() && std::env::var_os("CI").is_none();
     if !is_attended || !session.sources.can_be_read_again() {
         return Ok(Status::Done);
     }
@@ -24,7 +23,7 @@ pub(super) fn offer(common: &CommonArgs, mut session: Session) -> Result<Status,
         ];
         let choices: Vec<_> =
             choices.into_iter().filter(|(.., is_open)| *is_open).map(|(key, deed, _)| (key, deed)).collect();
-        match interactive::choose("Without planning again:", &choices)? {
+        match prompt::choose("Without planning again:", &choices)? {
             Some('a') => {
                 interactive::ask(&mut session, common.settings_file())?;
                 session.verification = None;

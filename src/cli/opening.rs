@@ -1,4 +1,4 @@
-//! From the arguments to a session: sources loaded, the user's word gathered, plans analysed.
+//! From the arguments to a session: sources loaded, settings gathered, plans analysed.
 
 use super::common::CommonArgs;
 use super::error::CliError;
@@ -68,7 +68,7 @@ impl CommonArgs {
         if block_options.in_modules || base.is_some() {
             sources.find_unit_sources();
         }
-        let mut settings = self.word_of_flags(&sources.stacks)?;
+        let mut settings = self.settings_of_flags(&sources.stacks)?;
         let saved = settings::read_all(self.settings_file(), &sources.stacks)?;
         settings.extend(saved.clone());
         adjust(&mut settings, &sources.stacks);
@@ -108,7 +108,7 @@ impl CommonArgs {
         report
     }
 
-    fn word_of_flags(&self, stacks: &[Stack]) -> Result<Settings, CliError> {
+    fn settings_of_flags(&self, stacks: &[Stack]) -> Result<Settings, CliError> {
         let mut settings = Settings { ignore: self.ignore.clone(), ..Settings::default() };
         for ends in self.pair.chunks_exact(2) {
             let (from, to) = (ends[0].resolve(stacks, None)?, ends[1].resolve(stacks, None)?);

@@ -14,9 +14,9 @@ use crate::verify::Verification;
 pub(super) struct Session {
     pub(super) invocation: Invocation,
     pub(super) sources: Sources,
-    /// All the user's word: flags, files and answers.
+    /// From flags, files and answers.
     pub(super) settings: Settings,
-    /// The part of it that the settings files hold.
+    /// The part of them that the settings files hold.
     pub(super) saved: Settings,
     pub(super) analysis: Analysis,
     pub(super) verification: Option<Verification>,
@@ -51,8 +51,7 @@ impl Session {
     /// Analyses again. After an error, the session is as it was.
     pub(super) fn analyse_with(&mut self, settings: Settings) -> Result<(), DirectionError> {
         let analysis = Analysis::new(self.stacks(), &settings)?;
-        let earlier = std::mem::replace(&mut self.analysis, analysis).notices;
-        self.analysis.notices.extend(earlier.into_iter().filter(|own| matches!(own, Notice::Unchecked(_))));
+        self.analysis.replace_with(analysis);
         self.settings = settings;
         Ok(())
     }

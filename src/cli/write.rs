@@ -23,22 +23,21 @@ pub(super) fn write(stacks: &[Stack], plan: &BlockPlan, name: &FileName) -> Resu
     let additions: Vec<_> =
         files.iter().map(|(blocks, file)| Addition { path: path(blocks), hcl: &file.hcl }).collect();
     additions.iter().try_for_each(|addition| check_links(stacks, addition, &additions))?;
-    let existed: Vec<bool> = additions.iter().map(|addition| addition.path.exists()).collect();
-    let changed = edit::append_all(&additions)?;
-    let outcomes = changed.into_iter().zip(existed);
-    for (((blocks, _), Addition { path, .. }), (changed, existed)) in files.iter().zip(&additions).zip(outcomes) {
-        output::note(&format_args!("{} {} {}", path.display(), has(changed, existed), summary(blocks)));
+    for (((blocks, _), Addition { path, .. }), has) in files.iter().zip(&additions).zip(append(&additions)?) {
+        output::note(&format_args!("{} {has} {}", path.display(), summary(blocks)));
     }
     Ok(())
 }
 
-/// A file that was there may hold more blocks than those that are counted.
-pub(super) fn has(changed: bool, existed: bool) -> &'static str {
-    match (changed, existed) {
+/// Gives the verb for each file's note. One that was there may hold more blocks than those that are counted.
+pub(super) fn append(additions: &[Addition<'_>]) -> Result<Vec<&'static str>, CliError> {
+    let existed: Vec<bool> = additions.iter().map(|addition| addition.path.exists()).collect();
+    let verb = |(changed, existed)| match (changed, existed) {
         (false, _) => "already has",
         (true, true) => "now also has",
         (true, false) => "now has",
-    }
+    };
+    Ok(edit::append_all(additions)?.into_iter().zip(existed).map(verb).collect())
 }
 
 /// Terragrunt copies a unit's files over those of its source, so neither may take a name of the other's.

@@ -28,6 +28,6 @@ pub(crate) enum Warning {
     PlansLocally(StackId),
     /// The last round that is allowed still revealed moves.
     Unfinished { rounds: usize },
-    /// Revealed pairs clash with the user's word, which stands.
+    /// Revealed pairs clash with the user's settings, which stand.
     RevealedLeftOut(DirectionError),
 }

@@ -1,7 +1,5 @@
 //! Trial plans, repeated while they reveal further moves.
 
-use std::mem::replace;
-
 use rustc_hash::FxHashSet;
 
 use super::attempt::{Attempt, Carrier};
@@ -10,7 +8,7 @@ use super::host::{Host, Warning};
 use super::outcome::{Failure, Verification};
 use super::trials::Trials;
 use crate::address::InstanceAddress;
-use crate::analysis::{Analysis, Notice};
+use crate::analysis::Analysis;
 use crate::engine;
 use crate::settings::{GivenPair, Origin, Settings};
 use crate::stack::{Pair, Stack};
@@ -54,8 +52,7 @@ pub(crate) fn verify(
             match Analysis::new(stacks, &amended) {
                 Ok(fuller) => {
                     *settings = amended;
-                    let earlier = replace(analysis, fuller).notices;
-                    analysis.notices.extend(earlier.into_iter().filter(|own| matches!(own, Notice::Unchecked(_))));
+                    analysis.replace_with(fuller);
                 }
                 Err(clash) => host.warn(Warning::RevealedLeftOut(clash)),
             }
@@ -83,15 +80,16 @@ pub(crate) fn verify(
 /// A pair that was handed over as a block is in no analysis, as the first plan was made with it already.
 fn moved_by_given_blocks(stacks: &[Stack], planned: &[Stack], means: Means) -> usize {
     let moved = |(stack, trial): (&Stack, &Stack)| {
-        let origins =
-            trial.plan.changes.iter().filter(|own| own.is_desired()).filter_map(|own| own.previous_address.as_deref());
-        let first =
-            stack.plan.changes.iter().filter(|own| own.is_desired()).filter_map(|own| own.previous_address.as_deref());
         let is_given = |origin: &&InstanceAddress| stack.given_blocks.iter().any(|block| block.from.covers(origin));
-        let expected: FxHashSet<&InstanceAddress> = first.filter(is_given).collect();
-        origins.filter(|origin| expected.contains(origin)).count()
+        let expected: FxHashSet<&InstanceAddress> = origins(stack).filter(is_given).collect();
+        origins(trial).filter(|origin| expected.contains(origin)).count()
     };
     if means == Means::Blocks { stacks.iter().zip(planned).map(moved).sum() } else { 0 }
+}
+
+/// Where the plan's moved objects come from.
+fn origins(stack: &Stack) -> impl Iterator<Item = &InstanceAddress> {
+    stack.plan.changes.iter().filter(|own| own.is_desired()).filter_map(|own| own.previous_address.as_deref())
 }
 
 /// The given pairs are left out, since in a trial plan they have already moved.

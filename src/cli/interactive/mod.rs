@@ -9,7 +9,6 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::error::CliError;
-pub(super) use super::prompt::{choose, require_terminal};
 use super::session::Session;
 use super::{output, prompt};
 use crate::analysis::choices;
