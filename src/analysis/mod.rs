@@ -152,6 +152,12 @@ impl Analysis {
         })
     }
 
+    /// Keeps the notices of unchecked states, which come from the sources and which no analysis finds again.
+    pub(crate) fn replace_with(&mut self, later: Self) {
+        let earlier = std::mem::replace(self, later).notices;
+        self.notices.extend(earlier.into_iter().filter(|own| matches!(own, Notice::Unchecked(_))));
+    }
+
     pub(crate) fn pairs(&self) -> Vec<Pair> {
         self.moves.iter().map(|found| found.pair).collect()
     }
@@ -162,6 +168,11 @@ impl Analysis {
             after: sum.after + own.after,
         };
         self.totals.iter().fold(BeforeAndAfter::default(), add)
+    }
+
+    /// The objects that the user is asked about, and those that wait on them.
+    pub(crate) fn undecided_count(&self) -> usize {
+        self.undecided.iter().map(|question| question.from.len() + question.waiting.len()).sum()
     }
 
     /// The objects that the user is asked about. Those that wait on them are not.
