@@ -1,13 +1,17 @@
 """Finds the commit to compare with, and fetches what a shallow checkout lacks of it."""
 
+from __future__ import annotations
+
 import base64
 import os
+from typing import Literal
 
 import runner
+from payloads import Sha
 from runner import ActionError
 
 
-def of_event():
+def of_event() -> Sha:
     if _git("rev-parse", "--verify", "HEAD") is None:
         raise ActionError("git finds no checkout here that it may read. Run actions/checkout before this step.")
     event = runner.event()
@@ -21,23 +25,23 @@ def of_event():
     raise ActionError(f"A {os.environ['GITHUB_EVENT_NAME']} event has no old code. Set the input `base` or `plan`.")
 
 
-def named(name):
+def named(name: str) -> Sha:
     """Where the checkout left this branch, tag or commit."""
     if _is_shallow():
-        _fetch("--unshallow", _resolve("HEAD"))
+        _fetch("--unshallow", _resolve("HEAD") or "HEAD")
     commit = _resolve(name) or _resolve(f"origin/{name}")
     if not commit:
         _fetch(None, name.removeprefix("origin/"))
         commit = _resolve("FETCH_HEAD")
-    if base := _git("merge-base", commit, "HEAD"):
-        return base
+    if commit and (base := _git("merge-base", commit, "HEAD")):
+        return Sha(base)
     raise ActionError(f"{name} and the checkout have no history in common. Set the input `base` to another commit.")
 
 
-def _of_pull_request(base, head):
+def _of_pull_request(base: Sha, head: Sha) -> Sha:
     # `git log` hides the parents of a shallow commit.
-    headers = _git("cat-file", "commit", "HEAD").split("\n\n")[0].split("\n")
-    parents = [line.removeprefix("parent ") for line in headers if line.startswith("parent ")]
+    headers = (_git("cat-file", "commit", "HEAD") or "").split("\n\n")[0].split("\n")
+    parents = [Sha(line.removeprefix("parent ")) for line in headers if line.startswith("parent ")]
     # GitHub's trial merge. Its first parent can be newer than the base that the event names.
     if parents[1:] == [head]:
         return _commit(parents[0])
@@ -50,26 +54,27 @@ def _of_pull_request(base, head):
     return commit
 
 
-def _commit(commit):
+def _commit(commit: Sha) -> Sha:
     if not _resolve(commit):
         _fetch("--depth=1" if _is_shallow() else None, commit)
     return commit
 
 
-def _resolve(name):
-    return _git("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}")
+def _resolve(name: str) -> Sha | None:
+    commit = _git("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}")
+    return Sha(commit) if commit else None
 
 
-def _is_shallow():
+def _is_shallow() -> bool:
     return _git("rev-parse", "--is-shallow-repository") == "true"
 
 
-def _git(*arguments):
+def _git(*arguments: str) -> str | None:
     done = runner.run("git", *arguments)
     return done.stdout.strip() if done.returncode == 0 else None
 
 
-def _fetch(depth, name):
+def _fetch(depth: Literal["--depth=1", "--unshallow"] | None, name: str) -> None:
     options = ["--no-tags", "--no-recurse-submodules", *filter(None, [depth]), "--end-of-options"]
     done = runner.run("git", "fetch", *options, "origin", name, env={"GIT_TERMINAL_PROMPT": "0", **_credentials()})
     if done.returncode != 0:
@@ -77,7 +82,7 @@ def _fetch(depth, name):
         raise ActionError(f"{name} cannot be fetched. Check the input `base`, and that the job has `contents: read`.")
 
 
-def _credentials():
+def _credentials() -> dict[str, str]:
     """In the environment, so that the token is in no file and on no command line."""
     token = runner.given("token")
     if not token:

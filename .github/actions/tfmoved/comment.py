@@ -1,30 +1,42 @@
 """Keeps one comment on the pull request for each key."""
 
+from __future__ import annotations
+
 import hashlib
 import itertools
 import json
 import os
 import re
+from typing import NamedTuple, cast
 
 import api
 import runner
+from payloads import Comment, Login, ViewerData
+from runner import Level
 
 PAGE_SIZE = 100
 # The report leaves about 500 characters of a comment's limit free.
 LONGEST_LABEL = 200
 
 
-def keep(report, *, is_news):
+class Frame(NamedTuple):
+    """What stands around the report: a hidden marker to find the comment by, and a footer that says what it is for."""
+
+    marker: str
+    footer: str
+
+
+def keep(report: str, *, is_news: bool) -> None:
     """Updates the comment, or makes one if the report is news. The check never fails for want of a comment."""
     pull_request = runner.event().get("pull_request")
     if not pull_request:
         return
     issues = f"/repos/{os.environ['GITHUB_REPOSITORY']}/issues"
     comments = f"{issues}/{pull_request['number']}/comments"
-    marker, footer = _marker_and_footer()
-    body = f"{marker}\n{report.rstrip()}{footer}"
+    frame = _frame()
+    body = f"{frame.marker}\n{report.rstrip()}{frame.footer}"
     try:
-        own = _find(comments, marker)
+        own = _find(comments, frame.marker)
         if own and own["body"] != body:
             api.rest("PATCH", f"{issues}/comments/{own['id']}", {"body": body})
         elif not own and is_news:
@@ -32,15 +44,15 @@ def keep(report, *, is_news):
     except api.RequestError as error:
         if error.status == 403:
             runner.say(
-                "notice",
+                Level.NOTICE,
                 "The token may not comment, so the report is in the job summary. That is usual for forks and "
                 "Dependabot. Elsewhere, give the job `pull-requests: write`.",
             )
         else:
-            runner.say("warning", f"The comment could not be written ({error}). The report is in the job summary.")
+            runner.say(Level.WARNING, f"The comment could not be written ({error}). The report is in the job summary.")
 
 
-def _marker_and_footer():
+def _frame() -> Frame:
     if key := runner.given("key"):
         labels = identity = [key]
     else:
@@ -50,25 +62,27 @@ def _marker_and_footer():
     digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:16]
     label = ", ".join(dict.fromkeys(own for own in labels if own not in ("", ".")))
     label = re.sub(r"[`\s]+", " ", label)[:LONGEST_LABEL]
-    return f"<!-- tfmoved:{digest} -->", f"\n\nFor `{label}`" if label else ""
+    return Frame(f"<!-- tfmoved:{digest} -->", f"\n\nFor `{label}`" if label else "")
 
 
-def _find(comments, marker):
+def _find(comments: str, marker: str) -> Comment | None:
     """Anyone can paste the marker, so the author must be right too."""
     author = _author()
     for page in itertools.count(1):
-        found = api.rest("GET", f"{comments}?per_page={PAGE_SIZE}&page={page}")
+        found = cast(list[Comment], api.rest("GET", f"{comments}?per_page={PAGE_SIZE}&page={page}"))
         for comment in found:
-            if (comment.get("user") or {}).get("login") == author and (comment.get("body") or "").startswith(marker):
+            user = comment.get("user")
+            if user and user.get("login") == author and (comment.get("body") or "").startswith(marker):
                 return comment
         if len(found) < PAGE_SIZE:
-            return None
+            break
+    return None
 
 
-def _author():
+def _author() -> Login:
     """REST's /user refuses the tokens of workflows and apps, but GraphQL names the owner of any token."""
     try:
-        data = api.graphql("{ viewer { login } }")
+        data = cast("ViewerData | None", api.graphql("{ viewer { login } }"))
     except api.RequestError:
         data = None
-    return data["viewer"]["login"] if data else "github-actions[bot]"
+    return data["viewer"]["login"] if data else Login("github-actions[bot]")
