@@ -21,8 +21,10 @@ providers=(
 )
 older_programs=(terraform=0.12.31 terraform=0.13.7 terraform=1.5.7 opentofu=1.9.1 terragrunt=0.67.16 terragrunt=0.85.1)
 servers=(etcd=3.4.16 kubernetes-server=1.34.3 postgresql=18.6)
+# mypy must be one that can still check for Python 3.9, the oldest that the action runs on.
 shipping_programs=(
-  check-jsonschema=0.35.0 maturin=1.12.6 pre-commit=4.7.0 pytest=9.1.1 python=3.14 ruff=0.16.9 zizmor=1.23.1
+  check-jsonschema=0.35.0 maturin=1.12.6 mypy=1.20.0 pre-commit=4.7.0 pytest=9.1.1 python=3.14 ruff=0.16.9
+  zizmor=1.23.1
 )
 dist=cargo-dist@0.34.0
 python_packages=('moto[server]==5.2.7')
