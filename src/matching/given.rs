@@ -33,10 +33,12 @@ pub(crate) enum UnusedDirection {
     Instances(Box<Shortfall>),
 }
 
+/// `trusts_keys` is asked with the first object under a pair.
 pub(super) fn apply(
     model: &Model<'_>,
     pairing: &mut Pairing,
     settings: &Settings,
+    trusts_keys: &dyn Fn(Old) -> bool,
 ) -> Result<(Bonds, Vec<UnusedDirection>), DirectionError> {
     let (mut bonds, mut unused) = (Bonds::default(), Vec::new());
     for address in &settings.keep_apart {
@@ -47,7 +49,7 @@ pub(super) fn apply(
         }
     }
     for given in &settings.pairs {
-        match instances(model, given) {
+        match instances(model, given, trusts_keys) {
             Ok(alignments) => {
                 for Alignment { pairs, bond } in alignments {
                     pairs.into_iter().try_for_each(|(old, new)| make(model, pairing, old, new, given.origin))?;
@@ -87,7 +89,11 @@ fn covered(model: &Model<'_>, endpoint: &Scoped<Endpoint>) -> Vec<NodeId> {
 }
 
 /// The pair holds in each copy that has both its ends.
-fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<Alignment>, DirectionError> {
+fn instances(
+    model: &Model<'_>,
+    given: &GivenPair,
+    trusts_keys: &dyn Fn(Old) -> bool,
+) -> Result<Vec<Alignment>, DirectionError> {
     let side = |endpoint: &Scoped<Endpoint>, has_side: fn(&Change) -> bool| -> Vec<Vec<NodeId>> {
         let mut nodes = covered(model, endpoint);
         nodes.retain(|id| has_side(model[*id].change));
@@ -111,7 +117,7 @@ fn instances(model: &Model<'_>, given: &GivenPair) -> Result<Vec<Alignment>, Dir
         let at_home = all_news.iter().find(|news| stack(news) == stack(olds));
         match (at_home, &all_news.iter().filter(is_reached).collect::<Vec<_>>()[..]) {
             (Some(news), _) | (None, &[news]) => {
-                let alignment = align(model, given, olds, news);
+                let alignment = align(model, given, [olds, news], trusts_keys(Old(olds[0])));
                 match check_ends(model, given, olds, news) {
                     Err(error) if alignment.pairs.is_empty() => fault = error,
                     _ => alignments.push(alignment),

@@ -75,12 +75,13 @@ fn decide_by(
     model: &Model<'_>,
     settings: &Settings,
 ) -> Result<Matching, DirectionError> {
+    let shifted = shifted_pairs(stages, model, settings);
     let mut given = Pairing::new(model);
-    let (bonds, mut unused) = given::apply(model, &mut given, settings)?;
+    let (bonds, mut unused) = given::apply(model, &mut given, settings, &|first| !shifted.contains(&first))?;
     // What a bond settles counts as given, and the stages start again from there.
     let (state, trace) = loop {
         let (state, trace) = solve::solve(stages, State::new(model, disabled_guard, &bonds, given.clone()));
-        let settled = settle::settle(&state, &given);
+        let settled = settle::settle(&state, &trace, &given);
         if settled.is_empty() {
             break (state, trace);
         }
@@ -92,4 +93,17 @@ fn decide_by(
     );
     let State { pairing, comparisons, pinned, .. } = state;
     Ok(Matching { pairing, leftovers, unused, comparisons, pinned, bonds })
+}
+
+/// The given pairs whose instances the evidence shows to have changed places, whatever their keys say. Each is known
+/// by its first object.
+fn shifted_pairs(stages: &[stages::Stage], model: &Model<'_>, settings: &Settings) -> FxHashSet<Old> {
+    let untrusting = (!settings.pairs.is_empty()).then(|| {
+        let mut given = Pairing::new(model);
+        let (bonds, _) = given::apply(model, &mut given, settings, &|_| false).ok()?;
+        (!bonds.all.is_empty()).then_some((bonds, given))
+    });
+    let Some((bonds, given)) = untrusting.flatten() else { return FxHashSet::default() };
+    let (state, trace) = solve::solve(stages, State::new(model, None, &bonds, given));
+    bonds.all.iter().filter(|bond| settle::has_shifted(&state, &trace, bond)).map(|bond| bond.whole.olds[0]).collect()
 }

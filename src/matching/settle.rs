@@ -6,11 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::bonds::{Bond, Part, SameKey, exchanges_a_key};
 use super::guard::Waiver;
-use super::guards::{defining_difference, other_name, relabelled};
+use super::guards::{defining_difference, other_key, other_name, relabelled};
 use super::judge::{judge, propose};
 use super::rivalry::BestRanks;
 use super::state::State;
-use crate::model::{New, Old, Pairing, Shape};
+use super::trace::{Decision, Entry, Trace};
+use crate::address::InstanceKey;
+use crate::model::{Evidence, New, Old, Pairing, Shape};
 use crate::parallel;
 use crate::value::AttributePath;
 
@@ -23,16 +25,17 @@ const SAME_FOR_ALL: Waiver = Waiver {
 };
 
 /// `state` is what the stages made of `given`.
-pub(super) fn settle(state: &State<'_>, given: &Pairing) -> Vec<(Old, New)> {
+pub(super) fn settle(state: &State<'_>, trace: &Trace, given: &Pairing) -> Vec<(Old, New)> {
     let mut found = Vec::new();
     for bond in &state.bonds.all {
         // Values come before places in a list, since they can show that it has shifted.
-        let mut pairs: Vec<(Old, New)> =
-            bond.parts.iter().flat_map(|part| by_name_of_key(state, given, part)).collect();
+        let keys_hold = !has_shifted(state, trace, bond);
+        let parts = bond.parts.iter().filter(|_| keys_hold);
+        let mut pairs: Vec<(Old, New)> = parts.flat_map(|part| by_name_of_key(given, part)).collect();
         if pairs.is_empty() {
             pairs.extend(bond.parts.iter().flat_map(|part| by_values(state, part)));
         }
-        found.extend(if pairs.is_empty() { by_place(state, bond) } else { pairs });
+        found.extend(if pairs.is_empty() && keys_hold { by_place(state, bond) } else { pairs });
     }
     // Two bonds that share an end are rivals.
     found.sort();
@@ -43,17 +46,36 @@ pub(super) fn settle(state: &State<'_>, given: &Pairing) -> Vec<(Old, New)> {
     found
 }
 
-/// A `for_each` key that is on both sides holds, unless evidence has paired one of the two with a sibling.
-fn by_name_of_key(state: &State<'_>, given: &Pairing, part: &Part) -> Vec<(Old, New)> {
-    let holds = |&&SameKey { old, new, may_have_shifted }: &&SameKey| {
-        let instance = state.pairing.old(old).partner().filter(|own| !old.is_at(*own));
-        let object = state.pairing.new_side(new).partner().filter(|own| !own.is_at(new));
-        !may_have_shifted
-            && !old.is_at(new)
-            && given.are_open(old, new)
-            && instance.is_none_or(|own| part.pool.news.binary_search(&own).is_err())
-            && object.is_none_or(|own| part.pool.olds.binary_search(&own).is_err())
+/// Whether a key that both sides have is shown to be another object's now. Then no other key can be trusted.
+///
+/// A pair that a user or an identity proposes counts even if a guard doubts it. So does an item of a list whose label is
+/// gone from the user that holds them all.
+pub(super) fn has_shifted(state: &State<'_>, trace: &Trace, bond: &Bond) -> bool {
+    let same_keys = || bond.parts.iter().flat_map(|part| &part.same_keys);
+    let news: FxHashMap<Old, New> = same_keys().map(|own| (own.old, own.new)).collect();
+    let olds: FxHashMap<New, Old> = same_keys().map(|own| (own.new, own.old)).collect();
+    let is_telling =
+        |entry: &&Entry| matches!(entry.evidence, Evidence::Identity | Evidence::User(_) | Evidence::Output(_));
+    let proposed = trace.contenders().filter(is_telling).map(|entry| (entry.old, entry.new));
+    let made = bond.whole.olds.iter().filter_map(|old| Some((*old, state.pairing.old(*old).partner()?)));
+    // The user's own pair of two instances says nothing of the others.
+    let found = made.filter(|(_, new)| state.pairing.evidence(*new) != Some(&Evidence::Given));
+    let has_lost_its_key = |entry: &Entry| {
+        matches!(&entry.decision, Decision::Refused(refusal) if refusal.id == other_key::GUARD.id)
+            && news.get(&entry.old) == Some(&entry.new)
+            && state.model.address(entry.old).keys().any(|key| matches!(key, InstanceKey::Index(_)))
     };
+    trace.entries.iter().any(has_lost_its_key)
+        || found.chain(proposed).any(|(old, new)| {
+            !old.is_at(new)
+                && state.bonds.joins(old, new)
+                && (news.get(&old).is_some_and(|own| *own != new) || olds.get(&new).is_some_and(|own| *own != old))
+        })
+}
+
+/// A `for_each` key that is on both sides holds, whatever differs.
+fn by_name_of_key(given: &Pairing, part: &Part) -> Vec<(Old, New)> {
+    let holds = |own: &&SameKey| !own.may_have_shifted && !own.old.is_at(own.new) && given.are_open(own.old, own.new);
     part.same_keys.iter().filter(holds).map(|own| (own.old, own.new)).collect()
 }
 
@@ -81,7 +103,7 @@ fn by_values(state: &State<'_>, part: &Part) -> Vec<(Old, New)> {
         .collect()
 }
 
-/// An index that is on both sides holds while nothing shows that the list has shifted.
+/// An index that is on both sides holds for objects that nothing uses, while nothing shows a shift.
 fn by_place(state: &State<'_>, bond: &Bond) -> Vec<(Old, New)> {
     let places = || {
         let all = bond.parts.iter().flat_map(|part| part.same_keys.iter().map(move |own| (part, *own)));
@@ -92,9 +114,11 @@ fn by_place(state: &State<'_>, bond: &Bond) -> Vec<(Old, New)> {
             || state.pairing.new_side(new).partner().is_some_and(|own| own != old)
     };
     let is_waiting = |own: SameKey| state.pairing.are_open(own.old, own.new);
-    // One that does not fit its place may have been another's.
-    let casts_doubt =
-        |(part, own): (&Part, SameKey)| is_elsewhere(own) || is_waiting(own) && !fits(state, part, own.old, own.new);
+    let is_used = |old: Old| !state.model.old_users(old).is_empty() || !state.model.old_outputs(old).is_empty();
+    // One that does not fit its place may have been another's. So may one whose users have not confirmed its place.
+    let casts_doubt = |(part, own): (&Part, SameKey)| {
+        is_elsewhere(own) || is_waiting(own) && (is_used(own.old) || !fits(state, part, own.old, own.new))
+    };
     if places().any(casts_doubt) {
         return Vec::new();
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidates::fingerprint;
-use super::{KindId, Model, Node, NodeId, Nodes, Old, Standing};
+use super::{KindId, Model, New, Node, NodeId, Nodes, Old, PerNode, Standing};
 use crate::address::{InstanceAddress, InstanceKey, ModuleInstance, ModuleStep, Name, Resource};
 use crate::catalog::CONVENTIONS;
 use crate::stack::StackId;
@@ -32,6 +32,13 @@ struct Census {
     is_partial: bool,
 }
 
+/// How many items a counted list has.
+#[derive(Clone, Copy, Default)]
+struct Length {
+    before: usize,
+    after: usize,
+}
+
 type Censuses = FxHashMap<(KindId, Vec<AttributePath>), Arc<Census>>;
 
 /// Indexes that few plans need, so each is made on first use.
@@ -40,6 +47,7 @@ pub(super) struct Siblings {
     censuses: Mutex<Censuses>,
     in_place: OnceLock<FxHashMap<Block, Vec<NodeId>>>,
     in_resized_lists: OnceLock<FxHashSet<NodeId>>,
+    list_lengths: OnceLock<PerNode<Option<Length>>>,
     lasting: OnceLock<FxHashMap<StackId, FxHashSet<Box<[ModuleStep]>>>>,
     handles: OnceLock<FxHashMap<Value, Vec<KindId>>>,
 }
@@ -124,6 +132,27 @@ impl Model<'_> {
             self.ids().filter(|id| list_of(&self[*id]).is_some_and(|list| resized.contains(&list))).collect()
         });
         in_resized_lists.contains(&node)
+    }
+
+    /// Whether both are in counted lists, and the old list had more or fewer items than the new one has.
+    pub(crate) fn lists_differ_in_length(&self, old: Old, new: New) -> bool {
+        let lengths = self.siblings.list_lengths.get_or_init(|| {
+            let is_indexed = |node: &Node<'_>| matches!(node.change.address.key, InstanceKey::Index(_));
+            let nodes: Vec<&Node<'_>> = self.nodes().collect();
+            // The instances of one counted resource are together, so their list is looked up once.
+            let runs = nodes.chunk_by(|a, b| a.family == b.family && is_indexed(a) && is_indexed(b));
+            let runs: Vec<_> = runs.map(|run| (list_of(run[0]), run)).collect();
+            let mut lengths: FxHashMap<&List<'_>, Length> = FxHashMap::default();
+            for (list, run) in runs.iter().filter_map(|(list, run)| Some((list.as_ref()?, run))) {
+                let length = lengths.entry(list).or_default();
+                length.before += run.iter().filter(|node| node.change.is_stored()).count();
+                length.after += run.iter().filter(|node| node.change.is_desired()).count();
+            }
+            let of_run =
+                |(list, run): &(Option<List<'_>>, &[_])| vec![list.as_ref().map(|own| lengths[own]); run.len()];
+            runs.iter().flat_map(of_run).collect::<Vec<_>>().into()
+        });
+        lengths[old.0].zip(lengths[new.0]).is_some_and(|(old, new)| old.before != new.after)
     }
 
     /// The nodes of the innermost module instance around this one that holds objects before and instances after.

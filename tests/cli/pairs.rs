@@ -62,3 +62,10 @@ fn pairing_the_wholes_of_a_recorded_rekeying_makes_no_wrong_move_and_loses_none(
     }
     assert!(tried > 20, "{tried}");
 }
+
+#[test]
+fn a_pair_of_two_lists_gives_no_password_to_another_team() {
+    for name in ["list-renamed-and-grown-at-its-head", "list-renamed-and-head-exchanged-for-a-tail"] {
+        Case::new(name).run(&["--pair", "random_password.login", "random_password.team"], &[1]).says("settles 0 of 3");
+    }
+}

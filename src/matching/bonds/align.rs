@@ -31,7 +31,13 @@ type Rest<'a> = Vec<(Block<'a>, &'a InstanceKey)>;
 /// For each block in each module instance, its keys.
 type Keys<'r, 'a> = FxHashMap<(&'r [(Block<'a>, &'a InstanceKey)], Block<'a>), BTreeSet<&'a InstanceKey>>;
 
-pub(in crate::matching) fn align(model: &Model<'_>, given: &GivenPair, olds: &[NodeId], news: &[NodeId]) -> Alignment {
+/// Unless `trusts_keys`, even keys that are the same on both sides are left to the evidence.
+pub(in crate::matching) fn align(
+    model: &Model<'_>,
+    given: &GivenPair,
+    [olds, news]: [&[NodeId]; 2],
+    trusts_keys: bool,
+) -> Alignment {
     let (from, to) = (&given.from.item, &given.to.item);
     let has_arrived = |node: &NodeId| {
         let previous = model[*node].change.previous_address.as_deref();
@@ -48,8 +54,9 @@ pub(in crate::matching) fn align(model: &Model<'_>, given: &GivenPair, olds: &[N
         before.iter_mut().chain(&mut after).for_each(|rest| rest[0].1 = &InstanceKey::None);
     }
     let (old_keys, new_keys) = (keys_of(&before), keys_of(&after));
+    let changes = |place, keys: &BTreeSet<_>| new_keys.get(place) != Some(keys) || !trusts_keys && keys.len() > 1;
     let changed: FxHashSet<_> =
-        old_keys.iter().filter(|(place, keys)| new_keys.get(*place) != Some(keys)).map(|(place, _)| *place).collect();
+        old_keys.iter().filter(|(place, keys)| changes(*place, keys)).map(|(place, _)| *place).collect();
     let by_rest: FxHashMap<&Rest<'_>, New> = after.iter().zip(news.iter().copied().map(New)).collect();
 
     let mut pairs = Vec::new();

@@ -165,3 +165,31 @@ fn one_module_instance_on_each_side_needs_no_key() {
     assert_eq!(pairs(&scene), ["module.a.acme_disk.this → module.b[x].acme_disk.this"]);
     assert!(notes(&scene).contains("module.b has no instance left for module.a.acme_disk.spare"));
 }
+
+#[test]
+fn keys_that_both_sides_have_yield_to_users_that_show_a_shift() {
+    let shifts = [
+        (["[0]", "[1]", "[2]"], ["[2]", "[0]", "[1]"]),
+        ([r#"["k1"]"#, r#"["k2"]"#, r#"["k3"]"#], [r#"["k0"]"#, r#"["k1"]"#, r#"["k2"]"#]),
+    ];
+    for (olds, news) in shifts {
+        let [olds, news] =
+            [("a", olds), ("b", news)].map(|(name, keys)| keys.map(|key| format!("random_password.{name}{key}")));
+        let password = |address: &str| json!({"password": format!("${{{address}.result}}")});
+        let scene = ["zoe", "amy", "max"].into_iter().zip(olds.iter().zip(&news)).fold(
+            Scene::default(),
+            |scene, (user, (old, new))| {
+                scene.rename(old, new, json!({"length": 24})).update(
+                    &format!("acme_login.{user}"),
+                    password(old),
+                    password(new),
+                )
+            },
+        );
+        let right: Vec<String> =
+            olds.iter().zip(&news).map(|(old, new)| format!("{old} → {new}").replace('"', "")).collect();
+        let scene = scene.paired("random_password.a", "random_password.b");
+        let found = pairs(&scene);
+        assert!(found == right || found.is_empty() && notes(&scene).contains("settles 0 of 3"), "{found:?}");
+    }
+}

@@ -1,7 +1,7 @@
 //! `position`: among candidates that fit equally, the ones whose addresses correspond.
 //!
 //! Modules are matched first, then resources within them, then keys. Only equal names and keys count: similar
-//! ones prove nothing.
+//! ones prove nothing. Nor does an index in a list that has grown or shrunk, as the items after the change have moved.
 //!
 //! ```hcl
 //! -resource "aws_instance" "worker" { count = 3 }
@@ -14,6 +14,9 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::address::{InstanceKey, Name};
+use crate::matching::check::Check;
+use crate::matching::guards::other_key;
+use crate::matching::judge::propose as propose_pair;
 use crate::matching::rivalry::{groups, spanning};
 use crate::matching::round::{Candidate, Proposals, Round};
 use crate::matching::state::State;
@@ -74,14 +77,28 @@ fn place_moved_keys(state: &State<'_>, group: &Pool) -> Vec<Placed> {
     for part in parts.iter().filter(|part| part.olds.len() > 1 && is_uniform(part, block)) {
         let same_keys = split_by(part, keys);
         if same_keys.len() == part.olds.len() && same_keys.len() == part.news.len() {
-            placed.extend(same_keys.iter().map(|same| Placed {
-                old: same.olds[0],
-                new: same.news[0],
-                moves_with_all: true,
-            }));
+            let pairs: Vec<(Old, New)> = same_keys.iter().map(|same| (same.olds[0], same.news[0])).collect();
+            let is_counted = keys(part.olds[0].0).iter().any(|key| matches!(key, InstanceKey::Index(_)));
+            if !is_counted || !may_have_shifted(state, &pairs) {
+                placed.extend(pairs.into_iter().map(|(old, new)| Placed { old, new, moves_with_all: true }));
+            }
         }
     }
     placed
+}
+
+/// Whether pairs of equal indexes may be other items: the list has another length, or one of them has lost its key in
+/// a user, as `"zoe"` is no longer in `zipmap(local.users, random_password.all[*].result)`.
+fn may_have_shifted(state: &State<'_>, pairs: &[(Old, New)]) -> bool {
+    let model = state.model;
+    let has_lost_its_key = |&(old, new): &(Old, New)| {
+        !model.holdings(old).is_empty()
+            && !matches!(
+                (other_key::GUARD.check)(&propose_pair(state, old, new, &state.compare(old, new))),
+                Check::Clear
+            )
+    };
+    pairs.iter().any(|(old, new)| model.lists_differ_in_length(*old, *new)) || pairs.iter().any(has_lost_its_key)
 }
 
 /// Splits a pool by a key that each side gives, keeping the parts that have both sides.
@@ -142,7 +159,13 @@ fn module_cells(state: &State<'_>, group: &Pool) -> Vec<Pool> {
         } else {
             split_by(&rest, |node| steps(node).last())
         };
-        cells.extend(guesses.into_iter().filter(|cell| is_uniform(cell, module)));
+        // Several guesses come from keys, which may be indexes.
+        let firsts: Vec<(Old, New)> = guesses.iter().map(|cell| (cell.olds[0], cell.news[0])).collect();
+        let is_counted =
+            |(old, _): &(Old, New)| steps(old.0).iter().any(|step| matches!(step.key, InstanceKey::Index(_)));
+        if is_uniform(&rest, module) || !firsts.iter().any(is_counted) || !may_have_shifted(state, &firsts) {
+            cells.extend(guesses.into_iter().filter(|cell| is_uniform(cell, module)));
+        }
     }
     cells
 }
@@ -222,6 +245,9 @@ impl Precedents {
             Some((*old, news.next_if(|new| key(new.0) == key(old.0))?))
         };
         let same_keys: Vec<(Old, New)> = family.olds.iter().filter_map(same_key).collect();
+        if matches!(key(old.0), InstanceKey::Index(_)) && may_have_shifted(state, &same_keys) {
+            return Vec::new();
+        }
         let moves_with_all = same_keys.len() == family.olds.len() && same_keys.len() == family.news.len();
         same_keys.into_iter().map(|(old, new)| Placed { old, new, moves_with_all }).collect()
     }
@@ -246,6 +272,20 @@ mod tests {
             placed([("acme_disk.a[0]", "acme_disk.b[0]"), ("acme_disk.a[1]", "acme_disk.b[1]")]),
             ["acme_disk.a[0] → acme_disk.b[0] [position]", "acme_disk.a[1] → acme_disk.b[1] [position]"]
         );
+    }
+
+    #[test]
+    fn an_index_says_nothing_in_a_list_of_another_length() {
+        for spelling in ["acme_disk.NAME[INDEX]", "module.NAME[INDEX].acme_disk.this"] {
+            let address =
+                |name: &str, index: usize| spelling.replace("NAME", name).replace("INDEX", &index.to_string());
+            let moves = |before: usize, after: usize| {
+                let scene =
+                    (0..before).fold(Scene::default(), |own, n| own.delete(&address("a", n), json!({"size": 40})));
+                (0..after).fold(scene, |own, n| own.create(&address("b", n), json!({"size": 40}))).moves().len()
+            };
+            assert_eq!([moves(3, 3), moves(3, 4), moves(3, 2), moves(2, 1)], [3, 0, 0, 0], "{spelling}");
+        }
     }
 
     #[test]
