@@ -103,7 +103,7 @@ fn is_renamed(change: &Change) -> bool {
 fn location(stack: &Stack, traced: &Traced<'_>) -> Option<SourceLine> {
     let installed = || Some(traced.module.folder.as_ref()?.join(&traced.record.file));
     let path = stack.file_of(traced.module, &traced.record.file).or_else(installed)?;
-    Some(SourceLine { path, line: traced.record.place.as_ref()?.line })
+    Some(SourceLine { path, line: traced.record.line })
 }
 
 /// Each carried object that matching, its users or its settings show to be at another's address.

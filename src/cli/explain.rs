@@ -6,6 +6,7 @@ use super::common::CommonArgs;
 use super::error::CliError;
 use super::format::Format;
 use super::output::{self, OutputError};
+use super::sources::Shown;
 use super::status::Status;
 use super::{code_session, verify};
 use crate::analysis::Explanation;
@@ -37,7 +38,7 @@ pub(super) fn run(arguments: &ExplainArgs) -> Result<Status, CliError> {
         })?;
         return Ok(Status::Done);
     }
-    let mut session = arguments.common.open_quietly(false)?;
+    let mut session = arguments.common.open_quietly(Shown::Other)?;
     session.warn_of_notices();
     if arguments.common.verify {
         let options = session.block_options;

@@ -3,7 +3,7 @@
 use super::common::CommonArgs;
 use super::error::CliError;
 use super::session::Session;
-use super::sources::Sources;
+use super::sources::{Shown, Sources};
 use super::{interactive, old_code, output, prompt};
 use crate::address::Endpoint;
 use crate::analysis::Analysis;
@@ -15,8 +15,9 @@ use crate::stack::Stack;
 impl CommonArgs {
     /// For commands whose output is not the report: says on stderr what the report would have.
     pub(super) fn open(&self, in_modules: bool) -> Result<Session, CliError> {
-        let session = self.open_quietly(in_modules)?;
-        if self.detail() == Detail::Folded {
+        let shown = if self.detail() == Detail::Folded { Shown::Other } else { Shown::TextReport };
+        let session = self.open_with(in_modules, shown, |_, _| {})?;
+        if shown == Shown::Other {
             session.warn_of_notices();
             session.warn_of_findings();
         } else {
@@ -25,13 +26,13 @@ impl CommonArgs {
         Ok(session)
     }
 
-    pub(super) fn open_quietly(&self, in_modules: bool) -> Result<Session, CliError> {
-        self.open_with(in_modules, |_, _| {})
+    pub(super) fn open_quietly(&self, shown: Shown) -> Result<Session, CliError> {
+        self.open_with(false, shown, |_, _| {})
     }
 
     /// For a command that may be run again after it has made some of the given moves.
     pub(super) fn open_to_resume(&self) -> Result<Session, CliError> {
-        self.open_with(false, |settings, stacks| {
+        self.open_with(false, Shown::TextReport, |settings, stacks| {
             let has_arrived = |pair: &GivenPair| {
                 let changes = || stacks.iter().flat_map(|stack| &stack.plan.changes);
                 let wanted = |end: &Scoped<Endpoint>| {
@@ -46,7 +47,12 @@ impl CommonArgs {
         })
     }
 
-    fn open_with(&self, in_modules: bool, adjust: impl Fn(&mut Settings, &[Stack])) -> Result<Session, CliError> {
+    fn open_with(
+        &self,
+        in_modules: bool,
+        shown: Shown,
+        adjust: impl Fn(&mut Settings, &[Stack]),
+    ) -> Result<Session, CliError> {
         if self.interactive {
             prompt::require_terminal()?;
         }
@@ -55,7 +61,7 @@ impl CommonArgs {
         }
         // Before any plan is made, as a wrong revision would waste it.
         let base = self.base.as_deref().map(|name| old_code::open(name, &self.sources)).transpose()?;
-        let mut sources = Sources::load(&self.sources, self.settings_file(), &self.given_blocks())
+        let mut sources = Sources::load(&self.sources, self.settings_file(), &self.given_blocks(), shown)
             .map_err(|error| error.with_remedy(&self.arguments_as_given()))?;
         if self.verify {
             sources.refuse_printed("--verify")?;
@@ -67,6 +73,8 @@ impl CommonArgs {
             BlockOptions { in_modules: in_modules || self.sources.names_environments(), ..BlockOptions::default() };
         if block_options.in_modules || base.is_some() {
             sources.find_unit_sources();
+        } else if shown == Shown::Locations {
+            sources.locate_unit_sources();
         }
         let mut settings = self.settings_of_flags(&sources.stacks)?;
         let saved = settings::read_all(self.settings_file(), &sources.stacks)?;

@@ -7,7 +7,7 @@ use clap::Args;
 use super::error::CliError;
 use super::format::Format;
 use super::output::{self, OutputError};
-use super::sources::{SourceArgs, Sources};
+use super::sources::{Shown, SourceArgs, Sources};
 use super::status::Status;
 use crate::edit::{self, Removal};
 use crate::moves::{BlockStanding, Judged, judge_blocks};
@@ -43,7 +43,7 @@ impl PruneArgs {
 }
 
 pub(super) fn run(arguments: &PruneArgs) -> Result<Status, CliError> {
-    let mut sources = Sources::load(&arguments.sources, arguments.config.as_deref(), &[])
+    let mut sources = Sources::load(&arguments.sources, arguments.config.as_deref(), &[], Shown::Other)
         .map_err(|error| error.with_remedy(&arguments.as_given()))?;
     sources.refuse_printed("`prune`")?;
     sources.find_unit_sources();

@@ -8,6 +8,7 @@ use super::common::CommonArgs;
 use super::error::CliError;
 use super::output::{self, OutputError};
 use super::session::Session;
+use super::sources::Shown;
 use super::status::Status;
 use super::{offer, verify};
 use crate::analysis::Verdict;
@@ -53,7 +54,12 @@ pub(super) fn run(arguments: &ReportArgs) -> Result<Status, CliError> {
 
 impl ReportArgs {
     pub(super) fn open(&self) -> Result<Session, CliError> {
-        let mut session = self.common.open_quietly(false)?;
+        let shown = match self.format {
+            Format::Text => Shown::TextReport,
+            Format::Markdown => Shown::Other,
+            Format::Json | Format::Sarif | Format::Github | Format::Gitlab => Shown::Locations,
+        };
+        let mut session = self.common.open_quietly(shown)?;
         // People read the notes in the report, unless it is for a program.
         if matches!(self.format, Format::Json | Format::Sarif | Format::Gitlab) {
             session.warn_of_notices();

@@ -3,7 +3,7 @@
 use super::output;
 use super::session::Session;
 use crate::analysis::{BlockFault, FaultyBlock};
-use crate::text::counted;
+use crate::text::{counted, joined};
 
 impl Session {
     pub(super) fn warn_of_notices(&self) {
@@ -29,7 +29,7 @@ impl Session {
         if !findings.is_empty() {
             output::warning(&format_args!(
                 "the plan has {}. Before you apply, read:\n  tfmoved report{}",
-                findings.join(", "),
+                joined(&findings),
                 self.arguments_for(None)
             ));
         }

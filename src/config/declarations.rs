@@ -17,10 +17,9 @@ impl Module {
         let body = syntax::parse(file, &text)?;
         self.records.extend(Record::all_among(&body, file, &text));
         let name: Arc<Path> = Path::new(file.file_name().unwrap_or_default()).into();
-        let mut lines = syntax::Lines::new(&text);
+        let lines = syntax::Lines::new(&text);
         for block in body.blocks {
-            // The JSON syntax gives no place within its file.
-            let line = block.span.as_ref().map_or(1, |span| lines.at(span.start));
+            let line = lines.at(block.start);
             self.declare_block(block, &Location { file: name.clone(), line });
         }
         Ok(())

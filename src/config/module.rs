@@ -178,6 +178,10 @@ impl Repetition {
 }
 
 impl ModuleCall {
+    pub(crate) fn local_source(&self) -> Option<&str> {
+        self.is_local().then_some(&*self.source)
+    }
+
     pub(crate) fn is_local(&self) -> bool {
         is_local(&self.source)
     }

@@ -14,6 +14,7 @@ pub(crate) struct Record {
     pub(crate) subject: Subject,
     /// Its name in the module's folder.
     pub(crate) file: Arc<Path>,
+    pub(crate) line: usize,
     /// The JSON syntax gives none.
     pub(crate) place: Option<Place>,
 }
@@ -66,7 +67,7 @@ pub(crate) struct RemovedBlock {
 impl Record {
     #[cfg(test)]
     pub(crate) fn of(subject: Subject) -> Self {
-        Self { subject, file: Path::new("main.tf").into(), place: None }
+        Self { subject, file: Path::new("main.tf").into(), line: 1, place: None }
     }
 
     /// The records of a file that has this text.
@@ -76,11 +77,11 @@ impl Record {
 
     pub(super) fn all_among(body: &Body, path: &Path, text: &str) -> Vec<Self> {
         let file: Arc<Path> = Path::new(path.file_name().unwrap_or_default()).into();
-        let mut lines = syntax::Lines::new(text);
+        let lines = syntax::Lines::new(text);
         let record = |block: &Block| {
             let subject = subject(block)?;
             let place = block.span.clone().map(|bytes| Place { line: lines.at(bytes.start), bytes });
-            Some(Self { subject, file: file.clone(), place })
+            Some(Self { subject, file: file.clone(), line: lines.at(block.start), place })
         };
         body.blocks.iter().filter_map(record).collect()
     }

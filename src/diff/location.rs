@@ -25,7 +25,6 @@ pub(super) fn of_block_to(side: &Expansion<'_>, place: &Endpoint) -> Option<Sour
         let record = ends.iter().find_map(|end| {
             module.records.iter().find(|own| matches!(&own.subject, RecordSubject::Moved(block) if block.to == *end))
         })?;
-        let line = record.place.as_ref().map_or(1, |own| own.line);
-        Some(SourceLine { path: module.home.as_ref()?.join(&record.file), line })
+        Some(SourceLine { path: module.home.as_ref()?.join(&record.file), line: record.line })
     })
 }

@@ -36,6 +36,11 @@ impl<'a> Declarations<'a> {
         own.or(call)
     }
 
+    /// Within an installed module, the nearest call above it.
+    pub(crate) fn of_call(&self, steps: &[ModuleStep]) -> Option<SourceLine> {
+        self.descend(steps).1
+    }
+
     /// The innermost call that leads to all of them, or their resource's block if they share it.
     pub(crate) fn of_all(&self, addresses: &[&InstanceAddress]) -> Option<SourceLine> {
         let first = addresses.first()?;
@@ -44,7 +49,7 @@ impl<'a> Declarations<'a> {
         };
         let depth = addresses.iter().map(shared).min()?;
         let is_one_block = addresses.iter().all(|other| first.is_same_block(other));
-        self.descend(&first.module.steps()[..depth]).1.filter(|_| !is_one_block).or_else(|| self.of(first))
+        self.of_call(&first.module.steps()[..depth]).filter(|_| !is_one_block).or_else(|| self.of(first))
     }
 
     /// The module at the end of the steps, and the last call on the way that the user can edit.

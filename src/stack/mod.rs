@@ -26,6 +26,8 @@ pub(crate) struct Stack {
     pub(crate) folder: PathBuf,
     /// `folder` with links resolved, so that two spellings of one folder compare equal.
     pub(crate) real_folder: PathBuf,
+    /// The local folder that a Terragrunt unit's code is copied from. It only says where to show a finding.
+    pub(crate) unit_source: Option<PathBuf>,
     /// The workspace or `[[environment]]` that the user chose it by.
     pub(crate) environment: Option<String>,
     /// The workspace, where tfmoved made the plan itself.
@@ -64,6 +66,7 @@ impl Stack {
             label,
             real_folder: folder.canonicalize().unwrap_or_else(|_| folder.clone()),
             folder,
+            unit_source: None,
             state_file: None,
             environment: None,
             workspace: None,
@@ -92,6 +95,7 @@ impl Stack {
             label: self.label.clone(),
             folder: self.folder.clone(),
             real_folder: self.real_folder.clone(),
+            unit_source: self.unit_source.clone(),
             environment: self.environment.clone(),
             workspace: self.workspace.clone(),
             given_blocks: self.given_blocks.clone(),

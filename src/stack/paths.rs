@@ -23,8 +23,13 @@ impl Stack {
     /// Where the user edits a file of one of its modules. A Terragrunt unit's own files hide those of its source.
     pub(crate) fn file_of(&self, module: &Module, name: &Path) -> Option<PathBuf> {
         let own = std::ptr::eq(module, &self.configuration.root).then(|| self.folder.join(name));
-        let path =
-            own.filter(|file| file.exists()).or_else(|| Some(self.spelling_of(module.home.as_ref()?).join(name)))?;
+        let in_source = || {
+            let folder = folder_of(module, &self.configuration.root, self.unit_source.as_ref()?)?;
+            // Terragrunt generates some of the files.
+            folder.canonicalize().ok().filter(|folder| folder.join(name).exists())
+        };
+        let at_home = || Some(self.spelling_of(&module.home.clone().or_else(in_source)?).join(name));
+        let path = own.filter(|file| file.exists()).or_else(at_home)?;
         Some(path.components().filter(|part| *part != Component::CurDir).collect())
     }
 
@@ -36,4 +41,12 @@ impl Stack {
         folders.dedup();
         folders
     }
+}
+
+/// Follows local calls from `caller`, which is in `folder`.
+fn folder_of(wanted: &Module, caller: &Module, folder: &Path) -> Option<PathBuf> {
+    if std::ptr::eq(wanted, caller) {
+        return Some(folder.to_owned());
+    }
+    caller.calls.values().find_map(|call| folder_of(wanted, &call.module, &folder.join(call.local_source()?)))
 }

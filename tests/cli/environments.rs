@@ -128,3 +128,71 @@ fn a_folder_called_prune_is_still_a_source() {
     let output = tfmoved().current_dir(&case.folder).arg("prune").assert().success();
     assert!(String::from_utf8_lossy(&output.get_output().stdout).contains("3 moves"));
 }
+
+/// Renames `f{n}` to `g{n}` for each of `moved`, and destroys `gone{n}` for each of `destroyed`.
+fn write_plan(case: &Case, file: &str, moved: impl Iterator<Item = usize>, destroyed: usize) {
+    let mut plan = Recorded::named("plain-rename").plan();
+    let recorded = plan["resource_changes"].as_array().unwrap().clone();
+    let change = |action: &str, name: String, filename: String| {
+        let is_it = |own: &&Value| own["type"] == "local_file" && own["change"]["actions"][0] == action;
+        let mut change = recorded.iter().find(is_it).unwrap().clone();
+        let side = if action == "delete" { "before" } else { "after" };
+        change["change"][side]["filename"] = filename.into();
+        change["change"][side]["content"] = "same".into();
+        change["address"] = format!("local_file.{name}").into();
+        change["name"] = name.into();
+        change
+    };
+    let rename = |n| {
+        [("delete", "f"), ("create", "g")].map(|(action, name)| change(action, format!("{name}{n:02}"), format!("{n}")))
+    };
+    let deletes = (0..destroyed).map(|n| change("delete", format!("gone{n}"), format!("gone{n}")));
+    plan["resource_changes"] = moved.flat_map(rename).chain(deletes).collect();
+    plan.as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["configuration", "prior_state", "planned_values"].contains(&&**key));
+    // Both states run this code, which makes them copies.
+    let code: String = (0..70).map(|n| format!("resource \"local_file\" \"g{n:02}\" {{}}\n")).collect();
+    fs::write(case.folder.join("main.tf"), code).unwrap();
+    let declared = |n| serde_json::json!({ "address": format!("local_file.g{n:02}"), "mode": "managed", "type": "local_file", "name": format!("g{n:02}") });
+    plan["configuration"]["root_module"]["resources"] = (0..70).map(declared).collect();
+    fs::write(case.folder.join(file), plan.to_string()).unwrap();
+}
+
+#[test]
+fn states_are_merged_before_the_report_is_cut() {
+    let case = Case::new("plain-rename");
+    write_plan(&case, "plan.json", 10..70, 6);
+    write_plan(&case, "prod.json", 0..70, 7);
+    let report = case.run(&["check", "prod.json"], &[2]).stdout;
+    assert!(report.lines().count() <= 60, "{report}");
+    let rows: Vec<&str> = report.lines().filter(|line| line.contains(" → local_file.g")).collect();
+    assert!(rows.len() > 8 && rows.iter().all(|row| row.ends_with("  (in all)")), "{report}");
+    let ending = format!(
+        "{}\n  … and {} more moves, which change nothing\n  evidence: ",
+        rows[rows.len() - 1],
+        130 - 2 * rows.len()
+    );
+    assert!(report.contains(&ending), "{report}");
+    for n in 0..7 {
+        let rows: Vec<&str> = report.lines().filter(|line| line.contains(&format!("local_file.gone{n}"))).collect();
+        assert!(rows.len() == 1 && rows[0].ends_with(if n < 6 { "(in all)" } else { "(in prod.json)" }), "{report}");
+    }
+}
+
+#[test]
+fn the_cap_on_entries_counts_what_is_left_after_merging() {
+    let case = Case::new("plain-rename");
+    write_plan(&case, "plan.json", 0..0, 45);
+    write_plan(&case, "prod.json", 0..0, 60);
+    let report = case.run(&["report", "prod.json"], &[0]).stdout;
+    assert_eq!(report.matches("(in all)").count(), 40, "{report}");
+    assert!(report.contains("… and 20 more; -v lists them all\n\n") && !report.contains("(in p"), "{report}");
+}
+
+#[test]
+fn what_sums_up_the_moves_of_all_copies_comes_once_and_last() {
+    let report = twice("three-modules-adopted").run(&["check", "prod.json"], &[2]).stdout;
+    assert!(report.lines().count() <= 60 && report.matches("tags.ManagedBy").count() == 1, "{report}");
+    assert!(report.contains("(44 objects)") && report.contains("; -v shows each object\n\nEach state"), "{report}");
+}

@@ -78,3 +78,16 @@ fn many_renames_from_the_code_alone_fit_a_page() {
     let rows = report.matches(" → ").count();
     assert!(report.lines().count() <= 60 && report.contains(&format!("… and {} more", 70 - rows)), "{report}");
 }
+
+#[test]
+#[cfg(unix)]
+fn every_command_names_the_engine_once() {
+    let bench = crate::sources::Bench::new("");
+    for words in
+        ["report", "check", "report --format=json", "report --format=markdown", "blocks", "blocks -v", "script -v"]
+    {
+        let output = bench.command(&words.split(' ').chain(["app"]).collect::<Vec<_>>()).output().unwrap();
+        let all = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(all.matches("with Terraform 1.15.5").count(), 1, "{words}: {all}");
+    }
+}

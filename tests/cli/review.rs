@@ -243,3 +243,64 @@ fn paths_lead_from_the_top_of_the_repository_and_a_deleted_file_gives_way_to_its
     repository.write("infra/app/queue.tf", &format!("\n\n{}", repository.read("infra/app/queue.tf")));
     assert_eq!(issues()[1]["fingerprint"], first[1]["fingerprint"]);
 }
+
+#[test]
+fn a_renamed_module_of_one_resource_is_on_its_call_but_json_gives_the_resource() {
+    let mut plan = Recorded::named("plain-rename").plan();
+    plan["resource_changes"].as_array_mut().unwrap().retain(|own| own["type"] == "random_pet");
+    for change in plan["resource_changes"].as_array_mut().unwrap() {
+        let module = if change["change"]["actions"][0] == "delete" { "module.old" } else { "module.new" };
+        change["address"] = format!("{module}.random_pet.only").into();
+        (change["module_address"], change["name"]) = (module.into(), "only".into());
+    }
+    let only = json!({ "address": "random_pet.only", "mode": "managed", "type": "random_pet", "name": "only" });
+    plan["configuration"]["root_module"] =
+        json!({ "module_calls": { "new": { "source": "./m", "module": { "resources": [only] } } } });
+    plan.as_object_mut().unwrap().retain(|key, _| !["prior_state", "planned_values"].contains(&&**key));
+    let repository = Repository::new(&[
+        ("main.tf", "\nmodule \"new\" {\n  source = \"./m\"\n}\n"),
+        ("m/main.tf", "resource \"random_pet\" \"only\" {}\n"),
+        ("plan.json", &plan.to_string()),
+    ]);
+    let run = |format: &str| parsed(&repository.run(&format!("plan.json --format {format}"), 0).stdout);
+    assert_eq!(marked(&repository.folder, &run("sarif")), [("unrecorded-move".into(), "module \"new\" {".into())]);
+    assert_eq!(run("json")["moves"][0]["location"], json!({ "path": "m/main.tf", "line": 1 }));
+}
+
+#[test]
+fn a_finding_in_the_json_syntax_is_on_the_line_of_its_name() {
+    let code = |age: &str| {
+        format!(
+            r#"{{
+"resource": [{{"aws_sqs_queue": {{
+"z_{age}":
+  {{"name": "z_new"}},
+"\u0061_{age}": [
+  {{"name": "é"}}]}}}}],
+"module": {{
+"m_{age}": {{"source": "./m"}}}}
+}}"#
+        )
+    };
+    let repository = Repository::new(&[("main.tf.json", &code("old")), ("m/main.tf", QUEUE)]);
+    repository.write("main.tf.json", &format!("\u{feff}{}", code("new").replace('\n', "\r\n")));
+    let issues = parsed(&repository.run("--base main --no-plan --format gitlab", 0).stdout);
+    let lines: BTreeSet<_> =
+        list(&issues).iter().map(|own| own["location"]["lines"]["begin"].as_u64().unwrap()).collect();
+    assert_eq!(Vec::from_iter(lines), [3, 5, 8]);
+}
+
+#[test]
+fn a_faulty_block_in_the_json_syntax_has_its_line() {
+    let code = |name: &str, more: &str| {
+        format!(r#"{{"resource": {{"aws_sqs_queue": {{"{name}": {{"name": "{name}"}}}}}}{more}}}"#)
+    };
+    let repository = Repository::new(&[("main.tf.json", &code("old", ""))]);
+    let moved = ",\n\"moved\": [\n{\"from\": \"aws_sqs_queue.old\", \"to\": \"aws_sqs_queue.typo\"}]";
+    repository.write("main.tf.json", &code("new", moved));
+    let issues = parsed(&repository.run("--base main --no-plan --format gitlab", 0).stdout);
+    assert_eq!(
+        json!([issues[0]["check_name"], issues[0]["location"]["lines"]["begin"]]),
+        json!(["tfmoved/faulty-block", 3])
+    );
+}

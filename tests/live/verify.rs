@@ -83,10 +83,12 @@ fn proves_the_moves_and_touches_nothing_until_told(engine: Engine, backend: Back
         Engine::Terragrunt => "planned with OpenTofu 1.11.5 through Terragrunt, in workspace staging",
     };
     let clean = "0 to add, 0 to change, 0 to destroy";
-    case.tfmoved(&["report", "--verify"]).exits(0).says(name).says("verified 3 moves as blocks").says(clean);
+    let report = case.tfmoved(&["report", "--verify"]).exits(0).says("verified 3 moves as blocks").says(clean);
+    assert!(report.stdout.contains(&name.replace("planned", "Read .")), "{}", report.stdout);
     assert!(case.files_and_state() == untouched, "report changed something");
 
-    let script = case.tfmoved(&["script", "--verify"]).exits(0).says("verified 3 moves as state moves").says(clean);
+    let script =
+        case.tfmoved(&["script", "--verify"]).exits(0).says(name).says("verified 3 moves as state moves").says(clean);
     assert!(!script.stderr.contains("running init"), "{}", script.stderr);
     assert!(case.files_and_state() == untouched, "script changed something");
 
@@ -108,3 +110,21 @@ fn proves_the_moves_and_touches_nothing_until_told(engine: Engine, backend: Back
 }
 
 crate::lab::for_each_engine_and_backend!(proves_the_moves_and_touches_nothing_until_told);
+
+#[test]
+#[ignore = "needs the engines and servers: run through .ci/lab"]
+fn a_units_findings_are_in_its_local_source_and_its_fixes_stay_in_the_unit() {
+    let case = Refactored::new(Engine::Terragrunt, Backend::Local);
+    let sarif = case.tfmoved(&["check", "--format=sarif"]).exits(2).stdout;
+    let log: serde_json::Value = serde_json::from_str(&sarif).unwrap();
+    let mut lines = Vec::new();
+    for result in log["runs"][0]["results"].as_array().unwrap() {
+        let place = &result["locations"][0]["physicalLocation"];
+        let fixed = &result["fixes"][0]["artifactChanges"][0]["artifactLocation"]["uri"];
+        assert!(place["artifactLocation"]["uri"].as_str().unwrap().ends_with("code/app/main.tf"), "{sarif}");
+        assert!(!fixed.as_str().unwrap().contains("code/"), "{sarif}");
+        lines.push(place["region"]["startLine"].as_u64().unwrap());
+    }
+    lines.sort();
+    assert_eq!(lines, [3, 7, 11]);
+}

@@ -36,6 +36,8 @@ pub(super) struct Loader<'a> {
     pub(super) settings_file: Option<&'a Path>,
     /// What `--pair` says.
     pub(super) pairs: &'a [MovedBlock],
+    /// Whether a note says which engine made each plan.
+    pub(super) names_engine: bool,
 }
 
 impl Loader<'_> {
@@ -142,6 +144,7 @@ impl Loader<'_> {
         };
         let (name, verb) = (describe(root.engine(), &plan), if saved.is_some() { "read" } else { "planned" });
         match workspace.as_ref().filter(|name| *name != engine::DEFAULT_WORKSPACE) {
+            _ if !self.names_engine => {}
             None => progress.note(&format_args!("{verb} with {name}")),
             Some(workspace) => progress.note(&format_args!("{verb} with {name}, in workspace {workspace}")),
         }

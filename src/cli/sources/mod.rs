@@ -107,6 +107,16 @@ impl SourceArgs {
     }
 }
 
+/// What a command goes on to print.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shown {
+    /// It names the engine itself.
+    TextReport,
+    /// Findings with their files and lines.
+    Locations,
+    Other,
+}
+
 pub(super) struct Sources {
     pub(super) stacks: Vec<Stack>,
     pub(super) jobs: NonZeroUsize,
@@ -129,6 +139,7 @@ impl Sources {
         arguments: &SourceArgs,
         settings_file: Option<&Path>,
         pairs: &[MovedBlock],
+        shown: Shown,
     ) -> Result<Self, SourceError> {
         let paths =
             if arguments.recursive { &list::root_modules_beneath(&arguments.sources)? } else { &arguments.sources };
@@ -139,6 +150,7 @@ impl Sources {
             jobs: arguments.jobs,
             settings_file,
             pairs,
+            names_engine: shown != Shown::TextReport,
         };
         let sources = arguments.select.expand(sources, &loader, arguments.recursive)?;
         let (stacks, runs) = loader.load(&sources)?.into_iter().unzip();
@@ -194,8 +206,8 @@ impl Sources {
         }
     }
 
-    /// Asks Terragrunt where each unit's code is edited, which takes a run and so is done only on demand.
-    pub(super) fn find_unit_sources(&mut self) {
+    /// Asks Terragrunt where each unit's code is edited. For a plan file that takes a run, and so is done only on demand.
+    fn unit_sources(&self) -> Vec<(StackId, Result<Option<PathBuf>, EngineError>)> {
         let is_unit = |id: &StackId| {
             let root = &self.stacks[*id].configuration.root;
             self.runs[*id].engine.kind() == EngineKind::Terragrunt && root.folder.is_some() && root.home.is_none()
@@ -205,7 +217,19 @@ impl Sources {
         let found = in_parallel(&units, self.jobs, |&id, _| {
             Ok::<_, ()>((id, self.root_module(id).map(|root| root.unit_source().map(Path::to_owned))))
         });
-        for (id, source) in found.into_iter().flatten() {
+        found.into_iter().flatten().collect()
+    }
+
+    /// Only to show findings there. Where Terragrunt cannot say, they stay on the unit.
+    pub(super) fn locate_unit_sources(&mut self) {
+        for (id, source) in self.unit_sources() {
+            self.stacks[id].unit_source = source.ok().flatten();
+        }
+    }
+
+    /// Makes each unit's source the home of its code, which may then be compared and changed.
+    pub(super) fn find_unit_sources(&mut self) {
+        for (id, source) in self.unit_sources() {
             let stack = &mut self.stacks[id];
             match source {
                 Ok(folder) => stack.configuration.root.set_home(folder.as_deref()),

@@ -1,5 +1,6 @@
 //! The JSON form of HCL, in which only the engine's schema tells a block from an object.
 
+use super::json_place::Place;
 use super::{Block, Body, SyntaxError, native};
 use crate::config::expr::Expr;
 use crate::value::{Decoder, Text, Value};
@@ -8,7 +9,7 @@ pub(super) fn parse(text: &str) -> Result<Body, SyntaxError> {
     let document = Decoder::default()
         .decode(text)
         .map_err(|error| SyntaxError::Invalid { line: error.line(), column: error.column() })?;
-    Ok(body("", &document))
+    Ok(body("", &document, Place::whole(text)))
 }
 
 /// How many labels a block of this kind takes, if the name opens a block inside `parent`.
@@ -34,11 +35,12 @@ fn is_bare(parent: &str, name: &str) -> bool {
     )
 }
 
-fn body(kind: &str, object: &Value) -> Body {
-    let mut body = Body::default();
+fn body(kind: &str, object: &Value, place: Place<'_>) -> Body {
+    let (mut body, places) = (Body::default(), place.members());
     for (name, value) in object.entries().iter().filter(|(name, _)| &**name != "//") {
         if let Some(labels) = label_count(kind, name) {
-            add_blocks(name, &[], labels, value, &mut body.blocks);
+            let place = places.get(&**name).copied().unwrap_or_default();
+            add_blocks(name, &[], labels, value, place, &mut body.blocks);
         } else if is_bare(kind, name) {
             body.attributes.insert(
                 name.clone(),
@@ -51,15 +53,35 @@ fn body(kind: &str, object: &Value) -> Body {
     body
 }
 
-fn add_blocks(kind: &Text, labels: &[Text], label_count: usize, value: &Value, blocks: &mut Vec<Block>) {
+fn add_blocks(
+    kind: &Text,
+    labels: &[Text],
+    label_count: usize,
+    value: &Value,
+    place: Place<'_>,
+    blocks: &mut Vec<Block>,
+) {
     match value {
-        Value::List(items) => items.iter().for_each(|item| add_blocks(kind, labels, label_count, item, blocks)),
+        Value::List(items) => {
+            let mut places = place.items().into_iter();
+            for item in items.iter() {
+                let mut own = places.next().unwrap_or_default();
+                // A block that has all its labels is named before the list.
+                if label_count > 0 && labels.len() == label_count {
+                    own.start = place.start;
+                }
+                add_blocks(kind, labels, label_count, item, own, blocks);
+            }
+        }
         Value::Map(_) if labels.len() == label_count => {
-            blocks.push(Block { kind: kind.clone(), labels: labels.to_vec(), body: body(kind, value), span: None })
+            let body = body(kind, value, Place::default());
+            blocks.push(Block { kind: kind.clone(), labels: labels.to_vec(), body, start: place.start, span: None })
         }
         _ => {
+            let places = place.members();
             for (label, inner) in value.entries() {
-                add_blocks(kind, &[labels, std::slice::from_ref(label)].concat(), label_count, inner, blocks);
+                let (labels, own) = ([labels, std::slice::from_ref(label)].concat(), places.get(&**label));
+                add_blocks(kind, &labels, label_count, inner, own.copied().unwrap_or_default(), blocks);
             }
         }
     }

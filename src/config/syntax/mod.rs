@@ -1,6 +1,7 @@
 //! Configuration files, in either syntax, as plain blocks and expressions.
 
 mod json;
+mod json_place;
 mod native;
 
 use std::io;
@@ -25,6 +26,8 @@ pub(super) struct Block {
     pub(super) kind: Text,
     pub(super) labels: Vec<Text>,
     pub(super) body: Body,
+    /// A byte on the line that names it. The JSON syntax gives one only for the blocks at the top.
+    pub(super) start: usize,
     /// Its bytes in the file's text. The JSON syntax gives none.
     pub(super) span: Option<Range<usize>>,
 }
@@ -81,23 +84,18 @@ pub(super) fn read_from(files: &dyn Files, path: &Path) -> Result<String, Syntax
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(SyntaxError::TooLarge) } else { Ok(text::decode(bytes)) }
 }
 
-/// Gives the line numbers of places in a text, in ascending order.
-pub(super) struct Lines<'t> {
-    text: &'t str,
-    line: usize,
-    counted: usize,
+/// Gives the line numbers of places in a text, in any order.
+pub(super) struct Lines {
+    ends: Vec<usize>,
 }
 
-impl<'t> Lines<'t> {
-    pub(super) fn new(text: &'t str) -> Self {
-        Self { text, line: 1, counted: 0 }
+impl Lines {
+    pub(super) fn new(text: &str) -> Self {
+        Self { ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect() }
     }
 
-    pub(super) fn at(&mut self, byte: usize) -> usize {
-        self.line +=
-            memchr::memchr_iter(b'\n', self.text.as_bytes().get(self.counted..byte).unwrap_or_default()).count();
-        self.counted = byte;
-        self.line
+    pub(super) fn at(&self, byte: usize) -> usize {
+        1 + self.ends.partition_point(|end| *end < byte)
     }
 }
 

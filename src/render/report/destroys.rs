@@ -23,14 +23,14 @@ pub(super) fn objection_text(objection: &Objection) -> String {
 
 impl<'a> Report<'a> {
     pub(super) fn deletion_section(&self) -> Section {
-        let shown = self.settled_deletions().filter(|deletion| self.shows(deletion.id));
+        let shown = self.settled_deletions();
         let entries = match self.detail {
             Detail::Brief => {
                 grouped(shown, |own| self.reason(own)).iter().map(|same| self.deletion_rows(same)).collect()
             }
             _ => {
                 let alike = self.alike(shown, |own| (self.deletion_sort(own), own.nearest.as_ref().map(|_| own.id)));
-                self.detail.capped(alike, |alike| self.deletion_entry(&alike))
+                self.entries(alike, |alike| alike[0].id.stack, |report, alike| report.deletion_entry(alike))
             }
         };
         Section { title: format!("{} still destroyed", self.settled_deletions().count()), tone: Tone::Danger, entries }
@@ -58,10 +58,15 @@ impl<'a> Report<'a> {
 
     /// Those with one reason: the reason once, and a row for each block.
     fn deletion_rows(&self, deletions: &[&Deletion]) -> Entry {
-        let rows = self.detail.capped(grouped(deletions, |own| self.block(own.id)), |same| {
-            let name = self.instances(&same.iter().map(|own| own.id).collect::<Vec<ChangeId>>());
-            Entry::row(name + &self.near_miss(same[0]).filter(|_| same.len() == 1).unwrap_or_default())
-        });
+        let blocks = grouped(deletions, |own| self.block(own.id));
+        let rows = self.entries(
+            blocks,
+            |same| same[0].id.stack,
+            |report, same| {
+                let name = report.instances(&same.iter().map(|own| own.id).collect::<Vec<ChangeId>>());
+                Entry::row(name + &report.near_miss(same[0]).filter(|_| same.len() == 1).unwrap_or_default())
+            },
+        );
         let reason = self.reason(deletions[0]);
         match &rows[..] {
             [only] => Entry { headline: only.headline.clone(), details: vec![reason.to_owned()] },

@@ -1,42 +1,71 @@
 //! One report for several environments: what they have in common is said once.
 
-use rustc_hash::FxHashMap;
-
 use super::Report;
-use super::outline::{Entry, Section};
+use super::outline::{Entry, grouped};
 use crate::analysis::BeforeAndAfter;
 use crate::stack::{Stack, StackId};
 use crate::text::printable;
 
+/// Findings that read the same, each in its own state. Where the states are not copies, just one.
+pub(super) struct Merged<T> {
+    pub(super) findings: Vec<T>,
+    /// In order, and none where the states are not copies.
+    stacks: Vec<StackId>,
+    /// That of the first finding.
+    home: StackId,
+}
+
 impl Report<'_> {
-    /// Each entry says in which states it holds, and those that hold in most come first.
-    pub(super) fn folded_sections(&self, sections: impl Fn(&Self) -> Vec<Section>) -> Vec<Section> {
-        let focused = |stack: StackId| sections(&Report { focus: Some(stack), ..self.clone() }).into_iter();
-        let mut all: Vec<_> = StackId::all(self.stacks).map(focused).collect();
-        let next = || all.iter_mut().map(Iterator::next).collect::<Option<Vec<Section>>>();
-        std::iter::from_fn(next).filter_map(|sections| self.fold_section(sections)).collect()
+    /// The entries of a section. They are cut only after they are merged, so that each names all its states.
+    pub(super) fn entries<T>(
+        &self,
+        findings: impl IntoIterator<Item = T>,
+        stack: impl Fn(&T) -> StackId,
+        word: impl Fn(&Self, &T) -> Entry,
+    ) -> Vec<Entry> {
+        self.detail.capped(self.merged(findings, stack, &word), |own| self.worded(&own, &word))
     }
 
-    /// From the same section of each stack.
-    fn fold_section(&self, sections: Vec<Section>) -> Option<Section> {
-        let (title, tone) = sections.first().map(|first| (first.title.clone(), first.tone))?;
-        let mut entries: Vec<(Entry, Vec<StackId>)> = Vec::new();
-        let mut positions: FxHashMap<Entry, usize> = FxHashMap::default();
-        for (stack, section) in StackId::enumerate(sections) {
-            for entry in section.entries {
-                let position = *positions.entry(entry.clone()).or_insert(entries.len());
-                entries.extend((position == entries.len()).then(|| (entry, Vec::new())));
-                entries[position].1.push(stack);
-            }
+    /// Those that hold in most states come first.
+    pub(super) fn merged<T>(
+        &self,
+        findings: impl IntoIterator<Item = T>,
+        stack: impl Fn(&T) -> StackId,
+        word: impl Fn(&Self, &T) -> Entry,
+    ) -> Vec<Merged<T>> {
+        if !self.analysis.has_copies {
+            let alone = |own: T| Merged { home: stack(&own), findings: vec![own], stacks: Vec::new() };
+            return findings.into_iter().map(alone).collect();
         }
-        entries.iter_mut().for_each(|(_, stacks)| stacks.dedup());
-        entries.sort_by(|(_, a), (_, b)| b.len().cmp(&a.len()).then(a.cmp(b)));
-        let labelled = |(entry, stacks): (Entry, Vec<StackId>)| {
-            let labels: Vec<_> = stacks.iter().map(|stack| printable(&self.stacks[*stack].label)).collect();
-            let place = if stacks.len() == self.stacks.len() { "all".to_owned() } else { labels.join(", ") };
-            Entry { headline: format!("{}  (in {place})", entry.headline), ..entry }
-        };
-        Some(Section { title, tone, entries: entries.into_iter().map(labelled).collect() })
+        let merge =
+            |same: Vec<T>| Merged { home: stack(&same[0]), stacks: in_order(same.iter().map(&stack)), findings: same };
+        let alike = grouped(findings, |own| word(&self.focused(stack(own)), own));
+        let mut merged: Vec<Merged<T>> = alike.into_iter().map(merge).collect();
+        merged.sort_by(|a, b| b.stacks.len().cmp(&a.stacks.len()).then(a.stacks.cmp(&b.stacks)));
+        merged
+    }
+
+    pub(super) fn worded<T>(&self, merged: &Merged<T>, word: impl Fn(&Self, &T) -> Entry) -> Entry {
+        if merged.stacks.is_empty() {
+            return word(self, &merged.findings[0]);
+        }
+        let entry = word(&self.focused(merged.home), &merged.findings[0]);
+        Entry { headline: entry.headline + &self.place(&merged.stacks), ..entry }
+    }
+
+    /// For a line that sums up all the copies: their names, if it holds in only some.
+    pub(super) fn only_in(&self, stacks: impl Iterator<Item = StackId>) -> String {
+        let stacks = (self.analysis.has_copies && self.focus.is_none()).then(|| in_order(stacks));
+        stacks.filter(|own| own.len() < self.stacks.len()).map(|own| self.place(&own)).unwrap_or_default()
+    }
+
+    fn focused(&self, stack: StackId) -> Self {
+        Self { focus: Some(stack), ..self.clone() }
+    }
+
+    fn place(&self, stacks: &[StackId]) -> String {
+        let labels: Vec<_> = stacks.iter().map(|stack| printable(&self.stacks[*stack].label)).collect();
+        format!("  (in {})", if stacks.len() == self.stacks.len() { "all".to_owned() } else { labels.join(", ") })
     }
 
     /// One line for each state: what it destroys as it stands, and with the moves.
@@ -56,4 +85,8 @@ impl Report<'_> {
         };
         self.stacks.iter().zip(&self.analysis.totals).filter(|_| self.analysis.has_copies).map(line).collect()
     }
+}
+
+fn in_order(stacks: impl Iterator<Item = StackId>) -> Vec<StackId> {
+    stacks.collect::<std::collections::BTreeSet<StackId>>().into_iter().collect()
 }

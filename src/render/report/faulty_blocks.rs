@@ -11,8 +11,7 @@ use crate::text::{counted, printable};
 impl Report<'_> {
     pub(super) fn faulty_block_section(&self) -> Section {
         let blocks = &self.analysis.faulty_blocks;
-        let shown = blocks.iter().filter(|faulty| self.shows(faulty.objects[0]));
-        let entries = self.detail.capped(shown, |faulty| self.faulty_block_entry(faulty));
+        let entries = self.entries(blocks, |own| own.objects[0].stack, |report, own| report.faulty_block_entry(own));
         Section { title: counted(blocks.len(), "faulty moved block"), tone: Tone::Danger, entries }
     }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Report;
-use super::moves::Group;
+use super::carriers::Carried;
 use super::outline::{Entry, grouped};
 use crate::analysis::{Deletion, DeletionReason, Hazard, Replacement, Undecided, Verdict};
 use crate::config::SourceLine;
@@ -143,7 +143,7 @@ impl<'a> Review<'_, 'a> {
         let report = self.report;
         let unexpressed: FxHashMap<_, _> =
             report.blocks().unexpressed.iter().map(|own| (own.pair, own.obstacle)).collect();
-        let finding = |(groups, fixes): (Vec<Group<'a>>, Vec<Fix>)| {
+        let finding = |Carried { groups, fixes, call }| {
             let pairs: Vec<_> = groups.iter().flat_map(|group| &group.moves).map(|found| found.pair).collect();
             let mut entry = report.lone_move_entry(&groups[0]);
             for other in groups[1..].iter().take(MAX_GROUPS - 1).map(|group| report.lone_move_entry(group)) {
@@ -159,7 +159,9 @@ impl<'a> Review<'_, 'a> {
             });
             let standing = self.standing(FindingKind::Move, pairs.iter().map(|pair| pair.from));
             let finding = self.finding(Rule::UnrecordedMove, standing, entry, pairs[0].from, pairs[0].to);
-            Finding { location: self.common_location(pairs.iter().map(|pair| pair.to).collect()), fixes, ..finding }
+            let call = call.and_then(|(stack, steps)| report.declarations()[stack].of_call(steps));
+            let location = call.or_else(|| self.common_location(pairs.iter().map(|pair| pair.to).collect()));
+            Finding { location, fixes, ..finding }
         };
         let groups = report.move_groups(report.analysis.moves.iter());
         report.with_carriers(groups).into_iter().map(finding).collect()

@@ -26,11 +26,12 @@ impl Report<'_> {
     }
 
     fn hazard_entries(&self, hazards: &[Hazard]) -> Vec<Entry> {
-        let shown = hazards.iter().filter(|hazard| self.shows(hazard.address));
         // Each has blocks of its own, so they fold only where those are left out.
         let is_folded = self.detail == Detail::Brief || !self.shows_hcl;
-        let alike = self.alike(shown, |own| (self.hazard_sort(own), (!is_folded).then(|| own.pair())));
-        self.detail.capped(alike, |alike| self.hazard_entry(&alike))
+        let copy = |own: &Hazard| self.analysis.has_copies.then_some(own.address.stack);
+        let alike =
+            self.alike(hazards.iter(), |own| (copy(own), self.hazard_sort(own), (!is_folded).then(|| own.pair())));
+        self.entries(alike, |alike| alike[0].address.stack, |report, alike| report.hazard_entry(alike))
     }
 
     /// Hazards of one sort do the same harm, and have the same remedy.

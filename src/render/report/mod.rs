@@ -60,7 +60,7 @@ pub(crate) struct Report<'a> {
     pub(crate) is_piped: bool,
     /// Whether a hazard's blocks stand in its entry.
     shows_hcl: bool,
-    /// Set where only this stack's findings are worded, without its name.
+    /// Set while a finding of this stack is worded as it would be in any copy, without the stack's name.
     focus: Option<StackId>,
     blocks: Arc<OnceLock<BlockPlan>>,
     written_repairs: Arc<OnceLock<FxHashMap<Pair, Written>>>,
@@ -134,10 +134,6 @@ impl<'a> Report<'a> {
         let mut text = String::with_capacity(96);
         let _ = write!(text, "{}", id.of(self.stacks).address);
         text
-    }
-
-    fn shows(&self, id: ChangeId) -> bool {
-        self.focus.is_none_or(|stack| stack == id.stack)
     }
 
     fn in_stack(&self, stack: StackId, address: &dyn std::fmt::Display) -> String {

@@ -4,6 +4,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+use crate::text::joined;
+
 const MAX_NAMES: usize = 4;
 pub(super) const MAX_ENTRIES: usize = 40;
 /// A report that would be longer is made brief.
@@ -90,14 +92,6 @@ impl Detail {
         let limit = if self.folds() && count > MAX_NAMES { MAX_NAMES - 1 } else { count };
         let more = (count > limit).then(|| format!("{} more", count - limit));
         joined(&names.take(limit).chain(more).collect::<Vec<String>>())
-    }
-}
-
-/// `a, b and c`.
-pub(super) fn joined(names: &[String]) -> String {
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
     }
 }
 

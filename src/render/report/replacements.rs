@@ -12,10 +12,10 @@ const MAX_CASCADE_LINES: usize = 8;
 
 impl<'a> Report<'a> {
     pub(super) fn replacement_section(&self) -> Section {
-        let shown = self.analysis.replacements.iter().filter(|own| self.shows(own.id));
+        let shown = self.analysis.replacements.iter();
         let alike =
             self.alike(shown, |own| (self.replacement_sort(own), (self.detail != Detail::Brief).then_some(own.id)));
-        let entries = self.detail.capped(alike, |alike| self.replacement_entry(&alike));
+        let entries = self.entries(alike, |alike| alike[0].id.stack, |report, alike| report.replacement_entry(alike));
         Section { title: format!("{} still replaced", self.replaced_count()), tone: Tone::Danger, entries }
     }
 

@@ -17,16 +17,7 @@ impl Report<'_> {
         }
     }
 
-    fn sections_beside(&self, lines: usize) -> Vec<Section> {
-        let mut sections = match self.analysis.has_copies {
-            true => self.folded_sections(|focused| focused.own_sections(lines)),
-            false => self.own_sections(lines),
-        };
-        sections.retain(|section| !section.entries.is_empty());
-        sections
-    }
-
-    fn own_sections(&self, other_lines: usize) -> Vec<Section> {
+    fn sections_beside(&self, other_lines: usize) -> Vec<Section> {
         let mut sections = vec![
             self.hazard_section(),
             self.faulty_block_section(),
@@ -38,20 +29,24 @@ impl Report<'_> {
         let accepted = self.accepted_section();
         let used = other_lines + sections.iter().chain([&accepted]).map(Section::height).sum::<usize>();
         sections.extend([self.move_section(used), accepted]);
+        sections.retain(|section| !section.entries.is_empty());
         sections
     }
 
     fn accepted_section(&self) -> Section {
         let accepted = self.verdict.map_or(&[][..], |verdict| &verdict.accepted);
-        let shown = accepted.iter().filter(|(_, id, _)| self.shows(*id));
-        let alike = self.alike(shown, |(kind, id, reason)| (*kind, self.block(*id), reason.clone()));
-        let entries = self.detail.capped(alike, |alike| {
-            let ((kind, _, reason), ids) = (alike[0], alike.iter().map(|(_, id, _)| *id).collect::<Vec<_>>());
-            Entry {
-                headline: format!("{} ({})", self.instances(&ids), noun(*kind)),
-                details: reason.iter().map(|reason| printable(reason).into_owned()).collect(),
-            }
-        });
+        let alike = self.alike(accepted.iter(), |(kind, id, reason)| (*kind, self.block(*id), reason.clone()));
+        let entries = self.entries(
+            alike,
+            |alike| alike[0].1.stack,
+            |report, alike| {
+                let ((kind, _, reason), ids) = (alike[0], alike.iter().map(|(_, id, _)| *id).collect::<Vec<_>>());
+                Entry {
+                    headline: format!("{} ({})", report.instances(&ids), noun(*kind)),
+                    details: reason.iter().map(|reason| printable(reason).into_owned()).collect(),
+                }
+            },
+        );
         Section { title: format!("{} accepted in the settings", accepted.len()), tone: Tone::Doubt, entries }
     }
 }

@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 use super::Report;
 use super::outline::grouped;
 use super::verdict::{Conclusion, Doubts, POSSIBLE_HAZARD, headline, noun};
+use crate::engine::DEFAULT_WORKSPACE;
 use crate::plan::Totals;
 use crate::settings::FindingKind;
-use crate::stack::ChangeId;
+use crate::stack::{ChangeId, Stack};
 use crate::text::printable;
 
 impl Report<'_> {
@@ -17,10 +18,10 @@ impl Report<'_> {
             let label = format!("{label}:");
             format!("{label:19} {} to add, {} to change, {} to destroy", totals.add, totals.change, totals.destroy)
         });
-        let planned = self.stacks.iter().filter_map(|stack| Some((&stack.label, stack.engine.as_ref()?)));
-        let engines = grouped(planned, |(_, engine)| *engine).into_iter().map(|same| {
+        let planned = self.stacks.iter().filter_map(|stack| Some((&stack.label, engine_of(stack)?)));
+        let engines = grouped(planned, |(_, engine)| engine.clone()).into_iter().map(|same| {
             let labels = self.detail.listed(same.iter().map(|(label, _)| printable(label).into_owned()));
-            format!("Read {labels} with {}", printable(same[0].1))
+            format!("Read {labels} with {}", printable(&same[0].1))
         });
         let headline = headline(&self.dangers(), self.analysis.moves.len());
         [headline]
@@ -80,4 +81,11 @@ impl Report<'_> {
         };
         Some(Conclusion::new(nouns.chain(waiting), &doubts))
     }
+}
+
+/// With the workspace, unless that is the default or the user chose the state by its name.
+fn engine_of(stack: &Stack) -> Option<String> {
+    let is_news = |name: &&String| *name != DEFAULT_WORKSPACE && stack.environment.as_ref() != Some(name);
+    let workspace = stack.workspace.as_ref().filter(is_news).map(|name| format!(", in workspace {name}"));
+    Some(stack.engine.clone()? + &workspace.unwrap_or_default())
 }

@@ -15,13 +15,13 @@ impl<'a> Report<'a> {
     pub(super) fn undecided_section(&self) -> Section {
         let is_forgotten = self.analysis.open_questions().any(|id| id.of(self.stacks).action == Action::Forget);
         let fate = if is_forgotten { "destroyed or forgotten" } else { "destroyed" };
-        let shown = self.analysis.undecided.iter().filter(|question| self.shows(question.from[0]));
+        let shown = self.analysis.undecided.iter();
         let alike =
             self.alike(shown, |own| (self.question_sort(own), (self.detail != Detail::Brief).then(|| own.from[0])));
         let section = Section {
             title: format!("{} undecided, and {fate} unless you choose", self.undecided_count()),
             tone: Tone::Doubt,
-            entries: self.detail.capped(alike, |alike| self.question_entry(&alike)),
+            entries: self.entries(alike, |alike| alike[0].from[0].stack, |report, alike| report.question_entry(alike)),
         };
         section.saying_once(SCOPE_ADVICE)
     }

@@ -1,8 +1,8 @@
 //! The wording of what `check` concludes.
 
-use super::outline::{Tone, grouped, joined};
+use super::outline::{Tone, grouped};
 use crate::settings::FindingKind;
-use crate::text::counted;
+use crate::text::{counted, joined};
 
 pub(super) const POSSIBLE_HAZARD: &str = "possible hazard";
 

@@ -48,7 +48,7 @@ impl Cursor<'_> {
                 let labels = self.labels()?;
                 let inner = self.nested(Lines::End, Self::body)?;
                 self.expect("}")?;
-                body.blocks.push(Block { kind: name, labels, body: inner, span: Some(start..self.position()) });
+                body.blocks.push(Block { kind: name, labels, body: inner, start, span: Some(start..self.position()) });
             }
             self.skip();
             if !self.rest().is_empty() && !self.rest().starts_with(['\n', '}']) {

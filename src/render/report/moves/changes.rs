@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Group;
 use crate::analysis::{Move, ValueChange};
 use crate::render::report::Report;
+use crate::render::report::environments::Merged;
 use crate::render::report::grounds::change_line;
 use crate::render::report::outline::grouped;
 use crate::text::counted;
@@ -19,10 +20,10 @@ const MIN_SHARING_GROUPS: usize = 3;
 pub(super) struct Shared<'a>(FxHashSet<&'a ValueChange>);
 
 impl<'a> Shared<'a> {
-    pub(super) fn among(groups: &[Group<'a>]) -> Self {
+    pub(super) fn among(rows: &[Merged<&Group<'a>>]) -> Self {
         let mut holders: FxHashMap<&ValueChange, usize> = FxHashMap::default();
-        for group in groups.iter().filter(|group| !group.outcome.replaces()) {
-            let own: FxHashSet<&ValueChange> = changes_of(&group.moves).collect();
+        for row in rows.iter().filter(|row| !row.findings[0].outcome.replaces()) {
+            let own: FxHashSet<&ValueChange> = row.findings.iter().flat_map(|group| changes_of(&group.moves)).collect();
             own.into_iter().for_each(|change| *holders.entry(change).or_default() += 1);
         }
         Self(holders.into_iter().filter(|(_, count)| *count >= MIN_SHARING_GROUPS).map(|(own, _)| own).collect())
@@ -35,16 +36,28 @@ fn changes_of<'a>(moves: &[&'a Move]) -> impl Iterator<Item = &'a ValueChange> {
 
 impl<'a> Report<'a> {
     pub(super) fn shared_lines(&self, groups: &[Group<'a>], shared: &Shared<'a>) -> Vec<String> {
-        let changes = groups.iter().filter(|group| !group.outcome.replaces()).flat_map(|own| changes_of(&own.moves));
-        let alike = grouped(changes.filter(|change| shared.0.contains(change)), |change| *change);
-        self.limited(alike.iter().map(|same| self.tallied(same, None)))
+        let kept = groups.iter().filter(|group| !group.outcome.replaces());
+        let moves: Vec<&Move> = kept.flat_map(|own| &own.moves).copied().collect();
+        let alike = grouped(changes_of(&moves).filter(|change| shared.0.contains(change)), |change| *change);
+        self.limited(
+            alike.iter().map(|same| self.tallied(same, None) + &self.states_with(&moves, |own| own == same[0])),
+        )
     }
 
     /// One line for each attribute. Unless `always_counts`, what all the moves have needs no count.
     pub(super) fn tallied_changes(&self, moves: &[&'a Move], shared: &Shared<'a>, always_counts: bool) -> Vec<String> {
         let mut by_path = grouped(changes_of(moves).filter(|change| !shared.0.contains(change)), |own| &own.path);
         by_path.sort_by_key(|same| Reverse(same.len()));
-        self.limited(by_path.iter().map(|same| self.tallied(same, Some(moves.len()).filter(|_| !always_counts))))
+        let total = Some(moves.len()).filter(|_| !always_counts);
+        let states = |same: &[&ValueChange]| {
+            if always_counts { self.states_with(moves, |own| own.path == same[0].path) } else { String::new() }
+        };
+        self.limited(by_path.iter().map(|same| self.tallied(same, total) + &states(same)))
+    }
+
+    fn states_with(&self, moves: &[&Move], is_it: impl Fn(&ValueChange) -> bool) -> String {
+        let holders = moves.iter().filter(|found| found.prediction.changes.iter().any(&is_it));
+        self.only_in(holders.map(|found| found.pair.from.stack))
     }
 
     /// Changes of one attribute, in some of `total` objects.

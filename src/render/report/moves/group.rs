@@ -5,7 +5,7 @@ use crate::analysis::{Effect, Move};
 use crate::render::report::Report;
 use crate::render::report::instances::{Calls, Pattern};
 use crate::render::report::outline::grouped;
-use crate::stack::ChangeId;
+use crate::stack::{ChangeId, StackId};
 use crate::text::{counted, printable};
 
 pub(in crate::render::report) struct Group<'a> {
@@ -61,6 +61,10 @@ impl Outcome {
 impl<'a> Group<'a> {
     pub(super) fn scope(&self) -> Option<&'a str> {
         self.moves[0].unconfirmed_scope.as_deref()
+    }
+
+    pub(super) fn stack(&self) -> StackId {
+        self.moves[0].pair.from.stack
     }
 }
 

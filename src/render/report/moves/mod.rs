@@ -7,6 +7,7 @@ mod rows;
 use std::cmp::Reverse;
 
 use super::Report;
+use super::environments::Merged;
 use super::grounds::evidence_kind;
 use super::outline::{Detail, Entry, Section, Tone, grouped, labelled};
 use crate::analysis::{Move, value_change};
@@ -18,7 +19,7 @@ pub(super) use group::Group;
 impl<'a> Report<'a> {
     /// `other_lines` is what the rest of the report takes of the page.
     pub(super) fn move_section(&self, other_lines: usize) -> Section {
-        let mut groups = self.move_groups(self.analysis.moves.iter().filter(|found| self.shows(found.pair.from)));
+        let mut groups = self.move_groups(self.analysis.moves.iter());
         groups.sort_by_key(|group| Reverse(group.outcome));
         let mut section =
             Section { title: counted(self.analysis.moves.len(), "move"), tone: Tone::Good, entries: vec![] };
@@ -31,15 +32,30 @@ impl<'a> Report<'a> {
     }
 
     fn move_entries(&self, groups: &[Group<'a>]) -> Vec<Entry> {
-        let shared = if self.detail.folds() { Shared::among(groups) } else { Shared::default() };
-        let is_scope_said_below = groups.iter().filter(|group| group.scope().is_some()).count() > 1;
-        let mut entries = self.detail.capped(groups, |group| self.move_entry(group, &shared, is_scope_said_below));
+        let row = |report: &Self, group: &&Group<'a>| report.move_row(group);
+        let rows = if self.detail.folds() { self.merged_moves(groups, row) } else { Vec::new() };
+        let shared = Shared::among(&rows);
+        let scoped = groups.iter().filter(|group| group.scope().is_some());
+        let is_scope_said_below = self.merged_moves(scoped, row).len() > 1;
+        let entry = |report: &Self, group: &&Group<'a>| report.move_entry(group, &shared, is_scope_said_below);
+        let mut entries = self.detail.capped(self.merged_moves(groups, entry), |own| self.worded(&own, entry));
         let lines = self.shared_lines(groups, &shared);
         entries.extend(
             (!lines.is_empty()).then(|| Entry { headline: "Changes that they share".to_owned(), details: lines }),
         );
         entries.extend(self.scope_entries(groups).into_iter().filter(|_| is_scope_said_below));
         entries
+    }
+
+    /// The most harmful first, so that a cut takes the harmless ones. `groups` are in that order too.
+    fn merged_moves<'g>(
+        &self,
+        groups: impl IntoIterator<Item = &'g Group<'a>>,
+        word: impl Fn(&Self, &&'g Group<'a>) -> Entry,
+    ) -> Vec<Merged<&'g Group<'a>>> {
+        let mut merged = self.merged(groups, |group| group.stack(), word);
+        merged.sort_by_key(|own| Reverse(own.findings[0].outcome));
+        merged
     }
 
     pub(super) fn lone_move_entry(&self, group: &Group<'a>) -> Entry {

@@ -4,6 +4,7 @@ use super::Group;
 use super::changes::Shared;
 use crate::analysis::Move;
 use crate::render::report::Report;
+use crate::render::report::environments::Merged;
 use crate::render::report::outline::{Entry, MAX_ENTRIES, rows_beside};
 use crate::text::counted;
 
@@ -12,10 +13,13 @@ const MAX_EXPLAINED_REPLACEMENTS: usize = 3;
 
 impl<'a> Report<'a> {
     pub(super) fn move_rows(&self, groups: &[Group<'a>], other_lines: usize) -> Vec<Entry> {
-        let replaced = groups.iter().take_while(|group| group.outcome.replaces()).count();
-        let (explained, rest) = groups.split_at(if replaced <= MAX_EXPLAINED_REPLACEMENTS { replaced } else { 0 });
-        let mut entries: Vec<Entry> =
-            explained.iter().map(|own| self.move_entry(own, &Shared::default(), true)).collect();
+        let (replaced, kept) = groups.split_at(groups.iter().take_while(|group| group.outcome.replaces()).count());
+        let entry = |report: &Self, group: &&Group<'a>| report.move_entry(group, &Shared::default(), true);
+        let explained = self.merged_moves(replaced, entry);
+        let (mut entries, rest): (Vec<Entry>, _) = match explained.len() <= MAX_EXPLAINED_REPLACEMENTS {
+            true => (explained.iter().map(|own| self.worded(own, entry)).collect(), kept),
+            false => (Vec::new(), groups),
+        };
         let moves: Vec<&Move> = rest.iter().flat_map(|group| &group.moves).copied().collect();
         let mut changes = self.tallied_changes(&moves, &Shared::default(), true);
         changes.extend(self.doubt_line(&moves));
@@ -23,25 +27,27 @@ impl<'a> Report<'a> {
             (!changes.is_empty()).then(|| Entry { headline: "What then changes".to_owned(), details: changes }),
         );
         closing.extend(self.scope_entries(groups));
-        closing.push(Entry::row(match self.focus {
-            Some(_) => "-v shows each object with its evidence".to_owned(),
-            None => format!("{}; -v shows each object", self.evidence_tally(groups.iter().flat_map(|own| &own.moves))),
-        }));
+        let evidence = self.evidence_tally(groups.iter().flat_map(|own| &own.moves));
+        closing.push(Entry::row(format!("{evidence}; -v shows each object")));
         let room = rows_beside(other_lines + entries.iter().chain(&closing).map(Entry::height).sum::<usize>());
-        let shown =
-            if rest.len() <= room { rest.len() } else { (room - 1).max((replaced - explained.len()).min(MAX_ENTRIES)) };
-        entries.extend(
-            rest[..shown].iter().map(|group| Entry::row(self.move_headline(group, group.outcome.in_brief(), true))),
-        );
-        entries.extend(self.remainder(&rest[shown..]));
+        let row = |report: &Self, group: &&Group<'a>| report.move_row(group);
+        let rows = self.merged_moves(rest, row);
+        let harmful = rows.iter().take_while(|own| own.findings[0].outcome.replaces()).count();
+        let shown = if rows.len() <= room { rows.len() } else { (room - 1).max(harmful.min(MAX_ENTRIES)) };
+        entries.extend(rows[..shown].iter().map(|own| self.worded(own, row)));
+        entries.extend(remainder(&rows[shown..]));
         entries.extend(closing);
         entries
     }
 
-    fn remainder(&self, groups: &[Group<'a>]) -> Option<Entry> {
-        let worst = groups.first()?.outcome.in_brief().map(|outcome| format!(", at worst {outcome}"));
-        let count = groups.iter().map(|group| group.moves.len()).sum();
-        let more = if self.focus.is_some() { "more".to_owned() } else { counted(count, "more move") };
-        Some(Entry::row(format!("… and {more}{}", worst.unwrap_or_else(|| ", which change nothing".to_owned()))))
+    pub(super) fn move_row(&self, group: &Group<'a>) -> Entry {
+        Entry::row(self.move_headline(group, group.outcome.in_brief(), true))
     }
+}
+
+/// It counts objects in every state, as the section's title does.
+fn remainder(rows: &[Merged<&Group<'_>>]) -> Option<Entry> {
+    let worst = rows.first()?.findings[0].outcome.in_brief().map(|outcome| format!(", at worst {outcome}"));
+    let more = counted(rows.iter().flat_map(|own| &own.findings).map(|group| group.moves.len()).sum(), "more move");
+    Some(Entry::row(format!("… and {more}{}", worst.unwrap_or_else(|| ", which change nothing".to_owned()))))
 }
