@@ -41,6 +41,15 @@ impl<'a> Declarations<'a> {
         self.descend(steps).1
     }
 
+    /// The new call, if all that tells the addresses apart is a call's key, or a call that is gone.
+    pub(crate) fn of_renamed_call(&self, from: &InstanceAddress, to: &InstanceAddress) -> Option<SourceLine> {
+        let (old, new) = (from.module.steps(), to.module.steps());
+        let inside = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+        let (old, new) = (&old[..old.len() - inside], &new[..new.len() - inside]);
+        let is_renamed = from.is_same_block(to) || self.descend(old).0.is_none();
+        self.of_call(new).filter(|_| is_renamed && from.resource == to.resource && from.key == to.key)
+    }
+
     /// The innermost call that leads to all of them, or their resource's block if they share it.
     pub(crate) fn of_all(&self, addresses: &[&InstanceAddress]) -> Option<SourceLine> {
         let first = addresses.first()?;

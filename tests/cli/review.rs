@@ -263,8 +263,13 @@ fn a_renamed_module_of_one_resource_is_on_its_call_but_json_gives_the_resource()
         ("plan.json", &plan.to_string()),
     ]);
     let run = |format: &str| parsed(&repository.run(&format!("plan.json --format {format}"), 0).stdout);
-    assert_eq!(marked(&repository.folder, &run("sarif")), [("unrecorded-move".into(), "module \"new\" {".into())]);
-    assert_eq!(run("json")["moves"][0]["location"], json!({ "path": "m/main.tf", "line": 1 }));
+    let on_call = |rule: &str| [(rule.to_owned(), "module \"new\" {".to_owned())];
+    assert_eq!(marked(&repository.folder, &run("sarif")), on_call("undecided"));
+    assert_eq!(marked(&repository.folder, &run("sarif --pair module.old module.new")), on_call("unrecorded-move"));
+    assert_eq!(
+        run("json --pair module.old module.new")["moves"][0]["location"],
+        json!({ "path": "m/main.tf", "line": 1 })
+    );
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::plan::Role;
 use crate::render::blocks;
 use crate::render::review::{Finding, Fix, Rule, Standing};
 use crate::settings::FindingKind;
-use crate::stack::ChangeId;
+use crate::stack::{ChangeId, Pair};
 use crate::text::counted;
 
 /// A finding about a whole module words only so many of its resources.
@@ -105,7 +105,11 @@ impl<'a> Review<'_, 'a> {
         let alike = grouped(&self.report.analysis.undecided, |own| (self.report.question_sort(own), standing(own)));
         let finding = |alike: Vec<&Undecided>| {
             let (first, entry) = (alike[0], self.report.question_entry(&alike));
-            self.finding(Rule::Undecided, standing(first), entry, first.from[0], first.suggestion.to)
+            let (Pair { from, to }, stacks) = (first.suggestion, self.report.stacks);
+            let finding = self.finding(Rule::Undecided, standing(first), entry, first.from[0], to);
+            let call =
+                self.report.declarations()[to.stack].of_renamed_call(&from.of(stacks).address, &to.of(stacks).address);
+            Finding { location: call.filter(|_| from.stack == to.stack).or(finding.location), ..finding }
         };
         alike.into_iter().map(finding).collect()
     }
