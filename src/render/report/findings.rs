@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Report;
-use super::moves::Group;
+use super::carriers::Carried;
 use super::outline::{Entry, grouped};
 use crate::analysis::{Deletion, DeletionReason, Hazard, Replacement, Undecided, Verdict};
 use crate::config::SourceLine;
@@ -12,7 +12,7 @@ use crate::plan::Role;
 use crate::render::blocks;
 use crate::render::review::{Finding, Fix, Rule, Standing};
 use crate::settings::FindingKind;
-use crate::stack::ChangeId;
+use crate::stack::{ChangeId, Pair};
 use crate::text::counted;
 
 /// A finding about a whole module words only so many of its resources.
@@ -105,7 +105,11 @@ impl<'a> Review<'_, 'a> {
         let alike = grouped(&self.report.analysis.undecided, |own| (self.report.question_sort(own), standing(own)));
         let finding = |alike: Vec<&Undecided>| {
             let (first, entry) = (alike[0], self.report.question_entry(&alike));
-            self.finding(Rule::Undecided, standing(first), entry, first.from[0], first.suggestion.to)
+            let (Pair { from, to }, stacks) = (first.suggestion, self.report.stacks);
+            let finding = self.finding(Rule::Undecided, standing(first), entry, first.from[0], to);
+            let call =
+                self.report.declarations()[to.stack].of_renamed_call(&from.of(stacks).address, &to.of(stacks).address);
+            Finding { location: call.filter(|_| from.stack == to.stack).or(finding.location), ..finding }
         };
         alike.into_iter().map(finding).collect()
     }
@@ -143,7 +147,7 @@ impl<'a> Review<'_, 'a> {
         let report = self.report;
         let unexpressed: FxHashMap<_, _> =
             report.blocks().unexpressed.iter().map(|own| (own.pair, own.obstacle)).collect();
-        let finding = |(groups, fixes): (Vec<Group<'a>>, Vec<Fix>)| {
+        let finding = |Carried { groups, fixes, call }| {
             let pairs: Vec<_> = groups.iter().flat_map(|group| &group.moves).map(|found| found.pair).collect();
             let mut entry = report.lone_move_entry(&groups[0]);
             for other in groups[1..].iter().take(MAX_GROUPS - 1).map(|group| report.lone_move_entry(group)) {
@@ -159,7 +163,9 @@ impl<'a> Review<'_, 'a> {
             });
             let standing = self.standing(FindingKind::Move, pairs.iter().map(|pair| pair.from));
             let finding = self.finding(Rule::UnrecordedMove, standing, entry, pairs[0].from, pairs[0].to);
-            Finding { location: self.common_location(pairs.iter().map(|pair| pair.to).collect()), fixes, ..finding }
+            let call = call.and_then(|(stack, steps)| report.declarations()[stack].of_call(steps));
+            let location = call.or_else(|| self.common_location(pairs.iter().map(|pair| pair.to).collect()));
+            Finding { location, fixes, ..finding }
         };
         let groups = report.move_groups(report.analysis.moves.iter());
         report.with_carriers(groups).into_iter().map(finding).collect()
