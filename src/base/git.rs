@@ -42,6 +42,11 @@ fn line(bytes: Vec<u8>) -> String {
     text::decode(bytes).trim_end_matches(['\n', '\r']).to_owned()
 }
 
+/// The commit of a submodule, if it is checked out.
+pub(super) fn checked_out_in(folder: &Path) -> Option<String> {
+    folder.join(".git").exists().then(|| ask(folder, &["rev-parse", "HEAD"]).ok()?.ok().map(line))?
+}
+
 impl Repository {
     pub(super) fn around(folder: &Path, base: &str) -> Result<Self, BaseError> {
         match ask(folder, &["rev-parse", "--show-toplevel"])?.map(|own| PathBuf::from(line(own))) {
@@ -93,6 +98,11 @@ impl Repository {
     /// Entries of `mode type id\tpath`, each ended by a zero byte.
     pub(super) fn listing(&self, commit: &str) -> Result<Vec<u8>, BaseError> {
         ask(&self.top, &["ls-tree", "-r", "-z", "--full-tree", commit])?.map_err(BaseError::Git)
+    }
+
+    /// Entries of `tag mode id stage\tpath`, each ended by a zero byte.
+    pub(super) fn staged(&self) -> Result<Vec<u8>, BaseError> {
+        ask(&self.top, &["ls-files", "-z", "-t", "--stage"])?.map_err(BaseError::Git)
     }
 
     pub(super) fn blobs(&self) -> io::Result<Blobs> {

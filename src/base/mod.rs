@@ -1,6 +1,8 @@
 //! The old code that `--base` names: a git revision, or an old copy of a folder.
 
+mod changes;
 mod git;
+mod index;
 mod revision;
 
 use std::cell::OnceCell;
@@ -60,7 +62,7 @@ pub(crate) struct Base {
 }
 
 enum Store {
-    Revision(Revision),
+    Revision(Box<Revision>),
     /// Both without links.
     Copy {
         old: PathBuf,
@@ -73,7 +75,7 @@ impl Base {
     pub(crate) fn open(name: &Path, sources: &[&Path]) -> Result<Self, BaseError> {
         let (text, source) = (name.display().to_string(), sources.first().copied().unwrap_or(Path::new(".")));
         let store = match Disk.real(name).filter(|real| real.is_dir()) {
-            None => Store::Revision(Revision::open(Repository::around(source, &text)?, &text)?),
+            None => Store::Revision(Revision::open(Repository::around(source, &text)?, &text)?.into()),
             Some(_) if sources.iter().any(|own| Disk.real(own) != Disk.real(source)) => {
                 return Err(BaseError::SeveralSources(text));
             }
@@ -94,7 +96,7 @@ impl Base {
 
     pub(crate) fn files(&self) -> &dyn Files {
         match &self.store {
-            Store::Revision(revision) => revision,
+            Store::Revision(revision) => &**revision,
             Store::Copy { .. } => &Disk,
         }
     }
@@ -126,7 +128,9 @@ impl Base {
     }
 
     fn is_gone(&self, old_folder: &Path) -> bool {
-        has_code(self.files(), old_folder) && !has_code(&Disk, &self.place_of(old_folder))
+        let is_left_out = |name: &String| matches!(&self.store, Store::Revision(revision) if revision.index.leaves_out(&old_folder.join(name)));
+        let names = code_in(self.files(), old_folder);
+        !names.is_empty() && !has_code(&Disk, &self.place_of(old_folder)) && !names.iter().any(is_left_out)
     }
 
     pub(crate) fn vanished(&self) -> &[PathBuf] {
@@ -169,14 +173,15 @@ impl Base {
     /// Whether two folders differ in their code.
     pub(crate) fn differs(&self, old: &Path, new: &Path) -> bool {
         let names = code_in(&Disk, new);
-        let is_same = |name: &String| {
-            let (file, content) = (old.join(name), Disk.read(&new.join(name)).unwrap_or_default());
-            // Git may turn line ends round on the way to the working tree.
-            let without_returns = |bytes: Vec<u8>| text::decode(bytes).replace("\r\n", "\n");
-            matches!(&self.store, Store::Revision(revision) if revision.holds(&file, &content))
-                || self.files().read(&file).is_ok_and(|own| without_returns(own) == without_returns(content))
-        };
-        names != code_in(self.files(), old) || !names.iter().all(is_same)
+        names != code_in(self.files(), old) || !names.iter().all(|name| self.is_same(&old.join(name), &new.join(name)))
+    }
+
+    fn is_same(&self, old_file: &Path, new_file: &Path) -> bool {
+        let content = Disk.read(new_file).unwrap_or_default();
+        // Git may turn line ends round on the way to the working tree.
+        let without_returns = |bytes: Vec<u8>| text::decode(bytes).replace("\r\n", "\n");
+        matches!(&self.store, Store::Revision(revision) if revision.holds(old_file, &content))
+            || self.files().read(old_file).is_ok_and(|own| without_returns(own) == without_returns(content))
     }
 }
 
@@ -184,7 +189,8 @@ impl fmt::Display for Base {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const SHORT_ID: usize = 8;
         match &self.store {
-            Store::Revision(Revision { commit, .. }) if !commit.starts_with(&self.name) => {
+            Store::Revision(revision) if !revision.commit.starts_with(&self.name) => {
+                let commit = &revision.commit;
                 write!(f, "{} ({})", self.name, commit.get(..SHORT_ID).unwrap_or(commit))
             }
             _ => f.write_str(&self.name),

@@ -10,6 +10,7 @@ use sha1::{Digest, Sha1};
 
 use super::BaseError;
 use super::git::{Blobs, Repository};
+use super::index::Index;
 use crate::config::{Disk, Files};
 use crate::text;
 
@@ -21,6 +22,10 @@ pub(super) struct Revision {
     pub(super) commit: String,
     /// Every folder, by its whole path, with the files in it.
     folders: FxHashMap<PathBuf, BTreeMap<String, Blob>>,
+    /// With the commit of each.
+    pub(super) submodules: BTreeMap<PathBuf, String>,
+    /// Of the working tree that it is compared with.
+    pub(super) index: Index,
     blobs: RefCell<Option<Blobs>>,
 }
 
@@ -33,9 +38,14 @@ impl Revision {
     pub(super) fn open(repository: Repository, name: &str) -> Result<Self, BaseError> {
         let commit = repository.base_commit(name)?;
         let mut folders: FxHashMap<PathBuf, BTreeMap<String, Blob>> = FxHashMap::default();
+        let mut submodules = BTreeMap::new();
         for entry in String::from_utf8_lossy(&repository.listing(&commit)?).split('\0') {
             let Some((heading, path)) = entry.split_once('\t') else { continue };
-            let [mode, "blob", id] = heading.split(' ').collect::<Vec<&str>>()[..] else { continue };
+            let [mode, kind, id] = heading.split(' ').collect::<Vec<&str>>()[..] else { continue };
+            if kind == "commit" {
+                submodules.insert(repository.top.join(path), id.to_owned());
+                continue;
+            }
             let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
             let blob = Blob { id: id.to_owned(), is_link: mode == LINK_MODE };
             folders.entry(repository.top.join(folder)).or_default().insert(name.to_owned(), blob);
@@ -43,7 +53,14 @@ impl Revision {
         let above: Vec<PathBuf> =
             folders.keys().flat_map(|folder| folder.ancestors().skip(1)).map(Path::to_owned).collect();
         above.into_iter().for_each(|folder| _ = folders.entry(folder).or_default());
-        Ok(Self { repository, commit, folders, blobs: RefCell::default() })
+        Ok(Self {
+            index: Index::read(&repository)?,
+            repository,
+            commit,
+            folders,
+            submodules,
+            blobs: RefCell::default(),
+        })
     }
 
     pub(super) fn top(&self) -> &Path {
@@ -52,6 +69,15 @@ impl Revision {
 
     pub(super) fn folders(&self) -> impl Iterator<Item = &Path> {
         self.folders.keys().map(PathBuf::as_path)
+    }
+
+    pub(super) fn files_called(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = PathBuf> {
+        let files = self.folders.iter().flat_map(|(folder, own)| own.keys().map(move |name| (folder, name)));
+        files.filter(move |(_, name)| is_wanted(name)).map(|(folder, name)| folder.join(name))
+    }
+
+    pub(super) fn has_id(&self, file: &Path, id: &str) -> bool {
+        self.entry(file).is_some_and(|blob| blob.id == id)
     }
 
     fn entry(&self, path: &Path) -> Option<&Blob> {

@@ -8,8 +8,7 @@ use super::error::{CliError, CodeError};
 use crate::address::Endpoint;
 use crate::base::Base;
 use crate::config::{Disk, Files, MovedBlock};
-use crate::diff::{Diff, DiffError, Differ, Explanation};
-use crate::engine::folders_with_code;
+use crate::diff::{Diff, DiffError, Differ, Explanation, Reach};
 use crate::plan::Dialect;
 use crate::render::report::CodeReport;
 use crate::settings::{self, DirectedPair, Directions, Qualified};
@@ -34,7 +33,8 @@ impl CodeSession {
         let comparison = Comparison::new(common, base)?;
         let settings_of = |folder: &Path| comparison.settings_in(folder);
         let mut differ = comparison.differ(&settings_of);
-        let folders = comparison.modules(&mut differ)?;
+        let reach = comparison.reach();
+        let folders = comparison.modules(&mut differ, &reach);
         let mut modules = Vec::new();
         for folder in &folders {
             modules.push(differ.compare(folder, &comparison.directions(folder, &folders)?)?);
@@ -52,7 +52,7 @@ impl CodeSession {
             }
         }
         Ok(Self {
-            diff: Diff { modules },
+            diff: Diff { modules, gaps: differ.gaps(&reach) },
             dialect: common.sources.dialect().unwrap_or(Dialect::Terraform),
             base: comparison.base.to_string(),
             here: comparison.here.clone(),
@@ -80,7 +80,7 @@ pub(super) fn explain(
     let comparison = Comparison::new(common, base)?;
     let settings_of = |folder: &Path| comparison.settings_in(folder);
     let mut differ = comparison.differ(&settings_of);
-    let all = comparison.modules(&mut differ)?;
+    let all = comparison.modules(&mut differ, &comparison.reach());
     comparison.check_source_of(address, &all)?;
     match all.iter().filter(|folder| comparison.is_about(address, folder)).collect::<Vec<_>>()[..] {
         [folder] => Ok(differ.explain(folder, &comparison.directions(folder, &all)?, &address.endpoint, to)?),
@@ -109,15 +109,15 @@ impl<'a> Comparison<'a> {
         Differ::new(&self.base, self.common.sources.dialect().unwrap_or(Dialect::OpenTofu), settings_of)
     }
 
-    fn modules(&self, differ: &mut Differ<'_>) -> Result<Vec<PathBuf>, CliError> {
-        let (paths, mut seen) = (self.common.sources.paths(), BTreeSet::new());
-        let mut folders = paths.to_vec();
-        if self.common.sources.is_recursive() {
-            folders = paths.iter().filter_map(|path| Disk.real(path)).flat_map(|top| folders_with_code(&top)).collect();
-            folders.retain(|folder| !self.base.is_old(folder) && differ.has_changed(folder));
-        }
+    fn reach(&self) -> Reach<'_> {
+        Reach::new(&self.base, self.common.sources.paths(), self.common.sources.is_recursive())
+    }
+
+    fn modules(&self, differ: &mut Differ<'_>, reach: &Reach<'_>) -> Vec<PathBuf> {
+        let (sources, mut seen) = (&self.common.sources, BTreeSet::new());
+        let mut folders = if sources.is_recursive() { differ.changed_modules(reach) } else { sources.paths().to_vec() };
         folders.retain(|folder| seen.insert(Disk.real(folder)));
-        Ok(folders)
+        folders
     }
 
     fn settings_in(&self, folder: &Path) -> Result<Directions, settings::SettingsError> {

@@ -37,7 +37,7 @@ pub(crate) use lock::{Lock, LockedProvider};
 use module::{DEPENDS_ON, PROVISIONER, Variable, is_local};
 pub(crate) use module::{IgnoreChanges, Location, Module, ModuleCall, Repetition, ResourceBlock, SourceLine};
 pub(crate) use outline::outline_of;
-pub(crate) use presets::Presets;
+pub(crate) use presets::{Presets, is_variable_file};
 pub(crate) use provider_key::ProviderKey;
 pub(crate) use reader::Reader;
 #[cfg(test)]

@@ -55,7 +55,7 @@ pub(crate) struct ModuleCall {
     pub(crate) location: Option<Location>,
     /// The configurations that it passes under another name than their own. Known only where no plan was read.
     pub(crate) providers: BTreeMap<Text, ProviderKey>,
-    pub(super) source: Text,
+    pub(crate) source: Text,
     pub(super) arguments: Arguments,
 }
 

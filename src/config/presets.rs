@@ -90,6 +90,20 @@ impl Presets {
         runs
     }
 
+    /// The variables whose default is a collection that has lost an entry, which may have been an instance's key.
+    pub(crate) fn narrowed_from(&self, earlier: &Self) -> Vec<Text> {
+        let is_narrowed =
+            |name: &&Text| match (earlier.variables.get(*name).map(|own| &own.default), &self.variables[*name].default)
+            {
+                (Some(Value::Map(old)), Value::Map(new)) => {
+                    old.iter().any(|(key, _)| new.iter().all(|(own, _)| own != key))
+                }
+                (Some(Value::List(old)), Value::List(new)) => !new.starts_with(old),
+                _ => false,
+            };
+        self.variables.keys().filter(is_narrowed).cloned().collect()
+    }
+
     /// If it is a text.
     pub(crate) fn default_of(&self, input: &Input) -> Option<&str> {
         let (variable, attributes) = input.names().split_first()?;
@@ -146,7 +160,7 @@ impl Preset {
     }
 }
 
-fn is_variable_file(name: &str) -> bool {
+pub(crate) fn is_variable_file(name: &str) -> bool {
     name.trim_end_matches(".json").ends_with(".tfvars")
 }
 

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::blocks::Blocks;
 use super::gate::{InnerModule, ModuleDiff};
 use super::inputs::Inputs;
+use super::reach::{Gap, Reach};
 use super::sides::{self, Sides};
 use super::state::State;
 use super::{DiffError, Explanation, Findings, given, solve};
@@ -16,7 +17,7 @@ use crate::address::{Endpoint, ModuleInstance, Name};
 use crate::base::Base;
 use crate::catalog::Catalog;
 use crate::config::symbolic::Expansion;
-use crate::config::{ConfigWarning, Configuration, Disk, Files, Installed, Presets, Reader};
+use crate::config::{ConfigWarning, Configuration, Disk, Files, Installed, Presets, Reader, SyntaxError};
 use crate::engine::Layout;
 use crate::moves::Statement;
 use crate::plan::{Dialect, Plan};
@@ -63,9 +64,16 @@ impl<'a> Differ<'a> {
         }
     }
 
-    /// Whether the folder's own files are not those of the base. A new folder has nothing to lose, so it is not.
-    pub(crate) fn has_changed(&mut self, folder: &Path) -> bool {
-        Disk.real(folder).and_then(|real| self.origin(&real, &[])).is_some_and(|(_, differs)| differs)
+    /// Those whose own files are not those of the base. A new folder has nothing to lose, so it is not among them.
+    pub(crate) fn changed_modules(&mut self, reach: &Reach<'_>) -> Vec<PathBuf> {
+        let mut folders = reach.modules(&self.new);
+        folders
+            .retain(|own| Disk.real(own).and_then(|real| self.origin(&real, &[])).is_some_and(|(_, differs)| differs));
+        folders
+    }
+
+    pub(crate) fn gaps(&self, reach: &Reach<'_>) -> BTreeSet<Gap> {
+        reach.gaps(&self.new)
     }
 
     pub(crate) fn compare(&mut self, folder: &Path, directions: &Directions) -> Result<ModuleDiff, DiffError> {
@@ -86,6 +94,7 @@ impl<'a> Differ<'a> {
             inner: Vec::new(),
             renamed: BTreeMap::new(),
             passed_over: Vec::new(),
+            narrowed: Vec::new(),
             is_new: false,
             is_gone: true,
             accepted: directions.accepted.clone(),
@@ -142,6 +151,10 @@ impl<'a> Differ<'a> {
         let origin =
             self.origin(&task.folder, &[]).map(|(folder, _)| self.old.configuration(&folder, &task.installed[0]));
         match origin {
+            Some(Err(ConfigWarning::Unparsed {
+                file,
+                cause: SyntaxError::Unreadable(std::io::ErrorKind::NotFound),
+            })) => Err(DiffError::OldAbsent { base: self.base.to_string(), file }),
             Some(Err(ConfigWarning::Unparsed { file, cause })) => {
                 Err(DiffError::OldUnparsed { base: self.base.to_string(), file, cause })
             }
@@ -241,6 +254,7 @@ impl<'a> Differ<'a> {
                 .flat_map(|(_, own)| &own.passed_over)
                 .filter_map(|file| Disk.real(file))
                 .collect(),
+            narrowed: presets[1].narrowed_from(&presets[0]),
             is_gone: false,
             is_new: old.root.folder.is_none(),
             accepted: directions.accepted.clone(),

@@ -13,6 +13,11 @@ pub(crate) enum DiffError {
     #[error("in {base}, {file} {cause}, so its module cannot be compared. Choose another --base")]
     OldUnparsed { base: String, file: PathBuf, cause: SyntaxError },
     #[error(
+        "this clone lacks the content of {file} in {base}, and tfmoved fetches nothing. If it is a partial clone, run \
+         `git fetch --refetch --no-filter`, or check out without a filter"
+    )]
+    OldAbsent { base: String, file: PathBuf },
+    #[error(
         "{0} holds no .tf or .tofu file. Name a module's folder, or pass --recursive to find the modules beneath it"
     )]
     NoCode(PathBuf),

@@ -1,14 +1,15 @@
 //! The findings of several modules side by side, and whether they fail `check`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::{Findings, Move};
+use super::{Findings, Gap, Move};
 use crate::address::{Endpoint, ModuleInstance};
 use crate::config::MovedBlock;
 use crate::moves::rebased;
 use crate::settings::{Acceptance, FindingKind};
+use crate::value::Text;
 
 /// One folder that was asked about.
 pub(crate) struct ModuleDiff {
@@ -21,6 +22,8 @@ pub(crate) struct ModuleDiff {
     pub(crate) renamed: BTreeMap<PathBuf, PathBuf>,
     /// The files that do not parse, and declare nothing that is compared.
     pub(crate) passed_over: Vec<PathBuf>,
+    /// The variables whose default has lost an entry.
+    pub(crate) narrowed: Vec<Text>,
     /// The base has no such folder.
     pub(crate) is_new: bool,
     /// Only the base has it.
@@ -42,6 +45,7 @@ pub(crate) struct SourceId(usize);
 
 pub(crate) struct Diff {
     pub(crate) modules: Vec<ModuleDiff>,
+    pub(crate) gaps: BTreeSet<Gap>,
 }
 
 /// A move, with the module that gets its block.

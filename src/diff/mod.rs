@@ -20,6 +20,7 @@ mod lineage;
 mod location;
 mod premises;
 mod proposal;
+mod reach;
 mod scope;
 mod sides;
 mod solve;
@@ -37,6 +38,7 @@ pub(crate) use findings::{Doubt, Findings, Move, Question, Removal};
 pub(crate) use gate::{Diff, Finding, PlacedMove, SourceId, Verdict};
 pub(crate) use guards::{Detail, Refusal};
 pub(crate) use inputs::Premise;
+pub(crate) use reach::{Gap, Reach};
 
 #[cfg(test)]
 pub(crate) fn guard_ids() -> impl Iterator<Item = &'static str> {

@@ -108,7 +108,7 @@ pub(crate) fn folders_with_code(folder: &Path) -> Vec<PathBuf> {
     folders.into_iter().map(Path::to_owned).collect()
 }
 
-fn files_called(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+pub(crate) fn files_called(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let is_hidden_folder = |entry: &DirEntry| {
         let own = entry.file_name();
         entry.file_type().is_dir() && own.as_encoded_bytes().starts_with(b".") && own != STACK_FOLDER

@@ -34,7 +34,8 @@ pub(crate) use access::Access;
 pub(crate) use arguments::PlanArguments;
 pub(crate) use error::EngineError;
 pub(crate) use folder::{
-    DEFAULT_WORKSPACE, FolderKind, Layout, configuration_files, files_beneath, folders_with_code, shared_data_folder,
+    DEFAULT_WORKSPACE, FolderKind, Layout, configuration_files, files_beneath, files_called, folders_with_code,
+    shared_data_folder,
 };
 pub(crate) use hosted::Hosted;
 pub(crate) use interrupt::check_interrupt;

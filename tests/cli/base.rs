@@ -192,3 +192,44 @@ fn a_revision_serves_beside_a_plan() {
     let report = checked(&repository.run("check plan.json --format json --base HEAD", 2));
     assert_eq!(column(&report["moves"], "evidence_id"), ["old-code"]);
 }
+
+#[test]
+fn a_called_submodule_at_another_commit_gets_a_note() {
+    let repository = Repository::new(&[("app/main.tf", &call("app", "../vendor/queues"))]);
+    let point_at = |digit: &str| {
+        for name in ["vendor", "theme"] {
+            repository.git(&format!("update-index --add --cacheinfo 160000,{},{name}", digit.repeat(40)));
+        }
+    };
+    point_at("1");
+    repository.git("commit --message submodules");
+    let notices = || repository.report("app --recursive --base HEAD")["notices"].clone();
+    assert_eq!(notices(), json!([]));
+    point_at("2");
+    let note = "the submodule vendor has changed, and its code was not compared; a plan shows what moves or disappears";
+    assert_eq!(notices(), json!([note]));
+}
+
+#[test]
+fn what_a_sparse_checkout_lacks_is_not_gone() {
+    let old = queue("old", "jobs");
+    let repository = Repository::new(&[("app/main.tf", &old), ("edited/main.tf", &old), ("same/main.tf", &old)]);
+    repository.write("edited/main.tf", &queue("new", "jobs"));
+    repository.commit();
+    repository.git("sparse-checkout set app");
+    let report = repository.report("--recursive --base HEAD~");
+    assert_eq!(report["destroyed"], json!([]));
+    let [note] = &report["notices"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert!(note.as_str().unwrap().starts_with("edited has changed, and was not compared"), "{note}");
+}
+
+#[test]
+fn a_partial_clone_says_how_to_get_the_old_files() {
+    let repository = renamed();
+    repository.commit();
+    repository.git("config uploadpack.allowFilter true");
+    repository.git("clone --no-local --filter=blob:none . partial");
+    repository.run("partial --base HEAD~ --no-plan", 1).says("`git fetch --refetch --no-filter`");
+    repository.git("-C partial fetch --refetch --no-filter");
+    assert_eq!(repository.moves("partial --base HEAD~"), ["old → new"]);
+}

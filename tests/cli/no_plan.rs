@@ -214,3 +214,53 @@ fn what_needs_a_state_is_refused() {
     repository.diff("blocks --verify", 1).says("--no-plan");
     repository.diff("report main.tf", 1).says("drop --no-plan to read a plan");
 }
+
+#[test]
+fn recursion_follows_calls_out_of_the_source() {
+    let old = queue("old", "jobs");
+    let repository = Repository::new(&[
+        ("envs/prod/main.tf", &call("app", "../../modules/app")),
+        ("modules/app/main.tf", &call("inner", "../../.shared/inner")),
+        (".shared/inner/main.tf", &old),
+        ("modules/uncalled/main.tf", &old),
+    ]);
+    repository.write("modules/uncalled/main.tf", &queue("other", "jobs"));
+    repository.diff("check envs --recursive", 0);
+    repository.write(".shared/inner/main.tf", "resource {");
+    repository.diff("check envs --recursive", 1).says("does not parse");
+    repository.write(".shared/inner/main.tf", &queue("new", "jobs"));
+    assert_eq!(repository.moves("envs --recursive --base HEAD"), ["old → new"]);
+    assert_eq!(repository.moves("--recursive --base HEAD"), ["old → new", "old → other"]);
+    repository.diff("blocks --write envs/prod --recursive", 0);
+    assert_eq!(repository.read(".shared/inner/moved.tf"), moved("old", "new"));
+}
+
+#[test]
+fn changed_values_that_may_be_keys_get_a_note() {
+    let code = |key: &str| {
+        format!(
+            "variable \"all\" {{\n  default = {{ {key} = 1 }}\n}}\nresource \"aws_sqs_queue\" \"q\" {{\n  for_each = var.all\n}}\n"
+        )
+    };
+    let values = "all = { old = 1 }\n";
+    let repository = Repository::new(&[
+        ("app/main.tf", &code("old")),
+        ("app/terraform.tfvars", values),
+        ("app/envs/gone.tfvars", values),
+        ("app/envs/same.tfvars", values),
+    ]);
+    repository.write("app/untracked.tfvars", values);
+    let markdown = |words: &str| repository.diff(&format!("check --format markdown {words}"), 0).stdout;
+    assert!(markdown("--recursive").starts_with("### tfmoved: no moves found in the code"));
+    repository.write("app/main.tf", &code("new"));
+    assert!(markdown("app").contains("values changed in the default of var.all"));
+    repository.write("app/main.tf", &code("old"));
+    repository.write("app/terraform.tfvars", "all = { new = 1 }\n");
+    repository.git("mv app/envs/gone.tfvars app/added.auto.tfvars");
+    for text in ["app", "--recursive"].map(markdown) {
+        let said =
+            ["not everything was compared", "terraform.tfvars", "gone.tfvars", "added.auto.tfvars", "a plan shows"];
+        assert!(said.iter().all(|own| text.contains(own)), "{text}");
+        assert!(!text.contains("same.tfvars") && !text.contains("untracked"), "{text}");
+    }
+}

@@ -13,7 +13,7 @@ use super::outline::{ENDING_LINES, Entry, PAGE_LINES, Section, Tone, rows_beside
 use super::page::Page;
 use super::verdict::{Conclusion, Doubts, headline, noun};
 use crate::address::Endpoint;
-use crate::diff::{Diff, Doubt, PlacedMove, Question, Removal, SourceId, Verdict};
+use crate::diff::{Diff, Doubt, Gap, PlacedMove, Question, Removal, SourceId, Verdict};
 use crate::render::blocks::moved_hcl;
 use crate::settings::FindingKind;
 use crate::text::{counted, printable, relative_to, shell_word};
@@ -41,7 +41,12 @@ impl CodeReport<'_> {
     }
 
     pub(crate) fn markdown(&self) -> String {
-        let mut summary = markdown::title(&self.dangers(), self.diff.moves().len(), "no moves, and nothing disappears");
+        let otherwise = if self.is_partial() {
+            "no moves found, but not everything was compared"
+        } else {
+            "no moves found in the code"
+        };
+        let mut summary = markdown::title(&self.dangers(), self.diff.moves().len(), otherwise);
         summary.extend(self.conclusion().map(|own| format!("**{}**\n", own.line)));
         let mut parts = vec![Part::of_lines("Notes", [self.comparison()].into_iter().chain(self.notices()))];
         parts.extend(self.sections().into_iter().map(Part::of_section));
@@ -80,9 +85,41 @@ impl CodeReport<'_> {
         format!("Compared {what} with {}, without a plan", printable(&self.base))
     }
 
+    /// Whether a note says that some of the change was not compared.
+    fn is_partial(&self) -> bool {
+        !self.diff.gaps.is_empty()
+            || self.diff.modules.iter().any(|own| {
+                !(own.narrowed.is_empty() && own.findings.unread.is_empty() && own.findings.repackaged.is_empty())
+            })
+    }
+
+    fn gap_notices(&self) -> Vec<String> {
+        let (mut files, mut notices) = (Vec::new(), Vec::new());
+        for gap in &self.diff.gaps {
+            match gap {
+                Gap::VariableFile(file) => files.push(self.path(file)),
+                Gap::Submodule(folder) => notices.push(format!(
+                    "the submodule {} has changed, and its code was not compared; a plan shows what moves or disappears",
+                    self.path(folder)
+                )),
+                Gap::LeftOut(folder) => notices.push(format!(
+                    "{} has changed, and was not compared as the sparse checkout lacks it; `git sparse-checkout add` brings it",
+                    self.path(folder)
+                )),
+            }
+        }
+        notices.extend((!files.is_empty()).then(|| values_notice(&self.detail.listed(files.into_iter()))));
+        notices
+    }
+
     pub(crate) fn notices(&self) -> Vec<String> {
-        let mut notices = Vec::new();
+        let mut notices = self.gap_notices();
         for (id, module) in self.diff.sources() {
+            notices.extend((!module.narrowed.is_empty()).then(|| {
+                let names = self.detail.listed(module.narrowed.iter().map(|name| format!("var.{}", printable(name))));
+                let home = (self.diff.modules.len() > 1).then(|| format!(" in {}", self.path(&module.folder)));
+                values_notice(&format!("the default of {names}{}", home.unwrap_or_default()))
+            }));
             notices.extend(module.is_new.then(|| {
                 format!("{} has no code in the base, so nothing can have moved within it", self.path(&module.folder))
             }));
@@ -249,4 +286,10 @@ impl CodeReport<'_> {
     fn next_step(&self) -> Option<String> {
         (!self.diff.moves().is_empty()).then(|| format!("tfmoved blocks --write{}", self.arguments))
     }
+}
+
+fn values_notice(place: &str) -> String {
+    format!(
+        "values changed in {place}, and the instances that they make were not compared; a plan shows a key that is renamed or gone"
+    )
 }
