@@ -37,7 +37,7 @@ def test_a_rename_is_stopped_until_its_block_is_in_the_commit(repository):
     assert FINDING in output
     advice = next(line for line in output.splitlines() if "tfmoved blocks --write" in line)
     run("sh", "-c", advice[advice.index("tfmoved") :], cwd=repository.folder)
-    assert "Run git add on them:\napp/moved.tf" in commit(repository, "--all", status=1)
+    assert "yourself:\napp/moved.tf" in commit(repository, "--all", status=1)
     repository.git("add", "--all")
     commit(repository, status=0)
 
@@ -51,15 +51,62 @@ def test_only_what_is_staged_counts(repository):
     assert FINDING in commit(repository, status=1)
 
 
+def test_untracked_files_neither_excuse_a_commit_nor_stop_one(repository):
+    accept = 'version = 1\n[[accept]]\nfinding = "move"\naddress = "aws_sqs_queue.old"\n'
+    block = json.dumps({"moved": [{"from": "aws_sqs_queue.old", "to": "aws_sqs_queue.new"}]})
+    strays = {"app/main_old.tf": queue("old"), "app/moved.tf.json": block, ".tfmoved.toml": accept}
+    ignored = {".git/info/exclude": "local.tf", "app/local.tf": moved("old", "new")}
+    repository.write(RENAMED | strays | ignored | {"app/draft.tf": "resource {"})
+    output = commit(repository, "--all", status=1)
+    assert FINDING in output and all(name in output for name in strays)
+    assert "tfmoved blocks --write --recursive --base HEAD --no-plan" in output
+    repository.write({"app/main.tf": "resource {"})
+    assert "error: app/main.tf does not parse" in commit(repository, "--all", status=1)
+    repository.write({"app/main.tf": queue("new") + moved("old", "new")})
+    commit(repository, "--all", status=0)
+
+
+def test_a_file_that_was_moved_but_not_added_is_a_deletion(repository, source):
+    repository.commit(configuration(source, id="tfmoved-system", args=["--fail-on", "destroy"]))
+    (repository.folder / "app/main.tf").rename(repository.folder / "app/queues.tf")
+    output = commit(repository, "--all", status=1)
+    assert "aws_sqs_queue.old" in output and "app/queues.tf" in output
+
+
+def test_a_forgotten_removed_block_stops_the_removal_even_in_an_installed_module(repository):
+    installed = {"Key": "m", "Source": "acme/queue/aws", "Dir": ".terraform/modules/m"}
+    repository.commit({".gitignore": ".terraform", "app/call.tf": 'module "m" {\n  source = "acme/queue/aws"\n}\n'})
+    repository.write(
+        {
+            "app/.terraform/modules/modules.json": json.dumps({"Modules": [installed]}),
+            "app/.terraform/modules/m/main.tf": queue("inner"),
+            "app/removed.tf": "removed {\n  from = module.m\n}\n",
+            "app/call.tf": "",
+        }
+    )
+    assert "module.m.aws_sqs_queue.inner" in commit(repository, "--all", status=1)
+
+
+def test_an_amended_commit_can_be_checked_as_a_whole(repository):
+    repository.commit(RENAMED | {"app/moved.tf": moved("old", "new")})
+    repository.git("rm", "app/moved.tf")
+    commit(repository, "--amend", "--no-verify", status=0)
+    assert FINDING in run(
+        "pre-commit", "run", "--from-ref", "HEAD~", "--to-ref", "HEAD", cwd=repository.folder, status=1
+    )
+
+
 def test_a_commit_of_named_files_has_an_index_of_its_own(repository):
     repository.commit({"app/moved.tf": ""})
     repository.write(RENAMED | {"app/moved.tf": moved("old", "new")})
     repository.git("add", "--all")
+    repository.write({"scratch.tf": ""})
     assert FINDING in commit(repository, "app/main.tf", status=1)
 
 
 def test_a_linked_worktree_is_checked_from_any_folder(repository, tmp_path):
     repository.git("worktree", "add", str(tmp_path / "linked"))
+    (tmp_path / "linked/app/main_old.tf").write_text(queue("old"))
     (tmp_path / "linked/app/main.tf").write_text(queue("new"))
     assert FINDING in run("git", "commit", "--all", "--message", "change", cwd=tmp_path / "linked/app", status=1)
 
