@@ -9,6 +9,8 @@
 repos:
   - id: /.*/
     workflow: tfmoved
+    # Without this, Atlantis refuses an atlantis.yaml that names a workflow.
+    allowed_overrides: [workflow]
 
 workflows:
   tfmoved:

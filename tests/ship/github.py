@@ -26,6 +26,7 @@ class GitHub(http.server.ThreadingHTTPServer):
         self.viewer = BOT
         self.comments, self.writes, self.assets, self.commits = [], [], {}, {}
         self.status_of_writes = None
+        self.graphql_failures = 0
         self.ids = itertools.count(1)
 
     def add_comment(self, login, body):
@@ -36,6 +37,9 @@ class GitHub(http.server.ThreadingHTTPServer):
         self.assets = {path.name: path.read_bytes() for path in folder.iterdir()}
 
     def api(self, method, path, query, body):
+        if path == "/graphql" and self.graphql_failures:
+            self.graphql_failures -= 1
+            return 502, {}
         if path == "/graphql":
             return 200, {"data": {"viewer": {"login": self.viewer}}}
         if (ref := path.removeprefix("/repos/OWNER/tfmoved/commits/")) in self.commits:

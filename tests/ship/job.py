@@ -58,12 +58,17 @@ class Job:
         self.event = {"pull_request": {"number": 7, "base": {"sha": self.start}, "head": {"sha": self.head}}}
         self.check_out("refs/pull/7/merge")
 
-    def check_out(self, ref, *, shallow=True, persist_credentials=False):
+    def check_out(self, ref, *, shallow=True, persist_credentials=False, sparse=None):
         self.workspace = Repository(Path(tempfile.mkdtemp(prefix="dépôt ", dir=self.scratch)))
         header = f"http.{self.github.url}/.extraheader", f"AUTHORIZATION: basic {BASIC}"
         self.workspace.git("remote", "add", "origin", f"{self.github.url}/user/infra")
         self.workspace.git("config", *header)
-        self.workspace.git("fetch", *(["--depth=1"] if shallow else []), "origin", f"{ref}:refs/remotes/checked-out")
+        options = ["--depth=1"] if shallow else []
+        if sparse:
+            self.origin.git("config", "uploadpack.allowFilter", "true")
+            self.workspace.git("sparse-checkout", "set", sparse)
+            options.append("--filter=blob:none")
+        self.workspace.git("fetch", *options, "origin", f"{ref}:refs/remotes/checked-out")
         self.workspace.git("checkout", "--detach", "refs/remotes/checked-out")
         if not persist_credentials:
             self.workspace.git("config", "--unset", header[0])

@@ -91,6 +91,25 @@ def test_each_matrix_entry_directory_and_key_has_its_own_comment(job, github):
     assert footers == ["For `dev`", "For `prod`", "For `app`", "For `a -->`"]
 
 
+def test_steps_that_differ_in_one_input_keep_their_comments_apart(job, github):
+    for inputs in {}, {"args": "app"}, {"fail_on": ""}, {"base": job.start}:
+        job.run(2, **inputs)
+    let_main_move_on(job)
+    job.run(2, base=job.origin.git("rev-parse", "main"))
+    footers = [comment["body"].splitlines()[-1] for comment in github.comments]
+    assert footers[1:] == ["For `app`", "For `fail-on: none`", "For `base: a commit`"]
+
+
+def test_a_failure_to_learn_the_author_makes_no_second_comment(job, github):
+    github.viewer = "a-person"
+    job.run(2)
+    job.push({"app/main.tf": queue("newer")})
+    github.graphql_failures = 3
+    assert "could not be written" in job.run(2).commands()[-1]
+    job.run(2)
+    assert github.writes == ["POST", "PATCH"]
+
+
 def test_the_longest_report_fits_a_comment(job, github):
     def queues(prefix):
         return {"app/main.tf": "".join(queue(f"{prefix}_{'x' * 40}_{n}", f"q{n}") for n in range(900))}
@@ -223,3 +242,20 @@ def test_pushes_and_merge_queues_have_a_base_too(job, github):
     job.event = {}
     assert "Set the input `base`" in job.run(1).log
     assert github.comments == []
+
+
+def test_a_base_that_holds_the_checkout_is_not_compared_with_itself(job):
+    job.check_out("main")
+    assert "does not hold the pull request's code" in job.run(1, base="main").log
+    job.origin.git("merge", "work")
+    job.check_out("main")
+    job.event = {"before": job.start}
+    assert job.run(2, base="main").moves() == THE_MOVE
+    job.event = {}
+    assert "nothing to compare" in job.run(1, base="main").log
+
+
+def test_a_sparse_checkout_gets_the_old_files(job):
+    job.check_out("refs/pull/7/merge", sparse="app")
+    assert job.run(2, working_directory="app").moves() == THE_MOVE
+    assert "theirs" not in job.run(2).summary

@@ -64,6 +64,7 @@ def test_gitlab_installs_checks_and_leaves_a_code_quality_report(name, renamed, 
 def test_atlantis_is_left_no_plan_to_apply_after_a_failed_check(renamed, on_path):
     recipe = read_yaml("docs/ci/atlantis.yml")
     *built_in, check = recipe["workflows"][recipe["repos"][0]["workflow"]]["plan"]["steps"]
+    assert recipe["repos"][0]["allowed_overrides"] == ["workflow"]
     assert built_in == ["init", "plan", "show"]
     plan = renamed.folder / "default.tfplan"
     options = {"cwd": renamed.folder, "env": {**os.environ, "PLANFILE": plan, "SHOWFILE": plan.with_suffix(".json")}}
@@ -82,3 +83,9 @@ def test_the_atlantis_image_gets_tfmoved(github, release, tmp_path):
     script = script.replace("/tmp/", "./").replace("/usr/local/bin", str(tmp_path))
     run("sh", "-c", script, cwd=tmp_path, env={**os.environ, "TFMOVED_INSTALLER_GITHUB_BASE_URL": github.url})
     run(tmp_path / "tfmoved", "--version")
+
+
+def test_the_man_page_and_completions_install_in_an_empty_home(on_path, tmp_path):
+    (script,) = (own for own in (ROOT / "docs/install.md").read_text().split("```") if "tfmoved man >" in own)
+    bash(script.removeprefix("sh"), env={**os.environ, "HOME": str(tmp_path)})
+    assert sorted(own.name for own in tmp_path.rglob("tfmoved*") if own.stat().st_size) == ["tfmoved", "tfmoved.1"]

@@ -6,7 +6,7 @@ inputs:
     description: Plan files, one on each line. Without any, the code alone is compared.
     default: ""
   working-directory:
-    description: Where tfmoved runs. Without a plan, every changed module beneath it is checked.
+    description: Where tfmoved runs. Without a plan, every changed module beneath it, or called from there, is checked.
     default: .
   base:
     description: The old code, as a branch, tag or commit. Without a plan, the default is what the change is based on.
@@ -21,7 +21,7 @@ inputs:
     description: Whether to keep a comment on the pull request, true or false.
     default: "true"
   key:
-    description: Names the comment. By default each workflow, job, matrix entry, directory and plan has its own.
+    description: Names the comment. By default each workflow, job, matrix entry and set of inputs to the check has its own.
     default: ""
   install:
     description: auto (the release that matches the action's ref, or else source), source (build with cargo) or none (use PATH).

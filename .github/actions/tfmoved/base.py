@@ -10,8 +10,31 @@ import runner
 from payloads import Sha
 from runner import ActionError
 
+LINK_MODE = "120000"
+READ_FILES = (".tf", ".tofu", ".tfvars", "terragrunt.hcl")
 
-def of_event() -> Sha:
+
+def chosen(*, has_plan: bool) -> Sha | None:
+    """The old code, with its files at hand."""
+    name = runner.given("base")
+    if not name and has_plan:
+        return None
+    commit = _named(name) if name else _of_event()
+    # As with `base: main` on a push to main. Compared with itself, anything would pass.
+    if name not in ("", "HEAD") and commit == _resolve("HEAD"):
+        if runner.event().keys() & {"pull_request", "merge_group", "before"}:
+            runner.log(f"{name} already holds the checkout, so the old code is what the event is based on.")
+            commit = _of_event()
+        elif not has_plan:
+            raise ActionError(
+                f"{name} already holds the checkout, so there is nothing to compare. Set the input `base` to an "
+                "earlier commit, or to HEAD for what an earlier step has changed."
+            )
+    _fetch_files(commit)
+    return commit
+
+
+def _of_event() -> Sha:
     if _git("rev-parse", "--verify", "HEAD") is None:
         raise ActionError("git finds no checkout here that it may read. Run actions/checkout before this step.")
     event = runner.event()
@@ -21,11 +44,11 @@ def of_event() -> Sha:
         return _commit(group["base_sha"])
     if before := event.get("before"):
         is_new_branch = not before.strip("0")
-        return named(event["repository"]["default_branch"]) if is_new_branch else _commit(before)
+        return _named(event["repository"]["default_branch"]) if is_new_branch else _commit(before)
     raise ActionError(f"A {os.environ['GITHUB_EVENT_NAME']} event has no old code. Set the input `base` or `plan`.")
 
 
-def named(name: str) -> Sha:
+def _named(name: str) -> Sha:
     """Where the checkout left this branch, tag or commit."""
     if _is_shallow():
         _fetch("--unshallow", _resolve("HEAD") or "HEAD")
@@ -45,7 +68,7 @@ def _of_pull_request(base: Sha, head: Sha) -> Sha:
     # GitHub's trial merge. Its first parent can be newer than the base that the event names.
     if parents[1:] == [head]:
         return _commit(parents[0])
-    commit = named(base)
+    commit = _named(base)
     if _git("merge-base", "--is-ancestor", head, "HEAD") is None:
         raise ActionError(
             "The checkout does not hold the pull request's code, so there is nothing to check. "
@@ -58,6 +81,30 @@ def _commit(commit: Sha) -> Sha:
     if not _resolve(commit):
         _fetch("--depth=1" if _is_shallow() else None, commit)
     return commit
+
+
+def _fetch_files(commit: Sha) -> None:
+    """A partial clone, as a sparse checkout makes, has only the files that it checked out. tfmoved fetches none."""
+    if _git("config", "--bool", "remote.origin.promisor") != "true":
+        return
+    # Without trees, this fetches them.
+    listing = runner.run("git", "ls-tree", "-r", "-z", "--full-tree", commit, env=_remote_access()).stdout
+    objects = (_git("rev-list", "--objects", "--missing=print", "--no-walk", commit) or "").split("\n")
+    missing = {line[1:] for line in objects if line.startswith("?")}
+    wanted = set()
+    for entry in filter(None, listing.split("\0")):
+        mode, _, blob, path = entry.split(maxsplit=3)
+        if blob in missing and (mode == LINK_MODE or path.removesuffix(".json").endswith(READ_FILES)):
+            wanted.add(blob)
+    if wanted:
+        fetch = ["fetch", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--stdin", "origin"]
+        # The server would otherwise leave out what belongs to the commits that the clone has.
+        done = runner.run(
+            "git", "-c", "fetch.negotiationAlgorithm=noop", *fetch, env=_remote_access(), stdin="\n".join(wanted)
+        )
+        if done.returncode != 0:
+            runner.log(done.stderr)
+            raise ActionError(f"The files of {commit} cannot be fetched. Check that the job has `contents: read`.")
 
 
 def _resolve(name: str) -> Sha | None:
@@ -76,10 +123,14 @@ def _git(*arguments: str) -> str | None:
 
 def _fetch(depth: Literal["--depth=1", "--unshallow"] | None, name: str) -> None:
     options = ["--no-tags", "--no-recurse-submodules", *filter(None, [depth]), "--end-of-options"]
-    done = runner.run("git", "fetch", *options, "origin", name, env={"GIT_TERMINAL_PROMPT": "0", **_credentials()})
+    done = runner.run("git", "fetch", *options, "origin", name, env=_remote_access())
     if done.returncode != 0:
         runner.log(done.stderr)
         raise ActionError(f"{name} cannot be fetched. Check the input `base`, and that the job has `contents: read`.")
+
+
+def _remote_access() -> dict[str, str]:
+    return {"GIT_TERMINAL_PROMPT": "0", **_credentials()}
 
 
 def _credentials() -> dict[str, str]:

@@ -39,10 +39,8 @@ def arguments() -> list[str]:
     plans = [line.strip() for line in runner.given("plan").splitlines() if line.strip()]
     # So that no file's name is taken for a flag.
     words = [f"./{plan}" if plan.startswith("-") else plan for plan in plans] or ["--no-plan", "--recursive"]
-    if name := runner.given("base"):
-        words += ["--base", base.named(name)]
-    elif not plans:
-        words += ["--base", base.of_event()]
+    if commit := base.chosen(has_plan=bool(plans)):
+        words += ["--base", commit]
     if kinds := runner.given("fail-on").replace(",", " ").split():
         words.append("--fail-on=" + ",".join(kinds))
     try:

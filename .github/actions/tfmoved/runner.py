@@ -77,7 +77,7 @@ def annotate(commands: str) -> None:
 
 
 def run(
-    *command: str, cwd: Path | None = None, env: Mapping[str, str] | None = None
+    *command: str, cwd: Path | None = None, env: Mapping[str, str] | None = None, stdin: str = ""
 ) -> subprocess.CompletedProcess[str]:
     """Runs a program without a shell, without the token, and with its output kept from the log."""
     inherited = {name: value for name, value in os.environ.items() if name != "INPUT_TOKEN"}
@@ -86,7 +86,7 @@ def run(
             command,
             cwd=cwd,
             env={**inherited, **(env or {})},
-            stdin=subprocess.DEVNULL,
+            input=stdin,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
