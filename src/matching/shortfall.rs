@@ -10,7 +10,7 @@ use crate::address::{Endpoint, InstanceAddress};
 use crate::model::{New, NodeId, Old};
 use crate::settings::{GivenPair, Origin, Qualified, Scoped};
 use crate::stack::StackId;
-use crate::text::{counted, shell_word};
+use crate::text::{counted, joined, shell_word};
 
 const MAX_NAMES: usize = 4;
 
@@ -138,8 +138,5 @@ fn listed(addresses: &[InstanceAddress]) -> String {
     let shown = if addresses.len() > MAX_NAMES { MAX_NAMES - 1 } else { addresses.len() };
     let mut names: Vec<String> = addresses[..shown].iter().map(ToString::to_string).collect();
     names.extend((shown < addresses.len()).then(|| format!("{} more", addresses.len() - shown)));
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
+    joined(&names)
 }

@@ -16,8 +16,9 @@ fn takes_every_object(engine: Engine, backend: Backend) {
     new.write("main.tf", &code("after"));
     new.init();
 
-    new.tfmoved(&[]).exits(0).says("has an empty state");
-    let report = new.tfmoved(&["old.tfstate", ".", "-vvv"]).exits(0).says("1 object in old.tfstate found no address");
+    assert!(new.tfmoved(&[]).exits(0).stdout.contains("has an empty state"));
+    let report = new.tfmoved(&["old.tfstate", ".", "-vvv"]).exits(0);
+    assert!(report.stdout.contains("1 object in old.tfstate found no address"), "{}", report.stdout);
     let mut stored = objects(&old);
     let secrets = stored.keys().filter_map(|own| own.strip_prefix("\"none\" \""));
     assert_eq!(secrets.filter(|secret| !report.stdout.contains(&secret[..8])).count(), 2);
@@ -55,5 +56,5 @@ fn an_empty_state_that_a_question_may_fill_is_no_lost_state() {
     new.init();
     let report = new.tfmoved(&["../app", "."]).exits(0);
     assert!(report.stdout.contains("may be"), "{}", report.stdout);
-    assert!(!report.stderr.contains("has an empty state"), "{}", report.stderr);
+    assert!(!report.stdout.contains("has an empty state"), "{}", report.stdout);
 }
