@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::expr::Expr;
 use super::symbolic::{Assumed, Input};
 use super::{Disk, Files, Module, is_code, syntax};
-use crate::value::{Text, Value};
+use crate::value::{Step, Text, Value};
 
 /// As in `environments/prod/eu/terraform.tfvars`.
 const DEEPEST_FILE: usize = 4;
@@ -24,6 +24,8 @@ pub(crate) struct Presets {
 /// Only plain values count. Any other is null.
 struct Preset {
     default: Value,
+    /// What its type gives each `optional` attribute.
+    optional: Vec<(Text, Value)>,
     /// What each variable file in the folder gives it.
     given: Vec<Value>,
     /// One of those files is loaded unasked.
@@ -40,7 +42,16 @@ impl Presets {
         let preset = |(name, own): (&Text, &super::Variable)| {
             let default = own.default.as_ref().and_then(Expr::as_value).unwrap_or(Value::Null);
             let sets_a_provider = settings.iter().any(|own| own.head() == Some(("var", name)));
-            (name.clone(), Preset { default, given: Vec::new(), is_loaded: false, sets_a_provider })
+            (
+                name.clone(),
+                Preset {
+                    default,
+                    optional: own.constraint.as_ref().map(optional_defaults).unwrap_or_default(),
+                    given: Vec::new(),
+                    is_loaded: false,
+                    sets_a_provider,
+                },
+            )
         };
         let mut variables: BTreeMap<Text, Preset> = module.variables.iter().map(preset).collect();
         let folder = module.folder.as_deref().unwrap_or(Path::new(""));
@@ -104,6 +115,22 @@ impl Presets {
         self.variables.keys().filter(is_narrowed).cloned().collect()
     }
 
+    /// Each variable with an attribute, at any depth, whose text was edited in a default or in a variable file.
+    pub(crate) fn edited_attributes(&self, earlier: &Self) -> BTreeSet<(Text, Text)> {
+        let mut edited = BTreeSet::new();
+        for (name, own) in &self.variables {
+            let (before, after) =
+                (earlier.variables.get(name).map(Preset::attributes).unwrap_or_default(), own.attributes());
+            let differs = |(place, texts): &(&Vec<Text>, &BTreeSet<Text>)| {
+                before.get(*place).is_some_and(|old| !old.is_subset(texts))
+            };
+            edited.extend(
+                after.iter().filter(differs).filter_map(|(place, _)| Some((name.clone(), place.last()?.clone()))),
+            );
+        }
+        edited
+    }
+
     /// If it is a text.
     pub(crate) fn default_of(&self, input: &Input) -> Option<&str> {
         let (variable, attributes) = input.names().split_first()?;
@@ -154,10 +181,37 @@ impl Preset {
         [&self.default].into_iter().chain(&self.given)
     }
 
+    /// The texts at each place inside it.
+    fn attributes(&self) -> BTreeMap<Vec<Text>, BTreeSet<Text>> {
+        let mut found: BTreeMap<Vec<Text>, BTreeSet<Text>> = BTreeMap::new();
+        let typed = self.optional.iter().map(|(name, value)| (Some(name), value));
+        for (name, value) in self.values().map(|value| (None, value)).chain(typed) {
+            value.for_each_leaf(&mut |steps, leaf| {
+                let place = name.cloned().into_iter().chain(steps.iter().map(Step::as_key)).collect();
+                found.entry(place).or_default().extend(leaf.as_str().map(Text::from));
+            });
+        }
+        found
+    }
+
     fn is_edited_from(&self, earlier: &Self) -> bool {
         let is_edited = |(old, new): (&Value, &Value)| old.as_str().zip(new.as_str()).is_some_and(|(a, b)| a != b);
         earlier.given.len() == self.given.len() && earlier.values().zip(self.values()).any(is_edited)
     }
+}
+
+fn optional_defaults(constraint: &Expr) -> Vec<(Text, Value)> {
+    let mut found = Vec::new();
+    constraint.walk(&mut |own| {
+        let Expr::Object(attributes) = own else { return };
+        found.extend(attributes.iter().filter_map(|(name, kind)| match kind {
+            Expr::Call { function, arguments, .. } if &**function == "optional" => {
+                Some((name.as_str()?.into(), arguments.get(1)?.as_value()?))
+            }
+            _ => None,
+        }));
+    });
+    found
 }
 
 pub(crate) fn is_variable_file(name: &str) -> bool {

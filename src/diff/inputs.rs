@@ -14,6 +14,8 @@ pub(crate) enum Premise {
     Renamed([Input; 2]),
     /// No run overrides the value that the folder gives the variable.
     Preset(Input),
+    /// The variable gives what it gave before, though a text in it was edited.
+    Unaffected(Input),
 }
 
 pub(super) struct Inputs {
@@ -21,6 +23,8 @@ pub(super) struct Inputs {
     alike: Vec<Kinship>,
     /// For the old side and the new.
     pub(super) presets: [BTreeMap<Text, Text>; 2],
+    /// Each variable with an attribute whose text was edited.
+    pub(super) edited: BTreeSet<(Text, Text)>,
     /// What each variable file gives the variables that only the new code has, where it gives any.
     pub(super) runs: Vec<BTreeMap<Text, Value>>,
 }
@@ -59,7 +63,12 @@ impl Inputs {
                 values[1].entry(name.clone()).or_insert_with(|| default.into());
             }
         }
-        Self { alike, presets: values, runs: presets[1].runs_beyond(&presets[0]) }
+        Self {
+            alike,
+            presets: values,
+            edited: presets[1].edited_attributes(&presets[0]),
+            runs: presets[1].runs_beyond(&presets[0]),
+        }
     }
 
     /// The new variables that may hold what callers gave to old ones.

@@ -200,6 +200,9 @@ impl<'s> State<'s> {
     /// The new part that declares the address, or may.
     pub(super) fn lands_on(&self, place: &Endpoint) -> Option<New> {
         self.sides.new.find(place).map(New).or_else(|| {
+            if self.is_in_a_dropped_module(place) {
+                return None;
+            }
             let address = |new: &New| &self.sides.new[new.0].address;
             let mut block = self.sides.new_block(place).iter().copied();
             match has_open_key(place) {
@@ -214,6 +217,17 @@ impl<'s> State<'s> {
     fn was_spelled_beside_open_keys(&self, place: &Endpoint) -> bool {
         let had = |address: &Endpoint| self.sides.old.find(address).is_some();
         had(place) && had(&place.with_last_key(InstanceKey::open_text()))
+    }
+
+    /// As `module.team["audit"]` is, once the call's collection leaves that key out.
+    fn is_in_a_dropped_module(&self, place: &Endpoint) -> bool {
+        let modules = std::iter::successors(Some(place.container()), |own| Some(own.split_last()?.0));
+        modules.map(Endpoint::Module).any(|module| {
+            matches!(module.last_key(), InstanceKey::Text(_))
+                && !module.last_key().is_open()
+                && self.was_spelled_beside_open_keys(&module)
+                && self.sides.new.find(&module).is_none()
+        })
     }
 
     /// The engines move a resource between no key and `[0]` by themselves, unless a block names it or moves its module.

@@ -5,6 +5,7 @@
 use super::mentions::Mention;
 use super::{Model, New, Old};
 use crate::value::{AttributePath, Step, Text, Value};
+use crate::words::Words;
 
 /// A larger map is a list of unrelated things.
 const LARGEST_RECORD: usize = 16;
@@ -82,13 +83,22 @@ impl Outline<'_> {
     }
 
     /// Tries each known key and piece of text.
-    pub(crate) fn any_text(&self, holds: impl Fn(&str) -> bool) -> bool {
+    pub(crate) fn any_text(&self, mut holds: impl FnMut(&str) -> bool) -> bool {
         let mut found = self.texts.iter().any(|text| holds(text));
         self.value.for_each_leaf(&mut |steps, leaf| {
-            let in_key = || steps.iter().any(|step| matches!(step, Step::Key(key) if holds(key)));
-            found = found || in_key() || leaf.as_str().is_some_and(&holds);
+            let mut keys = steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(&**key) } else { None });
+            found = found || keys.any(&mut holds) || leaf.as_str().is_some_and(&mut holds);
         });
         found
+    }
+
+    pub(crate) fn words(&self) -> Words {
+        let mut words = Words::default();
+        self.any_text(|text| {
+            words.add(text);
+            false
+        });
+        words
     }
 }
 

@@ -2,11 +2,16 @@
 
 use super::keys::same_keys;
 use super::{Detail, Force, Guard};
+use crate::config::symbolic::{Input, Term};
+use crate::diff::compare::{Agreement, at};
+use crate::diff::inputs::Premise;
+use crate::diff::proposal::Proposal;
 
 /// `name = var.jobs_name` becomes `name = var.jobs.name`. Callers probably pass the same text, but nothing shows it.
 pub(in crate::diff) const UNPROVEN_PREMISE: Guard = Guard::new("unproven-premise", "that holds only", |proposal| {
     let mut premises = proposal.comparison.premises.clone();
     premises.extend(same_keys(proposal).into_iter().flatten());
+    premises.extend(edited_inputs(proposal).into_iter().map(Premise::Unaffected));
     (!premises.is_empty()).then_some((Force::Doubts, Detail::Premises(premises)))
 });
 
@@ -15,3 +20,26 @@ pub(super) const SWITCHED_OFF: Guard =
     Guard::new("switched-off", "a variable file switches the new one off", |proposal| {
         proposal.state.sides.is_switched_off(proposal.new).then_some((Force::Doubts, Detail::None))
     });
+
+/// `name = var.topic.suffix` reads the same on both sides, but the default of `suffix` is another now.
+fn edited_inputs(proposal: &Proposal<'_>) -> Vec<Input> {
+    let (edited, comparison) = (&proposal.state.sides.inputs.edited, &proposal.comparison);
+    if edited.is_empty() {
+        return Vec::new();
+    }
+    let naming = [&comparison.identity, &comparison.name].into_iter().flat_map(|own| match own {
+        Agreement::Same(paths) => &paths[..],
+        _ => &[],
+    });
+    let ([_, body], defining) =
+        (proposal.bodies(), comparison.agreements.iter().filter(|own| proposal.is_defining(own)));
+    let terms: Vec<Term> = naming.chain(defining).filter_map(|path| at(&body, path)).collect();
+    let is_read = |variable: &str, attribute: &str| {
+        terms.iter().any(|term| term.variables().any(|own| own == variable) && term.texts().any(|own| own == attribute))
+    };
+    edited
+        .iter()
+        .filter(|(variable, attribute)| is_read(variable, attribute))
+        .map(|(own, _)| Input::of_variable(own))
+        .collect()
+}

@@ -13,10 +13,8 @@ use std::hash::Hash;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::indexes::may_have_shifted;
 use crate::address::{InstanceKey, Name};
-use crate::matching::check::Check;
-use crate::matching::guards::other_key;
-use crate::matching::judge::propose as propose_pair;
 use crate::matching::rivalry::{groups, spanning};
 use crate::matching::round::{Candidate, Proposals, Round};
 use crate::matching::state::State;
@@ -85,20 +83,6 @@ fn place_moved_keys(state: &State<'_>, group: &Pool) -> Vec<Placed> {
         }
     }
     placed
-}
-
-/// Whether pairs of equal indexes may be other items: the list has another length, or one of them has lost its key in
-/// a user, as `"zoe"` is no longer in `zipmap(local.users, random_password.all[*].result)`.
-fn may_have_shifted(state: &State<'_>, pairs: &[(Old, New)]) -> bool {
-    let model = state.model;
-    let has_lost_its_key = |&(old, new): &(Old, New)| {
-        !model.holdings(old).is_empty()
-            && !matches!(
-                (other_key::GUARD.check)(&propose_pair(state, old, new, &state.compare(old, new))),
-                Check::Clear
-            )
-    };
-    pairs.iter().any(|(old, new)| model.lists_differ_in_length(*old, *new)) || pairs.iter().any(has_lost_its_key)
 }
 
 /// Splits a pool by a key that each side gives, keeping the parts that have both sides.

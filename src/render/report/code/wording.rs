@@ -38,6 +38,7 @@ pub(super) fn evidence(evidence: &Evidence) -> String {
 fn premise(premise: &Premise) -> String {
     let text = match premise {
         Premise::Renamed([old, new]) => format!("{old} is now {new}"),
+        Premise::Unaffected(input) => format!("the edit to {input} does not reach it"),
         Premise::Preset(input) => format!("no run overrides {input}"),
     };
     printable(&text).into_owned()

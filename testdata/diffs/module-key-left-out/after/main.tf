@@ -1,0 +1,9 @@
+variable "names" {
+  type = set(string)
+}
+
+module "queue" {
+  source   = "./queue"
+  for_each = setsubtract(var.names, ["audit"])
+  name     = each.key
+}
