@@ -5,7 +5,6 @@
 use super::mentions::Mention;
 use super::{Model, New, Old};
 use crate::value::{AttributePath, Step, Text, Value};
-use crate::words::Words;
 
 /// A larger map is a list of unrelated things.
 const LARGEST_RECORD: usize = 16;
@@ -31,6 +30,15 @@ pub(crate) struct Outline<'m> {
 }
 
 impl Holding {
+    /// It stood under a key or in a text, and not in a bare list of values.
+    pub(crate) fn is_labelled(&self) -> bool {
+        self.key.is_some() || !self.beside.is_empty()
+    }
+
+    pub(crate) fn shares_a_document_with(&self, other: &Self) -> bool {
+        self.is_labelled() && self.user == other.user && self.path.attribute() == other.path.attribute()
+    }
+
     /// `value` is the attribute or output in which the mention was found.
     pub(super) fn new(user: Option<Old>, value: &Value, mention: &Mention) -> Self {
         let (in_map, members) = match mention.path.steps() {
@@ -83,22 +91,13 @@ impl Outline<'_> {
     }
 
     /// Tries each known key and piece of text.
-    pub(crate) fn any_text(&self, mut holds: impl FnMut(&str) -> bool) -> bool {
+    pub(crate) fn any_text(&self, holds: impl Fn(&str) -> bool) -> bool {
         let mut found = self.texts.iter().any(|text| holds(text));
         self.value.for_each_leaf(&mut |steps, leaf| {
-            let mut keys = steps.iter().filter_map(|step| if let Step::Key(key) = step { Some(&**key) } else { None });
-            found = found || keys.any(&mut holds) || leaf.as_str().is_some_and(&mut holds);
+            let in_key = || steps.iter().any(|step| matches!(step, Step::Key(key) if holds(key)));
+            found = found || in_key() || leaf.as_str().is_some_and(&holds);
         });
         found
-    }
-
-    pub(crate) fn words(&self) -> Words {
-        let mut words = Words::default();
-        self.any_text(|text| {
-            words.add(text);
-            false
-        });
-        words
     }
 }
 

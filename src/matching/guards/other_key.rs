@@ -7,11 +7,12 @@
 //!  }
 //! ```
 
+use crate::address::InstanceKey;
 use crate::catalog::CONVENTIONS;
 use crate::matching::check::{Check, Detail, Force, User};
 use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
-use crate::model::{Holding, New, Old, Outline};
+use crate::model::{Holding, New, NodeId, Old, Outline};
 use crate::words::{WordChange, Words};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
@@ -20,6 +21,10 @@ pub(in crate::matching) const GUARD: Guard = Guard {
     says: "it was held under a key or name that is not shown to stay",
     check,
 };
+
+/// How many other instances are looked for in one document.
+const MAX_SIBLINGS: usize = 8;
+const MAX_PARENTS: usize = 256;
 
 fn check(proposal: &Proposal<'_>) -> Check {
     let (state, model, old, new) = (proposal.state, proposal.model, proposal.old, proposal.new);
@@ -50,10 +55,32 @@ fn check(proposal: &Proposal<'_>) -> Check {
             None => is_renamed_along(proposal, holding, gone, &address.come),
         },
     };
-    model.holdings(old).iter().find(is_lost).map_or(Check::Clear, |holding| {
-        let user = holding.user.map_or_else(|| User::Output(holding.path.clone()), |user| User::Node(user.0));
-        Check::Objects(Detail::Users { lost: Some(user), gained: None })
-    })
+    model.holdings(old).iter().find(|own| is_lost(own) || is_only_left_over(proposal, own)).map_or(
+        Check::Clear,
+        |holding| {
+            let user = holding.user.map_or_else(|| User::Output(holding.path.clone()), |user| User::Node(user.0));
+            Check::Objects(Detail::Users { lost: Some(user), gained: None })
+        },
+    )
+}
+
+/// One document held each item of a list beside its name. That the others are paired does not make the item that left
+/// the one that joined.
+fn is_only_left_over(proposal: &Proposal<'_>, holding: &Holding) -> bool {
+    let (model, old) = (proposal.model, proposal.old);
+    let is_in_it = |sibling: &NodeId| {
+        *sibling != old.0 && model.holdings(Old(*sibling)).iter().any(|own| own.shares_a_document_with(holding))
+    };
+    let (from, to) = (model.address(old), model.address(proposal.new));
+    // Those in other instances of a counted module are found through the user.
+    let parents = holding.user.iter().flat_map(|user| model.old_parents(*user)).map(|own| own.other.0);
+    let in_resource = || model.in_resource(model[old].id.stack, &from.module, &from.resource).take(MAX_SIBLINGS);
+    let in_modules = parents.take(MAX_PARENTS).filter(|own| model.address(*own).is_same_block(from));
+    from.keys().any(|key| matches!(key, InstanceKey::Index(_)))
+        && !from.keys().filter(|key| !key.is_none()).eq(to.keys().filter(|key| !key.is_none()))
+        && in_resource().chain(in_modules).any(|own| is_in_it(&own))
+        && !proposal.witnesses().has_output
+        && !proposal.witnesses().users.iter().any(|(user, _)| model.used_only(*user, old))
 }
 
 /// Whether the address only takes on its user's words, as when both move into a module.

@@ -9,5 +9,5 @@ resource "random_id" "host" {
 
 resource "local_file" "tokens" {
   filename = "out/tokens"
-  content  = join("\n", [for place, host in local.hosts : "${host} ${random_id.host[place].hex}"])
+  content  = yamlencode([for place, host in local.hosts : { host = host, token = random_id.host[place].hex }])
 }
