@@ -6,7 +6,7 @@ use super::compare::{Agreement, Comparer, Comparison, Difference, Likeness, at};
 use super::sides::{New, Old, as_instance, call_of, lies_in, without_open_keys};
 use super::state::State;
 use super::tally::Tally;
-use crate::address::{Endpoint, InstanceAddress};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey};
 use crate::catalog::CONVENTIONS;
 use crate::config::symbolic::{Part, Term};
 use crate::model::{Kind, Scope, is_designation, is_place};
@@ -124,6 +124,15 @@ impl<'p> Proposal<'p> {
     pub(super) fn exchanges_words(&self) -> bool {
         let renaming = self.renaming();
         !renaming.gone.is_empty() && !renaming.come.is_empty()
+    }
+
+    /// The old part is one of several under a `count`, its own or a module's.
+    pub(super) fn is_in_a_list(&self) -> bool {
+        let address = &self.from().address;
+        let has_second =
+            |own: &Endpoint| self.state.sides.old.find(&own.with_last_key(InstanceKey::Index(1))).is_some();
+        let mut places = [address.clone(), Endpoint::Module(address.container())].into_iter();
+        places.any(|own| matches!(own.last_key(), InstanceKey::Index(_)) && has_second(&own))
     }
 
     pub(super) fn is_generated(&self) -> bool {

@@ -5,6 +5,7 @@ use super::proposal::Proposal;
 use super::sides::{New, Old, type_of};
 use super::tally::Tally;
 use super::uses::User;
+use crate::config::symbolic::Term;
 use crate::value::Text;
 use crate::words::Words;
 
@@ -124,7 +125,14 @@ fn changes_with_it(proposal: &Proposal<'_>, old: &User, new: &User) -> bool {
         }
         _ => None,
     };
-    terms.is_some_and(|terms| proposal.echo_in(&terms).is_some())
+    terms.is_some_and(|terms| proposal.echo_in(&terms).is_some() || proposal.is_in_a_list() && names_others(&terms))
+}
+
+/// Whether some words give way to others or change places, as the names do in a document that lists a key for each.
+fn names_others(terms: &[Term; 2]) -> bool {
+    let [before, after] = terms.each_ref().map(|term| term.texts().collect::<Vec<&str>>().join(" "));
+    let change = Words::of(&before).to(&Words::of(&after));
+    before != after && change.gone.is_empty() == change.come.is_empty()
 }
 
 /// Whether two unpaired users look like one that waits only for its parents.

@@ -57,6 +57,9 @@ pub(super) const OTHER_KEY: Guard =
     Guard::new("other-key", "it was held under a key or name that is not shown to stay", |proposal| {
         let tally = (proposal.is_generated() && is_nameless(proposal)).then(|| proposal.users())?;
         // In a list, a name that stays says which one it is.
-        let user = tally.altered.as_ref().filter(|_| proposal.exchanges_words() && tally.shared.is_none())?;
+        let user = tally
+            .altered
+            .as_ref()
+            .filter(|_| (proposal.exchanges_words() || proposal.is_in_a_list()) && tally.shared.is_none())?;
         Some((Force::Doubts, Detail::Users { lost: Some(Consumer::of(user, &proposal.state.sides.new)), gained: None }))
     });

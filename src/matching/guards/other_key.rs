@@ -47,7 +47,11 @@ fn check(proposal: &Proposal<'_>) -> Check {
                         && lacks_label(holding, outline, &address.come)
                 };
                 !gone.is_empty() && user.is_at(successor) && is_called_otherwise(proposal, user)
-                    || outline.is_some_and(|outline| has_lost(holding, &outline, gone) || is_relabelled(&outline))
+                    || outline.is_some_and(|outline| {
+                        has_lost(holding, &outline, gone)
+                            || is_relabelled(&outline)
+                            || is_for_another_item(proposal, holding, (user, successor), &outline)
+                    })
             })
         }
         None => match model.outline_in_output(model[old].id.stack, holding.path.attribute()) {
@@ -62,6 +66,40 @@ fn check(proposal: &Proposal<'_>) -> Check {
             Check::Objects(Detail::Users { lost: Some(user), gained: None })
         },
     )
+}
+
+/// A counted user keeps its index, but the word that told it from the next one, as `ana` in `ana-ID`, is not shown to stay.
+fn is_for_another_item(
+    proposal: &Proposal<'_>,
+    holding: &Holding,
+    (old, new): (Old, New),
+    outline: &Outline<'_>,
+) -> bool {
+    let model = proposal.model;
+    let (from, user) = (model.address(proposal.old), model.address(old));
+    if !matches!((&from.key, &user.key), (InstanceKey::Index(_), InstanceKey::Index(_)))
+        || model.address(new).key != user.key
+    {
+        return false;
+    }
+    let words = |own: &Holding| {
+        let mut words = Words::default();
+        own.beside.iter().for_each(|text| words.add_legible(text));
+        words
+    };
+    let mut siblings = model.in_resource(model[proposal.old].id.stack, &from.module, &from.resource);
+    let theirs = siblings.find(|own| *own != proposal.old.0).and_then(|sibling| {
+        let is_alike =
+            |own: &&Holding| own.user.is_some_and(|other| other != old && model.address(other).is_same_block(user));
+        model.holdings(Old(sibling)).iter().filter(is_alike).find(|own| own.path == holding.path)
+    });
+    let is_shown = |word: &str| {
+        outline.any_text(|text| Words::of(text).has(word)) || Words::of_value(model.new_value(new)).has(word)
+    };
+    let is_telling = |word: &&String| !word.bytes().all(|byte| byte.is_ascii_digit());
+    theirs.is_some_and(|theirs| {
+        words(holding).to(&words(theirs)).gone.iter().filter(is_telling).any(|word| !is_shown(word))
+    })
 }
 
 /// One document held each item of a list beside its name. That the others are paired does not make the item that left
