@@ -2,7 +2,7 @@
 
 use std::sync::PoisonError;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bonds::{Bond, Part, SameKey, exchanges_a_key};
 use super::guard::Waiver;
@@ -48,14 +48,18 @@ pub(super) fn settle(state: &State<'_>, trace: &Trace, given: &Pairing) -> Vec<(
 
 /// Whether a key that both sides have is shown to be another object's now. Then no other key can be trusted.
 ///
-/// A pair that a user or an identity proposes counts even if a guard doubts it. So does an item of a list whose label is
+/// A pair that a user, an identity or its values propose counts even if a guard doubts it. So does an item of a list whose label is
 /// gone from the user that holds them all.
 pub(super) fn has_shifted(state: &State<'_>, trace: &Trace, bond: &Bond) -> bool {
     let same_keys = || bond.parts.iter().flat_map(|part| &part.same_keys);
     let news: FxHashMap<Old, New> = same_keys().map(|own| (own.old, own.new)).collect();
     let olds: FxHashMap<New, Old> = same_keys().map(|own| (own.new, own.old)).collect();
-    let is_telling =
-        |entry: &&Entry| matches!(entry.evidence, Evidence::Identity | Evidence::User(_) | Evidence::Output(_));
+    let fitting: FxHashSet<(Old, New)> = trace.entries.iter().map(|entry| (entry.old, entry.new)).collect();
+    let is_telling = |entry: &&Entry| match entry.evidence {
+        Evidence::Identity | Evidence::User(_) | Evidence::Output(_) => true,
+        // Equal values tell only if the instance with its own key does not have them too.
+        _ => entry.is_telling && news.get(&entry.old).is_some_and(|own| !fitting.contains(&(entry.old, *own))),
+    };
     let proposed = trace.contenders().filter(is_telling).map(|entry| (entry.old, entry.new));
     let made = bond.whole.olds.iter().filter_map(|old| Some((*old, state.pairing.old(*old).partner()?)));
     // The user's own pair of two instances says nothing of the others.

@@ -193,3 +193,21 @@ fn keys_that_both_sides_have_yield_to_users_that_show_a_shift() {
         assert!(found == right || found.is_empty() && notes(&scene).contains("settles 0 of 3"), "{found:?}");
     }
 }
+
+#[test]
+fn keys_that_both_sides_have_yield_to_values_that_show_a_new_order() {
+    let side = |name: &str, owners: [&str; 2]| {
+        [0, 1].map(|index| {
+            (format!("random_password.{name}[{index}]"), json!({"length": 24, "keepers": {"owner": owners[index]}}))
+        })
+    };
+    let (olds, news) = (side("key_v1", ["sales", "audit"]), side("key_v2", ["audit", "sales"]));
+    let [olds, news] = [&olds, &news].map(|own| own.each_ref().map(|(address, values)| (&**address, values.clone())));
+    assert_eq!(
+        pairs(&scene(&olds, &news).paired("random_password.key_v1", "random_password.key_v2")),
+        [
+            "random_password.key_v1[0] → random_password.key_v2[1]",
+            "random_password.key_v1[1] → random_password.key_v2[0]"
+        ]
+    );
+}

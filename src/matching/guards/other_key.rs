@@ -110,13 +110,16 @@ fn is_only_left_over(proposal: &Proposal<'_>, holding: &Holding) -> bool {
         *sibling != old.0 && model.holdings(Old(*sibling)).iter().any(|own| own.shares_a_document_with(holding))
     };
     let (from, to) = (model.address(old), model.address(proposal.new));
+    let fits_as_well = |sibling: NodeId| {
+        proposal.state.compare(Old(sibling), proposal.new).differences.len() <= proposal.comparison.differences.len()
+    };
     // Those in other instances of a counted module are found through the user.
     let parents = holding.user.iter().flat_map(|user| model.old_parents(*user)).map(|own| own.other.0);
     let in_resource = || model.in_resource(model[old].id.stack, &from.module, &from.resource).take(MAX_SIBLINGS);
     let in_modules = parents.take(MAX_PARENTS).filter(|own| model.address(*own).is_same_block(from));
     from.keys().any(|key| matches!(key, InstanceKey::Index(_)))
         && !from.keys().filter(|key| !key.is_none()).eq(to.keys().filter(|key| !key.is_none()))
-        && in_resource().chain(in_modules).any(|own| is_in_it(&own))
+        && in_resource().chain(in_modules).any(|own| is_in_it(&own) && fits_as_well(own))
         && !proposal.witnesses().has_output
         && !proposal.witnesses().users.iter().any(|(user, _)| model.used_only(*user, old))
 }
