@@ -128,11 +128,9 @@ fn changes_with_it(proposal: &Proposal<'_>, old: &User, new: &User) -> bool {
     terms.is_some_and(|terms| proposal.echo_in(&terms).is_some() || proposal.is_in_a_list() && names_others(&terms))
 }
 
-/// Whether some words give way to others or change places, as the names do in a document that lists a key for each.
-fn names_others(terms: &[Term; 2]) -> bool {
-    let [before, after] = terms.each_ref().map(|term| term.texts().collect::<Vec<&str>>().join(" "));
-    let change = Words::of(&before).to(&Words::of(&after));
-    before != after && change.gone.is_empty() == change.come.is_empty()
+/// A document that lists a key for each name says something else now, so its names may have come, gone or changed places.
+fn names_others([before, after]: &[Term; 2]) -> bool {
+    before.texts().ne(after.texts())
 }
 
 /// Whether two unpaired users look like one that waits only for its parents.
