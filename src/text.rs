@@ -49,6 +49,15 @@ pub(crate) fn joined(names: &[String]) -> String {
     }
 }
 
+/// `a, b and c`, or `a, b, c and 5 more`.
+pub(crate) fn abridged(names: impl ExactSizeIterator<Item = String>) -> String {
+    const MAX_NAMES: usize = 4;
+    let count = names.len();
+    let shown = if count > MAX_NAMES { MAX_NAMES - 1 } else { count };
+    let more = (count > shown).then(|| format!("{} more", count - shown));
+    joined(&names.take(shown).chain(more).collect::<Vec<String>>())
+}
+
 /// One shell word. Single quotes only, which every shell and tfmigrate read alike, and within which nothing expands.
 pub(crate) fn shell_word(text: &str) -> Cow<'_, str> {
     if !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-/".contains(c)) {

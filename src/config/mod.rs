@@ -43,7 +43,7 @@ pub(crate) use reader::Reader;
 #[cfg(test)]
 pub(crate) use records::RemovedBlock;
 pub(crate) use records::{MovedBlock, Record, Subject as RecordSubject};
-pub(crate) use resolve::{Part, Reference, Resolver, Setting, Source, survives_encoding};
+pub(crate) use resolve::{Part, Reference, Replay, Resolver, Setting, Source, survives_encoding};
 pub(crate) use root_files::RootFiles;
 pub(crate) use survey::{Survey, declares_objects};
 pub(crate) use syntax::{SyntaxError, is_code};

@@ -22,13 +22,18 @@ pub(crate) enum DirectionError {
     SeveralStacks(Endpoint),
 }
 
-/// Something that the user said, which has no bearing on this plan, or does not settle all that it names.
+/// Something that the user said, which has no bearing on this plan, or does not safely settle all that it names.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum UnusedDirection {
     #[error("the pair {0} → {1} matches nothing in the plan; remove it once the move is applied")]
     Pair(Endpoint, Endpoint),
     #[error("keep-apart {0} matches nothing in the plan")]
     KeepApart(Endpoint),
+    #[error(
+        "the pair {0} → {1} keeps each index, but the plan does not show whose value each one is now. If the list's \
+         items or their order have changed, this gives values to the wrong owners: pair the instances one by one"
+    )]
+    Indexes(Endpoint, Endpoint),
     #[error(transparent)]
     Instances(Box<Shortfall>),
 }

@@ -30,18 +30,20 @@ mod stayers;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod trust;
 mod witnesses;
 
 use rustc_hash::FxHashSet;
 
 use crate::model::{Comparison, Model, New, NodeId, Old, Pairing};
-use crate::settings::{Origin, Settings};
+use crate::settings::{GivenPair, Origin, Settings};
 use bonds::Bonds;
 pub(crate) use check::{Bound, Check, Detail, Refusal, User};
 pub(crate) use given::{DirectionError, UnusedDirection};
 pub(crate) use questions::{Choice, Leftovers, NearMiss, Prospect};
 pub(crate) use shortfall::Shortfall;
 use state::State;
+use trust::Trust;
 
 pub(crate) struct Matching {
     pub(crate) pairing: Pairing,
@@ -75,9 +77,17 @@ fn decide_by(
     model: &Model<'_>,
     settings: &Settings,
 ) -> Result<Matching, DirectionError> {
-    let shifted = shifted_pairs(stages, model, settings);
+    let trusts = trust_in_pairs(stages, model, settings);
+    let is_broken = |(.., trust): &&(Old, GivenPair, Trust)| *trust == Trust::Broken;
+    let shifted: FxHashSet<Old> = trusts.iter().filter(is_broken).map(|(first, ..)| *first).collect();
     let mut given = Pairing::new(model);
     let (bonds, mut unused) = given::apply(model, &mut given, settings, &|first| !shifted.contains(&first))?;
+    unused.extend(trusts.into_iter().filter_map(|(_, pair, trust)| match trust {
+        Trust::OnTheUsersWord(old, new) if given.old(old).partner() == Some(new) => {
+            Some(UnusedDirection::Indexes(pair.from.item, pair.to.item))
+        }
+        _ => None,
+    }));
     // What a bond settles counts as given, and the stages start again from there.
     let (state, trace) = loop {
         let (state, trace) = solve::solve(stages, State::new(model, disabled_guard, &bonds, given.clone()));
@@ -95,15 +105,19 @@ fn decide_by(
     Ok(Matching { pairing, leftovers, unused, comparisons, pinned, bonds })
 }
 
-/// The given pairs whose instances the evidence shows to have changed places, whatever their keys say. Each is known
-/// by its first object.
-fn shifted_pairs(stages: &[stages::Stage], model: &Model<'_>, settings: &Settings) -> FxHashSet<Old> {
+/// What the evidence makes of each given pair of several instances, whatever their keys say. With its first object.
+fn trust_in_pairs(stages: &[stages::Stage], model: &Model<'_>, settings: &Settings) -> Vec<(Old, GivenPair, Trust)> {
     let untrusting = (!settings.pairs.is_empty()).then(|| {
         let mut given = Pairing::new(model);
         let (bonds, _) = given::apply(model, &mut given, settings, &|_| false).ok()?;
-        (!bonds.all.is_empty()).then_some((bonds, given))
+        let has_same_keys = bonds.all.iter().flat_map(|bond| &bond.parts).any(|part| !part.same_keys.is_empty());
+        has_same_keys.then_some((bonds, given))
     });
-    let Some((bonds, given)) = untrusting.flatten() else { return FxHashSet::default() };
+    let Some((bonds, given)) = untrusting.flatten() else { return Vec::new() };
     let (state, trace) = solve::solve(stages, State::new(model, None, &bonds, given));
-    bonds.all.iter().filter(|bond| settle::has_shifted(&state, &trace, bond)).map(|bond| bond.whole.olds[0]).collect()
+    bonds
+        .all
+        .iter()
+        .map(|bond| (bond.whole.olds[0], bond.given.clone(), trust::in_keys(&state, &trace, bond)))
+        .collect()
 }

@@ -2,17 +2,17 @@
 
 use std::sync::PoisonError;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::bonds::{Bond, Part, SameKey, exchanges_a_key};
 use super::guard::Waiver;
-use super::guards::{defining_difference, other_key, other_name, relabelled};
+use super::guards::{defining_difference, other_name, relabelled};
 use super::judge::{judge, propose};
 use super::rivalry::BestRanks;
 use super::state::State;
-use super::trace::{Decision, Entry, Trace};
-use crate::address::InstanceKey;
-use crate::model::{Evidence, New, Old, Pairing, Shape};
+use super::trace::Trace;
+use super::trust::has_shifted;
+use crate::model::{New, Old, Pairing, Shape};
 use crate::parallel;
 use crate::value::AttributePath;
 
@@ -44,37 +44,6 @@ pub(super) fn settle(state: &State<'_>, trace: &Trace, given: &Pairing) -> Vec<(
     let best = BestRanks::new(&edges);
     found.retain(|&(old, new)| best.is_unrivalled((old, new, ())));
     found
-}
-
-/// Whether a key that both sides have is shown to be another object's now. Then no other key can be trusted.
-///
-/// A pair that a user, an identity or its values propose counts even if a guard doubts it. So does an item of a list whose label is
-/// gone from the user that holds them all.
-pub(super) fn has_shifted(state: &State<'_>, trace: &Trace, bond: &Bond) -> bool {
-    let same_keys = || bond.parts.iter().flat_map(|part| &part.same_keys);
-    let news: FxHashMap<Old, New> = same_keys().map(|own| (own.old, own.new)).collect();
-    let olds: FxHashMap<New, Old> = same_keys().map(|own| (own.new, own.old)).collect();
-    let fitting: FxHashSet<(Old, New)> = trace.entries.iter().map(|entry| (entry.old, entry.new)).collect();
-    let is_telling = |entry: &&Entry| match entry.evidence {
-        Evidence::Identity | Evidence::User(_) | Evidence::Output(_) => true,
-        // Equal values tell only if the instance with its own key does not have them too.
-        _ => entry.is_telling && news.get(&entry.old).is_some_and(|own| !fitting.contains(&(entry.old, *own))),
-    };
-    let proposed = trace.contenders().filter(is_telling).map(|entry| (entry.old, entry.new));
-    let made = bond.whole.olds.iter().filter_map(|old| Some((*old, state.pairing.old(*old).partner()?)));
-    // The user's own pair of two instances says nothing of the others.
-    let found = made.filter(|(_, new)| state.pairing.evidence(*new) != Some(&Evidence::Given));
-    let has_lost_its_key = |entry: &Entry| {
-        matches!(&entry.decision, Decision::Refused(refusal) if refusal.id == other_key::GUARD.id)
-            && news.get(&entry.old) == Some(&entry.new)
-            && state.model.address(entry.old).keys().any(|key| matches!(key, InstanceKey::Index(_)))
-    };
-    trace.entries.iter().any(has_lost_its_key)
-        || found.chain(proposed).any(|(old, new)| {
-            !old.is_at(new)
-                && state.bonds.joins(old, new)
-                && (news.get(&old).is_some_and(|own| *own != new) || olds.get(&new).is_some_and(|own| *own != old))
-        })
 }
 
 /// A `for_each` key that is on both sides holds, whatever differs.

@@ -10,9 +10,7 @@ use crate::address::{Endpoint, InstanceAddress};
 use crate::model::{New, NodeId, Old};
 use crate::settings::{GivenPair, Origin, Qualified, Scoped};
 use crate::stack::StackId;
-use crate::text::{counted, joined, shell_word};
-
-const MAX_NAMES: usize = 4;
+use crate::text::{abridged, counted, shell_word};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) struct Shortfall {
@@ -125,18 +123,19 @@ impl fmt::Display for Shortfall {
                     (_, [_]) => write!(f, "Nothing shows which of {left} is {}", listed(free))?,
                     _ => write!(f, "Nothing shows which of {left} is which of {}", listed(free))?,
                 }
-                write!(f, ". Name the instances, as in --pair {} {}{or_table}", word(old), word(new))?;
-                objection.iter().try_for_each(|says| write!(f, ", though {says}"))?;
-                f.write_str(if *is_asked { "; --interactive asks about each" } else { "" })
+                write!(
+                    f,
+                    ". Name the instances that you mean, in the form --pair {} {}{or_table}",
+                    word(old),
+                    word(new)
+                )?;
+                objection.iter().try_for_each(|says| write!(f, ". Against that one: {says}"))?;
+                f.write_str(if *is_asked { ". --interactive asks about each" } else { "" })
             }
         }
     }
 }
 
-/// `a, b and c`, or `a, b, c and 5 more`.
 fn listed(addresses: &[InstanceAddress]) -> String {
-    let shown = if addresses.len() > MAX_NAMES { MAX_NAMES - 1 } else { addresses.len() };
-    let mut names: Vec<String> = addresses[..shown].iter().map(ToString::to_string).collect();
-    names.extend((shown < addresses.len()).then(|| format!("{} more", addresses.len() - shown)));
-    joined(&names)
+    abridged(addresses.iter().map(ToString::to_string))
 }

@@ -4,8 +4,12 @@ use crate::case::Case;
 use crate::recorded::{self, Pairs, Recorded, moves_of, pairs};
 
 /// Their answers rest on locals or `ignore_changes`, which no plan shows.
-const NEED_THE_FILES: [&str; 3] =
-    ["instance-ami-under-ignore-changes", "references-through-locals", "tf-json-and-override-files"];
+const NEED_THE_FILES: [&str; 4] = [
+    "instance-ami-under-ignore-changes",
+    "list-renamed-in-one-document",
+    "references-through-locals",
+    "tf-json-and-override-files",
+];
 
 #[test]
 fn with_the_configuration_every_move_and_hazard_is_found_and_no_other() {

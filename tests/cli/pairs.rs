@@ -11,7 +11,7 @@ use crate::recorded::{self, pairs, tfmoved};
 fn a_flag_that_pairs_nothing_says_what_is_missing_and_its_example_helps() {
     let (case, whole) = (Case::new("interchangeable-set"), ["--pair", "random_id.spare", "random_id.spare"]);
     let error = case.run(&whole, &[1]).says("settles 0 of 3 objects. Nothing shows which of").stderr;
-    let example = shlex::split(error.split("as in ").nth(1).unwrap().split(';').next().unwrap()).unwrap();
+    let example = shlex::split(error.split("in the form ").nth(1).unwrap().split(". ").next().unwrap()).unwrap();
     let arguments: Vec<&str> = ["blocks"].into_iter().chain(whole).chain(example.iter().map(String::as_str)).collect();
     assert_eq!(case.run(&arguments, &[0]).says("settles 1 of 3 objects").stdout.matches("moved {").count(), 1);
 }
@@ -68,4 +68,26 @@ fn a_pair_of_two_lists_gives_no_password_to_another_team() {
     for name in ["list-renamed-and-grown-at-its-head", "list-renamed-and-head-exchanged-for-a-tail"] {
         Case::new(name).run(&["--pair", "random_password.login", "random_password.team"], &[1]).says("settles 0 of 3");
     }
+}
+
+#[test]
+fn a_pair_of_two_lists_of_one_length_is_held_against_the_document_that_holds_them() {
+    let pair = ["blocks", "--pair", "random_password.robot", "random_password.login"];
+    Case::new("list-renamed-and-sorted-in-one-document").run(&pair, &[1]).says("settles 0 of 3");
+    let kept = Case::new("list-renamed-in-one-document").run(&pair, &[0]);
+    assert_eq!((kept.stdout.matches("moved {").count(), kept.stderr.contains("warning")), (1, false));
+}
+
+#[test]
+fn where_the_document_cannot_be_worked_out_a_pair_of_two_lists_warns() {
+    Case::new("list-renamed-and-rolled-in-one-file")
+        .run(&["blocks", "--pair", "random_id.token", "random_id.host"], &[0])
+        .says("keeps each index, but the plan does not show whose value each one is now");
+}
+
+#[test]
+fn an_index_does_not_hold_for_the_one_item_whose_user_is_another() {
+    let pair = ["blocks", "--pair", "random_password.old", "random_password.login"];
+    let run = Case::new("list-renamed-with-one-item-exchanged").run(&pair, &[0]).says("settles 2 of 3");
+    assert!(run.stdout.contains("random_password.old[2]") && !run.stdout.contains("random_password.old[1]"));
 }

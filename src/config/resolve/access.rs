@@ -14,7 +14,10 @@ impl Resolver<'_> {
         match symbol {
             Symbol::Map(entries) => entries.get(name).cloned().unwrap_or(Symbol::Invalid),
             Symbol::Instance(position) => match self.plan.changes[*position].after.find(name) {
-                Some(value) => Symbol::of_value(value, steps, &mut |steps| Symbol::Attribute(*position, steps.into())),
+                Some(value) => Symbol::of_value(value, steps, &mut |steps| match self.assumed.get(position) {
+                    Some(object) => Symbol::known(object.at(&steps.into())),
+                    None => Symbol::Attribute(*position, steps.into()),
+                }),
                 None => self.unlisted(),
             },
             Symbol::Data(position) => match self.plan.data_sources[*position].1.find(name) {

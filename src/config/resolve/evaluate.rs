@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::symbol::Symbol;
-use super::{Resolver, Source, functions};
+use super::{Resolver, Source, functions, replay};
 use crate::address::{InstanceAddress, InstanceKey, ModuleInstance};
 use crate::config::expr::{Access, Binding, Expr, For, Operator};
 use crate::config::{Repetition, ResourceBlock};
@@ -148,6 +148,9 @@ impl<'a> Resolver<'a> {
             };
             arguments.pop();
             arguments.extend(items);
+        }
+        if let Some(document) = (!self.assumed.is_empty()).then(|| replay::encode(function, &arguments)).flatten() {
+            return document;
         }
         let result = match (function, arguments.as_slice()) {
             ("try", _) => {

@@ -11,6 +11,7 @@ mod lookup;
 mod narrowing;
 mod providers;
 mod reference;
+mod replay;
 mod symbol;
 
 use std::ops::Range;
@@ -27,6 +28,7 @@ pub(super) use evaluate::binary;
 pub(super) use functions::call;
 pub(crate) use providers::Setting;
 pub(crate) use reference::{Part, Reference, Source};
+pub(crate) use replay::Replay;
 pub(super) use symbol::Symbol;
 pub(crate) use symbol::survives_encoding;
 
@@ -42,6 +44,8 @@ pub(crate) struct Resolver<'a> {
     calls: Option<lookup::CallKeys>,
     /// The deferred data sources that were evaluated, by their position in the plan.
     deferred: Vec<usize>,
+    /// In a replay, the objects whose values stand in for the unknown ones of the instances at these positions.
+    assumed: FxHashMap<usize, &'a Value>,
     depth: usize,
     fuel: usize,
 }
@@ -60,6 +64,7 @@ impl<'a> Resolver<'a> {
             conformed: FxHashMap::default(),
             calls: None,
             deferred: Vec::new(),
+            assumed: FxHashMap::default(),
             depth: 0,
             fuel: FUEL,
         }

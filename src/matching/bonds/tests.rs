@@ -68,8 +68,8 @@ fn instances_that_nothing_tells_apart_are_named_and_one_more_pair_settles_them()
     assert_eq!(
         notes(&scene),
         "the pair random_id.a → random_id.b settles 0 of 2 objects. Nothing shows which of random_id.a[0] and \
-         random_id.a[1] is which of random_id.b[\"x\"] and random_id.b[\"y\"]. Name the instances, as in \
-         --pair 'random_id.a[0]' 'random_id.b[\"x\"]'; --interactive asks about each"
+         random_id.a[1] is which of random_id.b[\"x\"] and random_id.b[\"y\"]. Name the instances that you mean, \
+         in the form --pair 'random_id.a[0]' 'random_id.b[\"x\"]'. --interactive asks about each"
     );
     let scene = scene.paired("random_id.a[0]", r#"random_id.b["y"]"#);
     assert_eq!(pairs(&scene), ["random_id.a[0] → random_id.b[y]", "random_id.a[1] → random_id.b[x]"]);

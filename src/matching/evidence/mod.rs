@@ -5,7 +5,7 @@ pub(super) mod attributes;
 pub(super) mod id_name;
 pub(super) mod id_parts;
 pub(super) mod identity;
-mod indexes;
+pub(super) mod indexes;
 mod join;
 pub(super) mod module;
 pub(super) mod old_code;

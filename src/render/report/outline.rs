@@ -4,9 +4,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::joined;
+use crate::text::{abridged, joined};
 
-const MAX_NAMES: usize = 4;
 pub(super) const MAX_ENTRIES: usize = 40;
 /// A report that would be longer is made brief.
 pub(super) const PAGE_LINES: usize = 60;
@@ -88,10 +87,7 @@ impl Detail {
 
     /// `a, b and c`, or `a, b, c and 5 more`.
     pub(super) fn listed(self, names: impl ExactSizeIterator<Item = String>) -> String {
-        let count = names.len();
-        let limit = if self.folds() && count > MAX_NAMES { MAX_NAMES - 1 } else { count };
-        let more = (count > limit).then(|| format!("{} more", count - limit));
-        joined(&names.take(limit).chain(more).collect::<Vec<String>>())
+        if self.folds() { abridged(names) } else { joined(&names.collect::<Vec<String>>()) }
     }
 }
 

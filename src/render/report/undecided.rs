@@ -68,7 +68,7 @@ impl<'a> Report<'a> {
             let count = counted(question.waiting.len(), "other object");
             details.push(format!("{count} {verb} on the answer: {}", self.names(&question.waiting)));
         }
-        let advice = if is_single { "if so, pass" } else { "choose with" };
+        let advice = if is_single { "if so, pass" } else { "say which is which, in the form" };
         details.push(format!("{advice}: {}", self.pair_flag(pair.from, pair.to)));
         details.extend(self.likewise(alike[1..].iter().flat_map(|own| own.from.iter().chain(&own.waiting)).copied()));
         Entry { headline, details }

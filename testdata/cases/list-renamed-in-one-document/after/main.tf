@@ -1,0 +1,15 @@
+locals {
+  robots = ["deploy", "backup", "metrics"]
+}
+
+resource "random_password" "login" {
+  count  = length(local.robots)
+  length = 24
+}
+
+resource "local_sensitive_file" "logins" {
+  filename = "out/logins.json"
+  content = jsonencode({
+    for place, name in local.robots : name => { auth = base64encode("${name}:${random_password.login[place].result}") }
+  })
+}
