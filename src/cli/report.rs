@@ -14,7 +14,7 @@ use super::{offer, verify};
 use crate::analysis::Verdict;
 use crate::diff;
 use crate::render::report::CodeReport;
-use crate::render::review::{github, gitlab, sarif};
+use crate::render::review::{Finding, github, gitlab, sarif};
 use crate::verify::Carrier;
 
 #[derive(Args)]
@@ -76,19 +76,14 @@ impl ReportArgs {
         if matches!(self.format, Format::Gitlab) {
             report.notices().iter().for_each(|notice| output::warning(notice));
         }
-        let findings = || match verdict {
-            Some(verdict) => place(report.findings(verdict)),
-            None => place(report.findings(&session.diff.verdict(&[]))),
-        };
         let text = match self.format {
             Format::Text => Ok(report.text(output::wants_colour())),
             Format::Markdown => Ok(report.markdown()),
             Format::Json => report.json(session.dialect),
-            Format::Sarif => sarif::log(&findings(), &report.notices()),
-            Format::Github => {
-                Ok(github::annotations(&findings(), &report.notices(), report.conclusion().map(|own| own.line)))
+            Format::Sarif | Format::Github | Format::Gitlab => {
+                let findings = report.findings(verdict.unwrap_or(&session.diff.verdict(&[])));
+                self.review(findings, &report.notices(), report.conclusion().map(|own| own.line))
             }
-            Format::Gitlab => gitlab::code_quality(&findings()),
         };
         Ok(output::result(&text.map_err(|error| OutputError(error.into()))?)?)
     }
@@ -96,23 +91,32 @@ impl ReportArgs {
     pub(super) fn print(&self, session: &Session, verdict: Option<&Verdict>) -> Result<(), CliError> {
         let mut report = self.common.report(session);
         report.verdict = verdict;
-        let notes: Vec<String> = report.notes().collect();
-        let findings = || match verdict {
-            Some(verdict) => place(report.findings(verdict)),
-            None => {
-                place(report.findings(&session.analysis.verdict(session.stacks(), &[], &session.settings.accepted)))
-            }
-        };
         let pieces = match self.format {
             Format::Text => Ok(vec![report.text(output::wants_colour())]),
             Format::Markdown => Ok(vec![report.markdown()]),
             Format::Json => report.json(),
-            Format::Sarif => sarif::log(&findings(), &notes).map(|log| vec![log]),
-            Format::Github => {
-                Ok(vec![github::annotations(&findings(), &notes, report.conclusion().map(|own| own.line))])
+            Format::Sarif | Format::Github | Format::Gitlab => {
+                let by_default = session.analysis.verdict(session.stacks(), &[], &session.settings.accepted);
+                let (findings, notes) =
+                    (report.findings(verdict.unwrap_or(&by_default)), Vec::from_iter(report.notes()));
+                self.review(findings, &notes, report.conclusion().map(|own| own.line)).map(|text| vec![text])
             }
-            Format::Gitlab => gitlab::code_quality(&findings()).map(|issues| vec![issues]),
         };
         Ok(pieces.map_err(|error| OutputError(error.into()))?.iter().try_for_each(|piece| output::result(piece))?)
+    }
+
+    /// One of the formats that put findings on the code.
+    fn review(
+        &self,
+        findings: Vec<Finding>,
+        notes: &[String],
+        conclusion: Option<String>,
+    ) -> serde_json::Result<String> {
+        let findings = place(findings);
+        match self.format {
+            Format::Sarif => sarif::log(&findings, notes),
+            Format::Gitlab => gitlab::code_quality(&findings),
+            _ => Ok(github::annotations(&findings, notes, conclusion)),
+        }
     }
 }
