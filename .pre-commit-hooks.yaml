@@ -5,6 +5,8 @@
   # pre-commit leaves deleted files out of its list, so no pattern could tell when to run.
   always_run: true
   pass_filenames: false
+  # pre-commit hides what a passing hook prints, and with it the undecided deletes.
+  verbose: true
   stages: [pre-commit, manual]
   minimum_pre_commit_version: 3.2.0
   # pre-commit tells a `rust` hook nothing of where its repository is, so this cannot be a file.
@@ -80,6 +82,7 @@
   language: system
   always_run: true
   pass_filenames: false
+  verbose: true
   stages: [pre-commit, manual]
   minimum_pre_commit_version: 3.2.0
   entry: *check

@@ -7,7 +7,7 @@ use super::{Base, Store, has_code};
 use crate::config::{Disk, is_code, is_variable_file};
 use crate::engine::files_called;
 
-const UNIT_FILE: &str = "terragrunt.hcl";
+pub(crate) const UNIT_FILE: &str = "terragrunt.hcl";
 
 impl Base {
     /// Whether code may have changed in any folder but these. It spares reading every module for its calls.
@@ -18,9 +18,18 @@ impl Base {
     }
 
     /// The files beneath a folder that give variables their values, and were edited, added or deleted.
-    /// One that git does not track is the same for both versions.
     pub(crate) fn changed_variable_files(&self, folder: &Path) -> BTreeSet<PathBuf> {
-        let is_wanted = |name: &str| is_variable_file(name) || name == UNIT_FILE;
+        self.changed_files(folder, |name| is_variable_file(name) || name == UNIT_FILE, |file| file.starts_with(folder))
+    }
+
+    /// Those with a wanted name and place that were edited, added or deleted. Beside an old copy, only those beneath
+    /// the folder are known. One that git does not track is the same for both versions.
+    pub(crate) fn changed_files(
+        &self,
+        folder: &Path,
+        is_wanted: impl Fn(&str) -> bool + Copy,
+        is_in_place: impl Fn(&Path) -> bool,
+    ) -> BTreeSet<PathBuf> {
         let mut files: BTreeSet<PathBuf> = match &self.store {
             Store::Revision(revision) => {
                 let all = revision.files_called(is_wanted).chain(revision.index.files.iter().cloned());
@@ -33,7 +42,7 @@ impl Base {
         };
         files.retain(|file| {
             let old = self.twin(file);
-            file.starts_with(folder)
+            is_in_place(file)
                 && (self.files().real(&old).is_some() != file.exists() || file.exists() && !self.is_same(&old, file))
         });
         files

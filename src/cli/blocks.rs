@@ -11,7 +11,7 @@ use super::common::CommonArgs;
 use super::error::CliError;
 use super::session::Session;
 use super::status::Status;
-use super::write::{is_unread, summary, write};
+use super::write::{summary, write};
 use super::{code_blocks, listing, output, verify};
 use crate::analysis::{Hazard, is_accepted};
 use crate::config::declares_objects;
@@ -159,7 +159,7 @@ fn print(stacks: &[Stack], plan: &BlockPlan) -> Result<(), CliError> {
     output::result(&files.into_iter().map(section).collect::<Vec<_>>().join("\n"))?;
     for blocks in &plan.folders {
         output::note(&format_args!("{} for {}", summary(blocks), blocks.folder.display()));
-        if is_unread(&stacks[blocks.stack]) {
+        if stacks[blocks.stack].is_unread() {
             output::warning(
                 &"without the configuration, its moved blocks could not be seen, and these may clash with them; pass --dir",
             );

@@ -8,12 +8,8 @@ use crate::render::blocks::files;
 use crate::stack::Stack;
 use crate::text::counted;
 
-pub(super) fn is_unread(stack: &Stack) -> bool {
-    stack.configuration.root.folder.is_none()
-}
-
 pub(super) fn write(stacks: &[Stack], plan: &BlockPlan, name: &FileName) -> Result<(), CliError> {
-    if let Some(blocks) = plan.folders.iter().find(|blocks| is_unread(&stacks[blocks.stack])) {
+    if let Some(blocks) = plan.folders.iter().find(|blocks| stacks[blocks.stack].is_unread()) {
         return Err(CliError::Unread(blocks.folder.clone()));
     }
     let mut files: Vec<_> = plan.folders.iter().zip(files(plan)).collect();

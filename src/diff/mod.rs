@@ -7,6 +7,7 @@ mod blocks;
 mod candidates;
 mod compare;
 mod contents;
+mod data_files;
 mod differ;
 mod error;
 mod evidence;

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use crate::base::Base;
+use super::data_files::{Decoding, is_data_file};
+use crate::base::{Base, UNIT_FILE};
 use crate::config::{ConfigWarning, Disk, Files, Installed, Reader, is_code};
 use crate::engine::folders_with_code;
 use crate::text::decode;
@@ -12,7 +13,10 @@ use crate::text::decode;
 /// A change that may rename or remove objects, and was not compared.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Gap {
-    VariableFile(PathBuf),
+    /// A variable file, or a data file that the code decodes.
+    Values(PathBuf),
+    /// The folder of a Terragrunt unit that was deleted or moved.
+    GoneUnit(PathBuf),
     Submodule(PathBuf),
     /// A folder that a sparse checkout lacks.
     LeftOut(PathBuf),
@@ -63,7 +67,20 @@ impl<'a> Reach<'a> {
         let files = self.sources.iter().flat_map(|top| self.base.changed_variable_files(top)).filter(is_of_interest);
         let submodules = self.base.changed_submodules().into_iter().filter(is_used);
         let left_out = self.base.changed_out_of_sight().into_iter().filter(|own| is_beneath(own) || is_used(own));
-        files.map(Gap::VariableFile).chain(submodules.map(Gap::Submodule)).chain(left_out.map(Gap::LeftOut)).collect()
+        let of_file = |file: PathBuf| match file.parent().filter(|_| file.ends_with(UNIT_FILE) && !file.exists()) {
+            Some(folder) => Gap::GoneUnit(folder.to_owned()),
+            None => Gap::Values(file),
+        };
+        let files = files.chain(self.changed_data_files()).map(of_file);
+        files.chain(submodules.map(Gap::Submodule)).chain(left_out.map(Gap::LeftOut)).collect()
+    }
+
+    fn changed_data_files(&self) -> Vec<PathBuf> {
+        let mut modules: Vec<Decoding> = self.folders.iter().filter_map(|own| Decoding::of(own)).collect();
+        modules.retain(|own| self.base.origin_of(&own.folder, &[]).is_some());
+        let is_read = |file: &Path| modules.iter().any(|own| own.may_read(file));
+        let tops = self.sources.iter().filter(|_| !modules.is_empty());
+        tops.flat_map(|top| self.base.changed_files(top, is_data_file, is_read)).collect()
     }
 
     fn called(&self, reader: &Reader<'_>) -> &BTreeSet<PathBuf> {

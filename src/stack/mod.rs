@@ -47,6 +47,11 @@ pub(crate) struct Stack {
 }
 
 impl Stack {
+    /// Its root module's files were not found, or are not those that were planned.
+    pub(crate) fn is_unread(&self) -> bool {
+        self.configuration.root.folder.is_none()
+    }
+
     /// Reads the code in `folder`, whose `init` files are in `data_folder`.
     pub(crate) fn new(label: String, mut plan: Plan, folder: PathBuf, data_folder: &Path) -> Self {
         let configuration = Configuration::load(&plan, &folder, data_folder);

@@ -109,3 +109,20 @@ fn the_current_folder_is_named_in_a_pair_and_not_as_a_dot() {
         assert!(text(&run).contains("random_password.writer\n}"), "{}", text(&run));
     }
 }
+
+#[test]
+fn the_next_step_of_a_plan_without_its_code_runs_as_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(
+        crate::case::Case::new("module-gains-for-each").folder.join("plan.json"),
+        folder.path().join("plan.json"),
+    )
+    .unwrap();
+    let run = |words: &[&str]| {
+        let run = crate::recorded::tfmoved().current_dir(folder.path()).args(words).assert().success();
+        String::from_utf8(run.get_output().stdout.clone()).unwrap()
+    };
+    let report = run(&["plan.json"]);
+    let next: Vec<&str> = report.split("Next: tfmoved ").nth(1).unwrap().split_whitespace().collect();
+    assert!(run(&next).contains("moved {"));
+}

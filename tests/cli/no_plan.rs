@@ -264,3 +264,52 @@ fn changed_values_that_may_be_keys_get_a_note() {
         assert!(!text.contains("same.tfvars") && !text.contains("untracked"), "{text}");
     }
 }
+
+const PARTIAL: &str = "Check passed, but not everything was compared";
+
+#[test]
+fn a_changed_data_file_that_the_code_decodes_gets_a_note() {
+    let code = |collection: &str| format!("resource \"aws_sqs_queue\" \"q\" {{\n  for_each = {collection}\n}}\n");
+    let readers = [
+        (r#"yamldecode(file("${path.module}/queues.yaml"))"#, "app/queues.yaml"),
+        (r#"jsondecode(file("../data/${var.env}.json"))"#, "data/prod.json"),
+        (r#"{ for f in fileset("teams", "*.yml") : f => yamldecode(file("teams/${f}")) }"#, "app/teams/ops.yml"),
+    ];
+    for (collection, file) in readers {
+        let files = [("app/main.tf", &*code(collection)), (file, "{\"a\": 1}"), ("ci/build.yml", "a: 1")];
+        let repository = Repository::new(&files);
+        repository.write("ci/build.yml", "b: 1");
+        assert!(repository.diff("check --recursive", 0).stdout.ends_with("Check passed\n"), "{file}");
+        repository.write(file, "{\"b\": 1}");
+        for words in ["check --recursive", "check app"] {
+            let text = repository.diff(words, 0).stdout;
+            assert!(text.contains(&format!("values changed in {file},")) && text.contains(PARTIAL), "{text}");
+        }
+    }
+}
+
+#[test]
+fn an_argument_that_loses_an_entry_gets_a_note_where_the_module_is_not_installed() {
+    let code = |argument: &str| format!("module \"m\" {{\n  source = \"acme/m/aws\"\n  {argument}\n}}\n");
+    let edits = [
+        ("groups = { a = { size = 1 } }", "groups = { b = { size = 1 } }", true),
+        ("pools = { a = { rules = {} } }", "pools = { a = {} }", true),
+        ("names = [\"a\", \"b\"]", "names = [\"c\", \"a\", \"b\"]", true),
+        ("names = [\"a\"]", "", true),
+        ("names = [\"a\"]", "names = [\"a\", \"b\"]", false),
+        ("groups = { a = { size = 1, spot = true } }", "groups = { a = { size = 2 }, b = {} }", false),
+        ("tags = { a = 1 }", "tags = { b = 1 }", false),
+    ];
+    for (before, after, is_noted) in edits {
+        let text = Repository::edited(&code(before), &code(after)).diff("check", 0).stdout;
+        assert_eq!([" of module.m, ", PARTIAL].map(|own| text.contains(own)), [is_noted; 2], "{after}: {text}");
+    }
+}
+
+#[test]
+fn a_terragrunt_unit_that_is_moved_gets_a_note_about_its_state() {
+    let repository = Repository::new(&[("live/logs/terragrunt.hcl", "inputs = {}\n")]);
+    repository.git("mv live/logs live/audit");
+    let text = repository.diff("check --recursive", 0).stdout;
+    assert!(text.contains("unit live/logs is gone") && text.contains(PARTIAL), "{text}");
+}

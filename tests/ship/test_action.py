@@ -57,6 +57,12 @@ def test_nothing_to_say_makes_no_comment(job, github):
     assert (outcome.commands(), github.comments) == ([], [])
 
 
+def test_a_change_that_was_not_compared_is_worth_a_comment(job, github):
+    job.push({"app/moved.tf": moved("old", "new"), "app/prod.tfvars": "names = []\n"})
+    job.run(0)
+    assert "not everything was compared" in github.comments[0]["body"]
+
+
 def test_a_destroy_that_passes_is_still_worth_a_comment(job, github):
     job.push({"app/main.tf": ""})
     job.run(0)

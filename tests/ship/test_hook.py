@@ -42,6 +42,11 @@ def test_a_rename_is_stopped_until_its_block_is_in_the_commit(repository):
     commit(repository, status=0)
 
 
+def test_a_commit_that_passes_still_shows_what_it_destroys(repository):
+    repository.write({"app/main.tf": queue("other", name="mail")})
+    assert "aws_sqs_queue.old" in commit(repository, "--all", status=0)
+
+
 def test_only_what_is_staged_counts(repository):
     repository.write(RENAMED | {"README": "text", "app/.terraform/modules/m/moved.tf": moved("a", "b")})
     repository.git("add", "README")

@@ -74,7 +74,8 @@ def examine() -> Outcome:
     report = check(program, words, "json").stdout
     (scratch / "report.json").write_text(report, "utf-8")
     runner.append("GITHUB_OUTPUT", f"report={scratch / 'report.json'}")
-    has_findings = any(map(json.loads(report).get, FINDINGS))
+    parsed = json.loads(report)
+    has_findings = any(map(parsed.get, FINDINGS)) or bool(parsed["check"].get("partial"))
     result = Result(markdown.returncode)
     return Outcome(result, markdown.stdout, is_news=has_findings or result is Result.FAILED)
 

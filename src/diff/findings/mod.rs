@@ -39,6 +39,8 @@ pub(crate) struct Findings {
     pub(crate) unread: Vec<Endpoint>,
     /// Those of them that keep their name, and call another package.
     pub(crate) repackaged: Vec<Endpoint>,
+    /// Calls whose code is not at hand, each with an argument that has lost an entry.
+    pub(crate) narrowed: Vec<(Endpoint, Text)>,
     pub(crate) unused_pairs: Vec<MovedBlock>,
     /// The attributes of data sources that were taken to have their usual value in the keys that move.
     pub(crate) assumed: Vec<&'static str>,
@@ -112,6 +114,7 @@ impl Findings {
             moved,
             unread: calls::unread(state),
             repackaged: calls::repackaged(state),
+            narrowed: calls::narrowed(state),
             unused_pairs: Vec::new(),
         }
     }

@@ -62,7 +62,11 @@ impl Report<'_> {
             .then(|| format!("Blocks cannot express {}: use `tfmoved script`{source}.", counted(left_out, "move")));
         let files = blocks::files(with_repairs.as_ref().unwrap_or(self.blocks())).into_iter().map(|file| {
             let needs_heading = self.stacks.len() > 1 || file.folder != self.stacks[file.stack].folder;
-            (needs_heading.then(|| printable(&file.folder.display().to_string()).into_owned()), file.hcl)
+            let place = match self.stacks[file.stack].is_unread() {
+                true => "the root module".to_owned(),
+                false => printable(&file.folder.display().to_string()).into_owned(),
+            };
+            (needs_heading.then_some(place), file.hcl)
         });
         Part::of_blocks(warning, files)
     }

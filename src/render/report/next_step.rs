@@ -40,6 +40,9 @@ impl Report<'_> {
         let arguments = if asks { format!(" --interactive{arguments}") } else { arguments.clone() };
         let can_run_engine = self.stacks.iter().all(|stack| stack.engine.is_some() || stack.state_file.is_some());
         let command = match self.recommended()? {
+            NextStep::Blocks if self.blocks().folders.iter().any(|own| self.stacks[own.stack].is_unread()) => {
+                format!("tfmoved blocks{arguments}")
+            }
             NextStep::Blocks => format!("tfmoved blocks --write{arguments}"),
             NextStep::StateMoves if self.has_printed_plan() => {
                 return Some(

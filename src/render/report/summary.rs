@@ -78,6 +78,7 @@ impl Report<'_> {
             undecided: self.undecided_count(),
             possible_hazards: analysis.possible_hazards.len(),
             are_accepted: verdict.accepted.iter().any(|(kind, ..)| *kind == FindingKind::Undecided),
+            ..Doubts::default()
         };
         Some(Conclusion::new(nouns.chain(waiting), &doubts))
     }

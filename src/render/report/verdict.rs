@@ -18,6 +18,8 @@ pub(super) struct Doubts {
     pub(super) possible_hazards: usize,
     /// The settings let them through, so that `--fail-on` would change nothing.
     pub(super) are_accepted: bool,
+    /// Some of the change was not compared.
+    pub(super) is_partial: bool,
 }
 
 impl Conclusion {
@@ -29,6 +31,9 @@ impl Conclusion {
             found(&[(doubts.undecided, noun(FindingKind::Undecided)), (doubts.possible_hazards, POSSIBLE_HAZARD)]);
         let (tone, line) = match (failures.is_empty(), open) {
             (false, _) => (Tone::Danger, format!("Check failed: {}", failures.join(", "))),
+            (true, None) if doubts.is_partial => {
+                (Tone::Doubt, "Check passed, but not everything was compared; see the notes".to_owned())
+            }
             (true, None) => (Tone::Good, "Check passed".to_owned()),
             (true, Some(open)) if doubts.are_accepted => {
                 (Tone::Doubt, format!("Check passed with {open}, which the settings accept"))

@@ -66,6 +66,7 @@ impl CodeReport<'_> {
         let check = self.verdict.map(|verdict| {
             json!({
                 "passed": verdict.failures.is_empty(),
+                "partial": self.is_partial(),
                 "failures": verdict.failures.iter().map(finding).collect::<Value>(),
                 "accepted": verdict.accepted.iter().map(|(own, _)| finding(own)).collect::<Value>(),
             })

@@ -13,10 +13,11 @@ use super::outline::{ENDING_LINES, Entry, PAGE_LINES, Section, Tone, rows_beside
 use super::page::Page;
 use super::verdict::{Conclusion, Doubts, headline, noun};
 use crate::address::Endpoint;
-use crate::diff::{Diff, Doubt, Gap, PlacedMove, Question, Removal, SourceId, Verdict};
+use crate::diff::{Diff, Doubt, Findings, Gap, PlacedMove, Question, Removal, SourceId, Verdict};
 use crate::render::blocks::moved_hcl;
 use crate::settings::FindingKind;
 use crate::text::{counted, printable, relative_to, shell_word};
+use crate::value::Text;
 pub(crate) use explanation::{explanation_json, explanation_text};
 
 pub(crate) struct CodeReport<'a> {
@@ -87,17 +88,21 @@ impl CodeReport<'_> {
 
     /// Whether a note says that some of the change was not compared.
     fn is_partial(&self) -> bool {
+        let is_partial =
+            |own: &Findings| !(own.unread.is_empty() && own.repackaged.is_empty() && own.narrowed.is_empty());
         !self.diff.gaps.is_empty()
-            || self.diff.modules.iter().any(|own| {
-                !(own.narrowed.is_empty() && own.findings.unread.is_empty() && own.findings.repackaged.is_empty())
-            })
+            || self.diff.modules.iter().any(|own| !own.narrowed.is_empty() || is_partial(&own.findings))
     }
 
     fn gap_notices(&self) -> Vec<String> {
         let (mut files, mut notices) = (Vec::new(), Vec::new());
         for gap in &self.diff.gaps {
             match gap {
-                Gap::VariableFile(file) => files.push(self.path(file)),
+                Gap::Values(file) => files.push(self.path(file)),
+                Gap::GoneUnit(folder) => notices.push(format!(
+                    "the Terragrunt unit {} is gone; if it was moved and its state key comes from its path, move its state too",
+                    self.path(folder)
+                )),
                 Gap::Submodule(folder) => notices.push(format!(
                     "the submodule {} has changed, and its code was not compared; a plan shows what moves or disappears",
                     self.path(folder)
@@ -119,6 +124,11 @@ impl CodeReport<'_> {
                 let names = self.detail.listed(module.narrowed.iter().map(|name| format!("var.{}", printable(name))));
                 let home = (self.diff.modules.len() > 1).then(|| format!(" in {}", self.path(&module.folder)));
                 values_notice(&format!("the default of {names}{}", home.unwrap_or_default()))
+            }));
+            notices.extend((!module.findings.narrowed.is_empty()).then(|| {
+                let argument =
+                    |(call, name): &(Endpoint, Text)| format!("{} of {}", printable(name), self.name(id, call));
+                values_notice(&self.detail.listed(module.findings.narrowed.iter().map(argument)))
             }));
             notices.extend(module.is_new.then(|| {
                 format!("{} has no code in the base, so nothing can have moved within it", self.path(&module.folder))
@@ -279,7 +289,12 @@ impl CodeReport<'_> {
     pub(crate) fn conclusion(&self) -> Option<Conclusion> {
         let Verdict { failures, accepted } = self.verdict?;
         let are_accepted = accepted.iter().any(|(own, _)| own.kind == FindingKind::Undecided);
-        let doubts = Doubts { undecided: self.questions().count(), are_accepted, ..Doubts::default() };
+        let doubts = Doubts {
+            undecided: self.questions().count(),
+            are_accepted,
+            is_partial: self.is_partial(),
+            ..Doubts::default()
+        };
         Some(Conclusion::new(failures.iter().map(|own| noun(own.kind)), &doubts))
     }
 
