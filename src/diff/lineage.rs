@@ -1,10 +1,10 @@
 //! What the old code says of the objects in a plan: the instance that each has become, and its provider configuration.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guards::has_same_keys;
 use super::proposal::Proposal;
-use super::sides::{Old, has_open_key, may_be_one};
+use super::sides::{New, Old, has_open_key, may_be_one};
 use super::state::State;
 use crate::address::{Endpoint, InstanceKey};
 use crate::config::symbolic::Declaration;
@@ -18,6 +18,9 @@ impl OldCode {
         for old in sides.olds().filter(|old| has_open_key(&sides.old[old.0].address)) {
             open.entry(sides.old[old.0].address.without_keys()).or_default().push(old);
         }
+        let addresses = plan.changes.iter().map(|own| own.stored_address());
+        let further = addresses.filter(|own| own.keys().any(|key| matches!(key, InstanceKey::Index(1..))));
+        let lists: FxHashSet<Endpoint> = further.map(|own| Endpoint::Resource(own.clone()).without_keys()).collect();
         let mut verdicts: FxHashMap<Old, bool> = FxHashMap::default();
         let mut code = Self::default();
         for change in plan.changes.iter().filter(|own| own.role == Role::Current && own.action.destroys()) {
@@ -42,7 +45,11 @@ impl OldCode {
                 .old(old)
                 .partner()
                 .filter(|new| *verdicts.entry(old).or_insert_with(|| has_same_keys(&Proposal::new(state, old, *new))));
-            let successor = successor.and_then(|new| {
+            // A list that comes from a variable may have other items than it had, and no code shows that.
+            let is_by_index = sides.old[old.0].address.keys().any(|key| *key == InstanceKey::OPEN_INDEX);
+            let is_in_list =
+                |new: &New| [&address, &sides.new[new.0].address].iter().any(|own| lists.contains(&own.without_keys()));
+            let successor = successor.filter(|new| !(is_by_index && is_in_list(new))).and_then(|new| {
                 let mut real = sides.old[old.0].address.keys().zip(address.keys()).filter(|(own, _)| own.is_open());
                 let filled = |key: &InstanceKey| {
                     if key.is_open() { real.next().map_or(key, |(_, real)| real).clone() } else { key.clone() }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bonds::{Bond, Part};
-use super::evidence::indexes::replay_documents;
+use super::evidence::indexes::replay_users;
 use super::guards::other_key;
 use super::state::State;
 use super::trace::{Decision, Entry, Trace};
@@ -27,17 +27,23 @@ pub(super) fn in_keys(state: &State<'_>, trace: &Trace, bond: &Bond) -> Trust {
     }
 }
 
+fn same_indexes(part: &Part) -> Vec<(Old, New)> {
+    part.same_keys.iter().filter(|own| own.may_have_shifted).map(|own| (own.old, own.new)).collect()
+}
+
 fn in_indexes(state: &State<'_>, part: &Part) -> Trust {
-    let pairs: Vec<(Old, New)> =
-        part.same_keys.iter().filter(|own| own.may_have_shifted).map(|own| (own.old, own.new)).collect();
-    let is_unconfirmed =
-        |(old, new): &&(Old, New)| state.pairing.are_open(*old, *new) && !state.model.holdings(*old).is_empty();
-    let Some(&(old, new)) = pairs.iter().find(is_unconfirmed) else { return Trust::Whole };
+    let pairs = same_indexes(part);
+    let Some(&(old, new)) = pairs.iter().find(|(old, new)| state.pairing.are_open(*old, *new)) else {
+        return Trust::Whole;
+    };
+    let is_held = !state.model.holdings(old).is_empty();
     // Where the evidence follows some items and loses others, those have been exchanged.
     let is_found = |(_, new): &(Old, New)| state.pairing.evidence(*new).is_some_and(|own| *own != Evidence::Given);
-    match pairs.iter().any(is_found) || replay_documents(state, &pairs) == Replay::Other {
-        true => Trust::Broken,
-        false => Trust::OnTheUsersWord(old, new),
+    match replay_users(state, &pairs) {
+        Some(Replay::Other) => Trust::Broken,
+        _ if is_held && pairs.iter().any(is_found) => Trust::Broken,
+        Some(Replay::Unseen) => Trust::OnTheUsersWord(old, new),
+        Some(Replay::Same) | None => Trust::Whole,
     }
 }
 
@@ -64,7 +70,8 @@ pub(super) fn has_shifted(state: &State<'_>, trace: &Trace, bond: &Bond) -> bool
             && news.get(&entry.old) == Some(&entry.new)
             && state.model.address(entry.old).keys().any(|key| matches!(key, InstanceKey::Index(_)))
     };
-    trace.entries.iter().any(has_lost_its_key)
+    let keeps_its_names = |part: &Part| replay_users(state, &same_indexes(part)) == Some(Replay::Same);
+    trace.entries.iter().any(has_lost_its_key) && !bond.parts.iter().all(keeps_its_names)
         || found.chain(proposed).any(|(old, new)| {
             !old.is_at(new)
                 && state.bonds.joins(old, new)

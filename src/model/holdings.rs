@@ -19,6 +19,7 @@ pub(crate) struct Holding {
     pub(crate) beside: Vec<Text>,
     /// What it is assigned to on its line, as in `REDIS_PASSWORD=`.
     pub(crate) label: Option<Text>,
+    is_whole_value: bool,
 }
 
 /// What the code shows of a value that will be known only after apply.
@@ -33,6 +34,11 @@ impl Holding {
     /// It stood under a key or in a text, and not in a bare list of values.
     pub(crate) fn is_labelled(&self) -> bool {
         self.key.is_some() || !self.beside.is_empty()
+    }
+
+    /// It stood as it is in a list of such values.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.is_whole_value && !self.is_labelled()
     }
 
     pub(crate) fn shares_a_document_with(&self, other: &Self) -> bool {
@@ -52,6 +58,7 @@ impl Holding {
         let in_document = mention.line.as_ref().and_then(|line| quoted_key(&line[0]));
         Self {
             user,
+            is_whole_value: mention.is_whole_value(),
             path: mention.path.clone(),
             key: in_document.map(Text::from).or(in_map.cloned()),
             label: mention.line.as_ref().and_then(|line| label(&line[0])).map(Text::from),

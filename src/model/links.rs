@@ -28,7 +28,7 @@ pub(crate) struct Link {
 pub(super) struct Target {
     pub(super) kind: KindId,
     /// Only those of the kind that lack a settled object count.
-    ranges: Slice<Nodes>,
+    pub(super) ranges: Slice<Nodes>,
     pub(super) size: usize,
     /// The first few.
     pub(super) sample: Slice<New>,

@@ -10,6 +10,7 @@ mod defaults;
 mod defining;
 mod dependencies;
 mod difference;
+mod documents;
 mod encodings;
 mod entries;
 mod evidence;
@@ -49,6 +50,7 @@ pub(crate) use canonical::dns_name;
 pub(crate) use compare::Comparison;
 pub(crate) use defining::{is_designation, is_place};
 pub(crate) use difference::{Difference, Shape};
+pub(crate) use documents::Document;
 pub(crate) use encodings::readings;
 pub(crate) use evidence::Evidence;
 pub(crate) use exchanges::Sign;
@@ -82,6 +84,7 @@ pub(crate) struct Model<'a> {
     outputs: outputs::Outputs,
     configurations: scope::Configurations<'a>,
     siblings: siblings::Siblings,
+    readers: documents::Readers,
     zones: OnceLock<zones::Zones>,
 }
 
@@ -121,6 +124,7 @@ impl<'a> Model<'a> {
             outputs: outputs::Outputs::default(),
             configurations: scope::Configurations::default(),
             siblings: siblings::Siblings::default(),
+            readers: documents::Readers::default(),
             zones: OnceLock::new(),
         };
         model.fill_withheld();

@@ -4,8 +4,9 @@ use crate::case::Case;
 use crate::recorded::{self, Pairs, Recorded, moves_of, pairs};
 
 /// Their answers rest on locals or `ignore_changes`, which no plan shows.
-const NEED_THE_FILES: [&str; 4] = [
+const NEED_THE_FILES: [&str; 5] = [
     "instance-ami-under-ignore-changes",
+    "list-renamed-in-a-yaml-document",
     "list-renamed-in-one-document",
     "references-through-locals",
     "tf-json-and-override-files",

@@ -79,10 +79,20 @@ fn a_pair_of_two_lists_of_one_length_is_held_against_the_document_that_holds_the
 }
 
 #[test]
-fn where_the_document_cannot_be_worked_out_a_pair_of_two_lists_warns() {
-    Case::new("list-renamed-and-rolled-in-one-file")
-        .run(&["blocks", "--pair", "random_id.token", "random_id.host"], &[0])
-        .says("keeps each index, but the plan does not show whose value each one is now");
+fn so_it_is_where_the_document_holds_digests_or_cannot_be_worked_out() {
+    let pair = ["blocks", "--pair", "random_password.robot", "random_password.login"];
+    for name in ["list-reordered-under-digests", "list-reordered-in-a-variable-file"] {
+        Case::new(name).run(&pair, &[1]).says("settles 0 of 3");
+    }
+    assert!(!Case::new("list-renamed-in-a-yaml-document").run(&pair, &[0]).stderr.contains("warning"));
+}
+
+#[test]
+fn without_the_code_a_pair_of_two_lists_in_one_document_warns() {
+    let case = recorded::all().into_iter().find(|own| own.name == "list-reordered-under-digests").unwrap();
+    let pair = ["blocks", "plan.json", "--pair", "random_password.robot", "random_password.login"];
+    let run = tfmoved().current_dir(&case.folder).args(pair).assert().success();
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("keeps each index, but the plan does not show"));
 }
 
 #[test]

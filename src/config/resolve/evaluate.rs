@@ -149,6 +149,9 @@ impl<'a> Resolver<'a> {
             arguments.pop();
             arguments.extend(items);
         }
+        if let ("length", Some(measured)) = (function, &mut self.measured) {
+            measured.extend(arguments.iter().cloned());
+        }
         if let Some(document) = (!self.assumed.is_empty()).then(|| replay::encode(function, &arguments)).flatten() {
             return document;
         }

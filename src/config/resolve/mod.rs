@@ -46,6 +46,8 @@ pub(crate) struct Resolver<'a> {
     deferred: Vec<usize>,
     /// In a replay, the objects whose values stand in for the unknown ones of the instances at these positions.
     assumed: FxHashMap<usize, &'a Value>,
+    /// If they are wanted, the collections whose `length` was taken.
+    measured: Option<Vec<Symbol>>,
     depth: usize,
     fuel: usize,
 }
@@ -65,6 +67,7 @@ impl<'a> Resolver<'a> {
             calls: None,
             deferred: Vec::new(),
             assumed: FxHashMap::default(),
+            measured: None,
             depth: 0,
             fuel: FUEL,
         }

@@ -2,13 +2,19 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use rustc_hash::FxHashMap;
+use md5::Md5;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
+use sha1::Sha1;
+use sha2::{Digest, Sha256, Sha512};
 
 use super::evaluate::Scope;
 use super::{Resolver, Symbol};
-use crate::address::ModuleInstance;
-use crate::value::Value;
+use crate::address::{InstanceAddress, ModuleInstance};
+use crate::config::Repetition;
+use crate::config::expr::Expr;
+use crate::plan::Output;
+use crate::value::{Text, Value};
 
 /// The engines' `jsonencode` escapes these, so that the result is safe in HTML.
 const ESCAPED: [char; 5] = ['<', '>', '&', '\u{2028}', '\u{2029}'];
@@ -32,11 +38,49 @@ impl<'a> Resolver<'a> {
         self.argument(position, attribute).map_or(Replay::Unseen, |symbol| compare(&symbol, before))
     }
 
-    pub(crate) fn replay_output(&mut self, name: &str) -> Replay {
-        let before = self.plan.outputs.iter().find(|output| *output.name == *name).map(|output| &output.before);
-        self.configuration.root.outputs.get(name).zip(before).map_or(Replay::Unseen, |(expression, before)| {
-            compare(&self.evaluate(expression, &mut Scope::of_module(ModuleInstance::root())), before)
+    pub(crate) fn replay_output(&mut self, output: &Output) -> Replay {
+        self.configuration.root.outputs.get(&output.name).map_or(Replay::Unseen, |expression| {
+            compare(&self.evaluate(expression, &mut Scope::of_module(ModuleInstance::root())), &output.before)
         })
+    }
+
+    /// The texts that tell apart the items of the list whose `length` is the innermost `count` of the address: the
+    /// items themselves, or each attribute that they all have.
+    pub(crate) fn item_names(&self, address: &InstanceAddress, count: usize) -> Vec<Vec<Text>> {
+        // A new one, as what this one remembers would not be measured again.
+        let mut own = Self { measured: Some(Vec::new()), ..Self::new(self.plan, self.configuration) };
+        if let Some((module, Repetition::Count(expression))) = self.innermost_repetition(address) {
+            let scope = &mut Scope::of_module(module);
+            own.evaluate(expression, scope);
+            // The outline has only what the count refers to.
+            for reference in if let Expr::Mentions(references) = expression { &references[..] } else { &[] } {
+                let symbol = own.evaluate(reference, scope);
+                own.measured.get_or_insert_default().push(symbol);
+            }
+        }
+        let lists = own.measured.unwrap_or_default();
+        let Some(items) = lists.iter().filter_map(Symbol::as_items).rfind(|items| items.len() == count) else {
+            return Vec::new();
+        };
+        let text = |symbol: &Symbol| match symbol {
+            Symbol::Scalar(Value::Text(text)) if !text.is_empty() => Some(text.clone()),
+            _ => None,
+        };
+        let attributes = items.first().and_then(Symbol::as_entries).unwrap_or_default();
+        let column = |name: &Text| items.iter().map(|item| text(item.as_entries()?.get(name)?)).collect();
+        let columns = attributes.keys().map(column).chain([items.iter().map(text).collect::<Option<Vec<Text>>>()]);
+        columns.flatten().filter(|names| names.iter().collect::<FxHashSet<&Text>>().len() == count).collect()
+    }
+
+    fn innermost_repetition(&self, address: &InstanceAddress) -> Option<(ModuleInstance, &'a Repetition)> {
+        if !address.key.is_none() {
+            return Some((address.module.clone(), &self.configuration.block_of(address)?.repetition));
+        }
+        let steps = address.module.steps();
+        let depth = steps.iter().rposition(|step| !step.key.is_none())?;
+        let caller: ModuleInstance = steps[..depth].iter().cloned().collect();
+        let call = self.configuration.module(&caller)?.calls.get(&steps[depth].name)?;
+        Some((caller, &call.repetition))
     }
 }
 
@@ -44,6 +88,12 @@ impl<'a> Resolver<'a> {
 pub(super) fn encode(function: &str, arguments: &[Symbol]) -> Option<Symbol> {
     let text = match (function, arguments) {
         ("base64encode", [text]) => STANDARD.encode(text.as_text()?),
+        ("md5", [text]) => hex::encode(Md5::digest(text.as_text()?)),
+        ("sha1", [text]) => hex::encode(Sha1::digest(text.as_text()?)),
+        ("sha256", [text]) => hex::encode(Sha256::digest(text.as_text()?)),
+        ("sha512", [text]) => hex::encode(Sha512::digest(text.as_text()?)),
+        ("base64sha256", [text]) => STANDARD.encode(Sha256::digest(text.as_text()?)),
+        ("base64sha512", [text]) => STANDARD.encode(Sha512::digest(text.as_text()?)),
         ("chomp", [text]) => text.as_text()?.trim_end_matches(['\r', '\n']).to_owned(),
         ("jsonencode", [document]) => ESCAPED.into_iter().fold(json(document)?.to_string(), |text, character| {
             text.replace(character, &format!("\\u{:04x}", u32::from(character)))

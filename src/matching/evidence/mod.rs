@@ -6,6 +6,7 @@ pub(super) mod id_name;
 pub(super) mod id_parts;
 pub(super) mod identity;
 pub(super) mod indexes;
+mod item_names;
 mod join;
 pub(super) mod module;
 pub(super) mod old_code;

@@ -1,0 +1,1 @@
+robots = ["metrics", "deploy", "backup"]

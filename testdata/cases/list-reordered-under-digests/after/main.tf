@@ -1,0 +1,13 @@
+locals {
+  robots = ["metrics", "deploy", "backup"]
+}
+
+resource "random_password" "login" {
+  count  = length(local.robots)
+  length = 24
+}
+
+resource "local_sensitive_file" "logins" {
+  filename = "out/logins"
+  content  = join("\n", [for place, name in local.robots : "${name} ${md5("${random_password.login[place].result}${name}")}"])
+}
