@@ -8,7 +8,7 @@ use super::expr::{Arguments, Expr};
 use super::provider_key::ProviderKey;
 use super::records::{MovedBlock, Record, RemovedBlock, Subject};
 use crate::address::{Endpoint, Name, Resource};
-use crate::value::{AttributePath, Text};
+use crate::value::{AttributePath, Text, Value};
 
 pub(super) const DEPENDS_ON: &str = "depends_on";
 pub(super) const PROVISIONER: &str = "provisioner";
@@ -212,5 +212,26 @@ impl IgnoreChanges {
     /// `all` is the empty path, beneath which everything lies.
     pub(crate) fn paths(&self) -> &[AttributePath] {
         &self.0
+    }
+}
+
+impl Variable {
+    /// Each attribute that its type names, at any depth, with the plain value that it has where a caller leaves it out.
+    pub(super) fn typed_attributes(&self) -> Vec<(Text, Option<Value>)> {
+        let default_of = |kind: &Expr| match kind {
+            Expr::Call { function, arguments, .. } if &**function == "optional" => {
+                arguments.get(1).map_or(Some(Value::Null), Expr::as_value)
+            }
+            _ => None,
+        };
+        let mut found = Vec::new();
+        if let Some(constraint) = &self.constraint {
+            constraint.walk(&mut |own| {
+                let Expr::Object(attributes) = own else { return };
+                found
+                    .extend(attributes.iter().filter_map(|(name, own)| Some((name.as_str()?.into(), default_of(own)))));
+            });
+        }
+        found
     }
 }

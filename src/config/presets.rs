@@ -15,23 +15,25 @@ const DEEPEST_FILE: usize = 4;
 
 pub(crate) struct Presets {
     variables: BTreeMap<Text, Preset>,
-    /// The plain values in each variable file.
-    runs: Vec<BTreeMap<Text, Value>>,
+    files: Vec<VariableFile>,
     /// The module is applied by itself, and all its variable files could be read.
     is_deployed: bool,
 }
 
-/// Only plain values count. Any other is null.
 struct Preset {
+    /// Null unless it is a plain value.
     default: Value,
-    /// What its type gives each `optional` attribute.
-    optional: Vec<(Text, Value)>,
-    /// What each variable file in the folder gives it.
-    given: Vec<Value>,
-    /// One of those files is loaded unasked.
-    is_loaded: bool,
+    /// What its type gives each attribute.
+    typed: Vec<(Text, Option<Value>)>,
     /// It is all that some setting of a provider is made of.
     sets_a_provider: bool,
+}
+
+struct VariableFile {
+    /// From the module's folder.
+    name: PathBuf,
+    /// Unknown unless they are plain.
+    values: BTreeMap<Text, Value>,
 }
 
 impl Presets {
@@ -42,18 +44,9 @@ impl Presets {
         let preset = |(name, own): (&Text, &super::Variable)| {
             let default = own.default.as_ref().and_then(Expr::as_value).unwrap_or(Value::Null);
             let sets_a_provider = settings.iter().any(|own| own.head() == Some(("var", name)));
-            (
-                name.clone(),
-                Preset {
-                    default,
-                    optional: own.constraint.as_ref().map(optional_defaults).unwrap_or_default(),
-                    given: Vec::new(),
-                    is_loaded: false,
-                    sets_a_provider,
-                },
-            )
+            (name.clone(), Preset { default, typed: own.typed_attributes(), sets_a_provider })
         };
-        let mut variables: BTreeMap<Text, Preset> = module.variables.iter().map(preset).collect();
+        let variables: BTreeMap<Text, Preset> = module.variables.iter().map(preset).collect();
         let folder = module.folder.as_deref().unwrap_or(Path::new(""));
         let mut names: Vec<PathBuf> =
             files.names_in(folder).into_iter().filter(|name| is_variable_file(name)).map(PathBuf::from).collect();
@@ -61,21 +54,17 @@ impl Presets {
         names.extend(beneath.iter().filter(|name| files.real(&folder.join(name)).is_some()).cloned());
         let mut is_deployed =
             module.backend.is_some() || !settings.is_empty() && names.iter().any(|own| is_loaded(own));
-        let mut runs = Vec::new();
-        for name in &names {
-            let file = folder.join(name);
+        let read = |name: PathBuf| {
+            let file = folder.join(&name);
             let body = syntax::read_from(files, &file).and_then(|text| syntax::parse(&file, &text));
             is_deployed &= body.is_ok();
-            let mut run = BTreeMap::new();
-            for (variable, value) in &body.unwrap_or_default().attributes {
-                let Some(own) = variables.get_mut(variable) else { continue };
-                own.given.push(value.as_value().unwrap_or(Value::Null));
-                own.is_loaded |= is_loaded(name);
-                run.extend(value.as_value().map(|value| (variable.clone(), value)));
-            }
-            runs.push(run);
-        }
-        Self { variables, runs, is_deployed }
+            let given = body.unwrap_or_default().attributes.into_iter();
+            let declared = given.filter(|(variable, _)| variables.contains_key(variable));
+            let values = declared.map(|(variable, own)| (variable, own.as_value().unwrap_or(Value::Unknown))).collect();
+            VariableFile { name, values }
+        };
+        let files = names.into_iter().map(read).collect();
+        Self { variables, files, is_deployed }
     }
 
     /// Such as `envs/prod.tfvars`, from the module's folder. A folder with code is another module, and has its own.
@@ -95,10 +84,11 @@ impl Presets {
 
     /// What each variable file gives the variables that `earlier` lacks, where it gives any.
     pub(crate) fn runs_beyond(&self, earlier: &Self) -> Vec<BTreeMap<Text, Value>> {
-        let mut runs = self.runs.clone();
-        runs.iter_mut().for_each(|run| run.retain(|name, _| !earlier.variables.contains_key(name)));
-        runs.retain(|run| !run.is_empty());
-        runs
+        let is_new = |(name, value): &(&Text, &Value)| !earlier.variables.contains_key(*name) && !value.is_unknown();
+        let run = |file: &VariableFile| -> BTreeMap<Text, Value> {
+            file.values.iter().filter(is_new).map(|(name, value)| (name.clone(), value.clone())).collect()
+        };
+        self.files.iter().map(run).filter(|run| !run.is_empty()).collect()
     }
 
     /// The variables whose default is a collection that has lost an entry, which may have been an instance's key.
@@ -118,9 +108,8 @@ impl Presets {
     /// Each variable with an attribute, at any depth, whose text was edited in a default or in a variable file.
     pub(crate) fn edited_attributes(&self, earlier: &Self) -> BTreeSet<(Text, Text)> {
         let mut edited = BTreeSet::new();
-        for (name, own) in &self.variables {
-            let (before, after) =
-                (earlier.variables.get(name).map(Preset::attributes).unwrap_or_default(), own.attributes());
+        for name in self.variables.keys() {
+            let (before, after) = (earlier.attributes(name), self.attributes(name));
             let differs = |(place, texts): &(&Vec<Text>, &BTreeSet<Text>)| {
                 before.get(*place).is_some_and(|old| !old.is_subset(texts))
             };
@@ -146,8 +135,10 @@ impl Presets {
     /// A default is there to be overridden, so by itself it counts only where it says where the provider works.
     pub(crate) fn settled(&self) -> BTreeMap<Text, Text> {
         let settled = |(name, own): (&Text, &Preset)| {
-            let value = if own.is_loaded { own.given.first()? } else { own.sets_a_provider.then_some(&own.default)? };
-            let text = value.as_str().filter(|_| self.is_deployed && own.given.iter().all(|other| other == value))?;
+            let is_given = self.files.iter().any(|file| is_loaded(&file.name) && file.values.contains_key(name));
+            let value =
+                if is_given { self.given(name).next()? } else { own.sets_a_provider.then_some(&own.default)? };
+            let text = value.as_str().filter(|_| self.is_deployed && self.given(name).all(|other| other == value))?;
             Some((name.clone(), text.into()))
         };
         self.variables.iter().filter_map(settled).collect()
@@ -161,31 +152,36 @@ impl Presets {
     pub(crate) fn assumptions([old, new]: &[Self; 2], heirs: &BTreeSet<&Text>) -> [BTreeMap<Text, Assumed>; 2] {
         let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
         for (name, own) in &new.variables {
-            match old.variables.get(name) {
-                None if own.given.is_empty() && !heirs.contains(name) && is_switched_on(&own.default) => {
-                    after.insert(name.clone(), Assumed::Is(own.default.clone()));
-                }
-                Some(earlier) if own.is_edited_from(earlier) => {
-                    before.insert(name.clone(), Assumed::Differs(Value::List(earlier.values().cloned().collect())));
-                    after.insert(name.clone(), Assumed::Differs(Value::List(own.values().cloned().collect())));
-                }
-                _ => {}
+            if new.is_edited(name, old) {
+                before.insert(name.clone(), Assumed::Differs(Value::List(old.values(name).cloned().collect())));
+                after.insert(name.clone(), Assumed::Differs(Value::List(new.values(name).cloned().collect())));
+            } else if !old.variables.contains_key(name)
+                && new.given(name).next().is_none()
+                && !heirs.contains(name)
+                && is_switched_on(&own.default)
+            {
+                after.insert(name.clone(), Assumed::Is(own.default.clone()));
             }
         }
         [before, after]
     }
-}
 
-impl Preset {
-    fn values(&self) -> impl Iterator<Item = &Value> {
-        [&self.default].into_iter().chain(&self.given)
+    /// What each variable file gives it.
+    fn given(&self, variable: &str) -> impl Iterator<Item = &Value> {
+        self.files.iter().filter_map(move |file| file.values.get(variable))
+    }
+
+    /// Its default, and then what it is given.
+    fn values(&self, variable: &str) -> impl Iterator<Item = &Value> {
+        self.variables.get(variable).map(|own| &own.default).into_iter().chain(self.given(variable))
     }
 
     /// The texts at each place inside it.
-    fn attributes(&self) -> BTreeMap<Vec<Text>, BTreeSet<Text>> {
+    fn attributes(&self, variable: &str) -> BTreeMap<Vec<Text>, BTreeSet<Text>> {
         let mut found: BTreeMap<Vec<Text>, BTreeSet<Text>> = BTreeMap::new();
-        let typed = self.optional.iter().map(|(name, value)| (Some(name), value));
-        for (name, value) in self.values().map(|value| (None, value)).chain(typed) {
+        let typed = self.variables.get(variable).into_iter().flat_map(|own| &own.typed);
+        let typed = typed.filter_map(|(name, value)| Some((Some(name), value.as_ref().filter(|own| !own.is_null())?)));
+        for (name, value) in self.values(variable).map(|value| (None, value)).chain(typed) {
             value.for_each_leaf(&mut |steps, leaf| {
                 let place = name.cloned().into_iter().chain(steps.iter().map(Step::as_key)).collect();
                 found.entry(place).or_default().extend(leaf.as_str().map(Text::from));
@@ -194,24 +190,11 @@ impl Preset {
         found
     }
 
-    fn is_edited_from(&self, earlier: &Self) -> bool {
-        let is_edited = |(old, new): (&Value, &Value)| old.as_str().zip(new.as_str()).is_some_and(|(a, b)| a != b);
-        earlier.given.len() == self.given.len() && earlier.values().zip(self.values()).any(is_edited)
+    fn is_edited(&self, variable: &str, earlier: &Self) -> bool {
+        let differs = |(old, new): (&Value, &Value)| old.as_str().zip(new.as_str()).is_some_and(|(a, b)| a != b);
+        earlier.values(variable).count() == self.values(variable).count()
+            && earlier.values(variable).zip(self.values(variable)).any(differs)
     }
-}
-
-fn optional_defaults(constraint: &Expr) -> Vec<(Text, Value)> {
-    let mut found = Vec::new();
-    constraint.walk(&mut |own| {
-        let Expr::Object(attributes) = own else { return };
-        found.extend(attributes.iter().filter_map(|(name, kind)| match kind {
-            Expr::Call { function, arguments, .. } if &**function == "optional" => {
-                Some((name.as_str()?.into(), arguments.get(1)?.as_value()?))
-            }
-            _ => None,
-        }));
-    });
-    found
 }
 
 pub(crate) fn is_variable_file(name: &str) -> bool {

@@ -32,7 +32,7 @@ impl Novelties {
         let variables =
             added.filter_map(|(name, own)| Some((name.clone(), own.default.as_ref()?.as_value()?))).collect();
         let old_names = old.modules().into_iter().flat_map(|(_, module)| names_in(module)).collect();
-        Some(Self { variables, old_names, typed: typed_attributes(&new.root) })
+        Some(Self { variables, old_names, typed: agreed_defaults(&new.root) })
     }
 
     /// With some of the new variables set.
@@ -110,22 +110,11 @@ fn attribute_names(accesses: &[Access]) -> Vec<Text> {
     names.collect()
 }
 
-fn typed_attributes(module: &Module) -> BTreeMap<Text, Option<Value>> {
+fn agreed_defaults(module: &Module) -> BTreeMap<Text, Option<Value>> {
     let mut typed: BTreeMap<Text, Option<Value>> = BTreeMap::new();
-    for constraint in module.variables.values().filter_map(|own| own.constraint.as_ref()) {
-        constraint.walk(&mut |own| {
-            let Expr::Object(attributes) = own else { return };
-            for (name, kind) in attributes.iter().filter_map(|(name, kind)| Some((name.as_str()?, kind))) {
-                let default = match kind {
-                    Expr::Call { function, arguments, .. } if &**function == "optional" => {
-                        arguments.get(1).map_or(Some(Value::Null), Expr::as_value)
-                    }
-                    _ => None,
-                };
-                let known = typed.entry(name.into()).or_insert_with(|| default.clone());
-                known.take_if(|own| Some(&*own) != default.as_ref());
-            }
-        });
+    for (name, default) in module.variables.values().flat_map(|own| own.typed_attributes()) {
+        let known = typed.entry(name).or_insert_with(|| default.clone());
+        known.take_if(|own| Some(&*own) != default.as_ref());
     }
     typed
 }
