@@ -31,18 +31,22 @@ pub(crate) struct Conventions {
     pub(crate) designations: Words,
     pub(crate) classifications: Words,
     pub(crate) generations: Words,
+    pub(crate) predecessors: Words,
     pub(crate) version_letters: Words,
     pub(crate) stand_ins: Words,
     pub(crate) counterparts: Words,
     pub(crate) fillers: Words,
     pub(crate) script_extensions: Words,
     pub(crate) credentials: Words,
+    pub(crate) link_starts: Words,
     pub(crate) policy_key: Text,
     pub(crate) generated_name: GeneratedName,
     pub(crate) every_port: EveryPort,
     pub(crate) dns: Dns,
     usual_values: BTreeMap<Text, Text>,
     echoed_settings: BTreeMap<Text, AttributePath>,
+    former_attributes: BTreeMap<Text, Text>,
+    wrappers: BTreeMap<Text, Text>,
 }
 
 #[derive(Deserialize)]
@@ -102,6 +106,17 @@ impl Conventions {
     pub(crate) fn usual_value(&self, source: &str, attribute: &str) -> Option<(&str, &str)> {
         let mut all = self.usual_values.iter().map(|(name, value)| (&**name, &**value));
         all.find(|(name, _)| name.rsplit_once('.') == Some((source, attribute)))
+    }
+
+    /// For an attribute of a data source that another version of its provider calls otherwise.
+    pub(crate) fn present_name(&self, source: &str, attribute: &str) -> Option<&str> {
+        let mut all = self.former_attributes.iter();
+        all.find(|(name, _)| name.rsplit_once('.') == Some((source, attribute))).map(|(_, own)| &**own)
+    }
+
+    /// The block of a data source whose settings another version of its provider takes as arguments.
+    pub(crate) fn wrapper_of(&self, source: &str) -> Option<&str> {
+        self.wrappers.get(source).map(|own| &**own)
     }
 
     pub(crate) fn is_label(&self, path: &AttributePath) -> bool {

@@ -81,6 +81,17 @@ impl Overlap {
         holds(if side == Side::Left { &self.left_when } else { &self.right_when }, object)
     }
 
+    /// Whether two objects of the type conflict if one lacks `part` and they agree on the rest of their identity.
+    pub(crate) fn waives(&self, name: &ResourceType, identity: &[AttributePath], part: &AttributePath) -> bool {
+        let is_of_the_rest = |side: &JoinSide| matches!(side, JoinSide::Attributes(paths) if paths.iter().all(|own| own != part && identity.contains(own)));
+        self.kind == OverlapKind::Conflict
+            && self.left_when.iter().map(|(path, wanted)| (path, &**wanted)).eq([(part, "")])
+            && self.right_when.is_empty()
+            && self.left.contains(name)
+            && self.right.contains(name)
+            && self.join.iter().all(|join| is_of_the_rest(&join.left) && is_of_the_rest(&join.right))
+    }
+
     /// For each join, the attributes whose values must meet those of the other side.
     pub(crate) fn joins(&self, side: Side) -> impl Iterator<Item = &JoinSide> {
         self.join.iter().map(move |join| if side == Side::Left { &join.left } else { &join.right })

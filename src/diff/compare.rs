@@ -8,7 +8,7 @@ use super::inputs::Premise;
 use super::sides::{New, Old};
 use super::state::State;
 use crate::catalog::CONVENTIONS;
-use crate::config::symbolic::{Expansion, Form, Operation, PartId, Term};
+use crate::config::symbolic::{Circumstances, Expansion, Form, Operation, PartId, Term};
 use crate::model::{Kind, Scope};
 use crate::settings::Leniency;
 use crate::value::{AttributePath, Step};
@@ -102,12 +102,16 @@ pub(super) struct Comparer<'a> {
     known: FxHashMap<(usize, usize), Likeness>,
     /// What premises made of two terms. Those are kept, so that no others get their addresses.
     pub(super) tried: FxHashMap<(usize, usize), (Option<Likeness>, [Term; 2])>,
+    /// Filled on demand.
+    pub(super) circumstances: Option<Circumstances>,
+    /// Kept for their addresses too.
+    pub(super) narrowed: Vec<Term>,
 }
 
 impl<'a> Comparer<'a> {
     pub(super) fn new(state: &'a State<'a>, old: Old, new: New, assumed: &'a [(Old, New)]) -> Self {
-        let (premises, known, tried) = Default::default();
-        Self { state, assumed, old, new, premises, known, tried }
+        let (premises, known, tried, circumstances, narrowed) = Default::default();
+        Self { state, assumed, old, new, premises, known, tried, circumstances, narrowed }
     }
 
     pub(super) fn compare(mut self) -> Comparison {
@@ -137,7 +141,12 @@ impl<'a> Comparer<'a> {
         let is_set = |path: &AttributePath| bodies.iter().any(|body| at(body, path).is_some());
         let unset: Vec<&AttributePath> = kind.identity.iter().filter(|path| !is_set(path)).collect();
         let scopes = kind.scope.iter().filter(|path| bodies.iter().all(|body| at(body, path).is_some()));
-        let paths: Vec<AttributePath> = kind.identity.iter().chain(scopes).cloned().collect();
+        // One without a set identifier leaves no room for one with it, so the rest says which object it is.
+        let is_telling = |path: &&AttributePath| {
+            bodies.iter().all(|body| at(body, path).is_some())
+                || !self.state.sides.excludes_others_without(self.new, path)
+        };
+        let paths: Vec<AttributePath> = kind.identity.iter().filter(is_telling).chain(scopes).cloned().collect();
         let is_made_up = |path: &&AttributePath| {
             path.keys().last() == Some(&CONVENTIONS.generated_name.attribute)
                 || is_set(&AttributePath::dotted(&format!("{}_prefix", path.attribute())))
@@ -240,7 +249,7 @@ impl<'a> Comparer<'a> {
             Likeness::Rewritten | Likeness::Different if is_overlooked || kind.is_some_and(is_respelled) => {
                 Likeness::Same
             }
-            Likeness::Rewritten if have_one_outcome(old, new) => Likeness::Same,
+            Likeness::Rewritten if let Some(likeness) = self.as_rewritten(old, new) => likeness,
             // A bucket's `id` on one side, and its name on the other.
             likeness @ (Likeness::Rewritten | Likeness::Different) => {
                 let sides = self.state.sides;
@@ -291,11 +300,6 @@ impl<'a> Comparer<'a> {
             _ => Likeness::Different,
         }
     }
-}
-
-fn have_one_outcome(old: &Term, new: &Term) -> bool {
-    let [old, new] = [old, new].map(|own| own.only_outcome().unwrap_or_else(|| own.clone()));
-    old.shape() == new.shape() && old.is_sure() && !old.has_parts()
 }
 
 /// Two known values, or two texts with the same open pieces between other words.

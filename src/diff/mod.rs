@@ -21,6 +21,7 @@ mod location;
 mod premises;
 mod proposal;
 mod reach;
+mod rewritten;
 mod scope;
 mod sides;
 mod solve;

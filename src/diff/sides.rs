@@ -116,6 +116,14 @@ impl<'c> Sides<'c> {
                 && kind.facts.is_some_and(|facts| facts.sensitive.iter().any(is_computed))
     }
 
+    /// Whether such an object that lacks this part of its identity conflicts with any that agrees on the other parts.
+    pub(super) fn excludes_others_without(&self, new: New, path: &AttributePath) -> bool {
+        let part = &self.new[new.0];
+        type_of(part)
+            .zip(self.kind_of(part))
+            .is_some_and(|(name, kind)| self.catalog.overlaps().iter().any(|own| own.waives(name, kind.identity, path)))
+    }
+
     /// The arguments by which people or the provider call such an object, where no rule gives its identity.
     pub(super) fn is_own_name(&self, part: &Part<'c>, attribute: &str) -> bool {
         let (noun, last) = attribute.rsplit_once('_').unwrap_or(("", attribute));

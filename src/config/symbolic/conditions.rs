@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::functions;
 use super::term::{Form, Operation, Term};
 use crate::value::Text;
 
 /// How many operands of `&&`, or conditions within one another, are opened.
 const MAX_OPENED: usize = 32;
+/// How many templates and conditions within one another are narrowed.
+const MAX_NESTED: usize = 4;
 
 /// All that is true where the condition is.
 fn facts(condition: &Term) -> Vec<Term> {
@@ -20,7 +23,7 @@ fn facts(condition: &Term) -> Vec<Term> {
     found
 }
 
-fn is_same(a: &Term, b: &Term) -> bool {
+pub(super) fn is_same(a: &Term, b: &Term) -> bool {
     a.address() == b.address() || a.is_sure() && !a.has_parts() && a.shape() == b.shape()
 }
 
@@ -69,6 +72,63 @@ pub(super) fn narrowed(value: &Term, filter: &Term) -> Term {
         };
     }
     value.clone()
+}
+
+/// What is true in every run that has some object, since its `count` or `for_each` is empty in the others.
+#[derive(Default)]
+pub(crate) struct Circumstances(Vec<Term>);
+
+impl Circumstances {
+    /// From the gates of an old object and a new one. Nothing is known unless the new one is there whenever the old is.
+    pub(crate) fn of([old, new]: [&[Term]; 2]) -> Self {
+        let own = Self(old.iter().filter_map(switch).flat_map(|(condition, _)| facts(&condition)).collect());
+        if new.iter().all(|gate| own.opens(gate)) { own } else { Self::default() }
+    }
+
+    /// Whether a gate lets all its instances through.
+    fn opens(&self, gate: &Term) -> bool {
+        match switch(gate) {
+            Some((condition, inner)) => self.decide(&condition) == Some(true) && self.opens(inner),
+            None => gate.as_text().is_some() || gate.entries().is_some() || gate.items().is_some(),
+        }
+    }
+
+    fn decide(&self, condition: &Term) -> Option<bool> {
+        let each: Vec<Option<bool>> = facts(condition).iter().map(|own| decided(own, &self.0)).collect();
+        if each.contains(&Some(false)) { Some(false) } else { (!each.contains(&None)).then_some(true) }
+    }
+
+    /// What a value comes to in those runs, if anything is known of them.
+    pub(crate) fn narrow(&self, value: &Term) -> Option<Term> {
+        (!self.0.is_empty()).then(|| self.applied(value, MAX_NESTED))
+    }
+
+    fn applied(&self, value: &Term, depth: usize) -> Term {
+        let mut equations = self.0.iter().filter_map(equation);
+        if let Some((_, spelled)) = equations.find(|(open, spelled)| is_same(open, value) && !spelled.is_null()) {
+            return spelled.clone();
+        }
+        match (value.form(), depth.checked_sub(1)) {
+            (Form::Compound(Operation::Conditional, operands), Some(depth))
+                if let Some(flag) = self.decide(&operands[0]) =>
+            {
+                self.applied(&operands[if flag { 1 } else { 2 }], depth)
+            }
+            (Form::Compound(Operation::Template, pieces), Some(depth)) if pieces.len() <= MAX_OPENED => {
+                functions::template(&Vec::from_iter(pieces.iter().map(|own| self.applied(own, depth))))
+            }
+            _ => value.clone(),
+        }
+    }
+}
+
+/// The condition under which a gate lets anything through, and what that is.
+fn switch(gate: &Term) -> Option<(Term, &Term)> {
+    match gate.operands_of(&Operation::Conditional)? {
+        [condition, on, off] if off.lets_nothing_through() => Some((condition.clone(), on)),
+        [condition, off, on] if off.lets_nothing_through() => Some((functions::not(condition.clone()), on)),
+        _ => None,
+    }
 }
 
 /// What stands between a `for_each` and the collection that it comes from.

@@ -17,16 +17,32 @@ impl Evaluator<'_> {
         key_sources: Option<Term>,
     ) -> Term {
         let name = format!("data.{}", resource.resource_type);
+        let arguments = unwrapped(&name, arguments);
         let settings = block.provider.as_ref().map(|key| self.provider(key).unwrap_or_else(|| Term::text(&key.0)));
         let echoed = settings.iter().filter(|_| arguments.is_empty()).flat_map(|settings| {
             let echoes = CONVENTIONS.echoed_settings(&name);
             echoes.filter_map(|(attribute, path)| Some((attribute.into(), setting(settings, path)?)))
         });
-        let echoed: Vec<(Text, Term)> = echoed.collect();
+        // With open keys the term stands for the whole block, whose members are instances.
+        let asked = arguments.entries().filter(|_| key_sources.is_none()).into_iter().flatten();
+        let names = asked.filter(|(attribute, own)| CONVENTIONS.chosen_names.end(attribute) && own.is_surely_set());
+        let echoed: Vec<(Text, Term)> = echoed.chain(names.map(|(name, own)| (name.clone(), own.clone()))).collect();
         let operands = [arguments].into_iter().chain(settings.map(without_labels)).chain(key_sources);
         let open = Term::call(&name, operands.collect::<Vec<Term>>());
         if echoed.is_empty() { open } else { Term::call(PARTLY_SPELLED, [Term::map(echoed), open]) }
     }
+}
+
+/// With the settings of a block among the arguments, where another version of the provider has them there.
+fn unwrapped(source: &str, arguments: Term) -> Term {
+    let flat = CONVENTIONS.wrapper_of(source).and_then(|wrapper| {
+        let mut entries = arguments.entries()?.clone();
+        let block = entries.remove(wrapper)?;
+        let inner = if let Some([only]) = block.items() { only.entries()? } else { block.entries()? };
+        let is_apart = inner.keys().all(|name| !entries.contains_key(name));
+        is_apart.then(|| Term::map(entries.into_iter().chain(inner.clone())))
+    });
+    flat.unwrap_or(arguments)
 }
 
 fn setting(settings: &Term, path: &AttributePath) -> Option<Term> {

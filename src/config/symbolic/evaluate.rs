@@ -148,6 +148,7 @@ impl<'c> Evaluator<'c> {
                     let value = keys::listed_object(&collection).cloned();
                     let element = [bound(scope, &collection, 0), value.unwrap_or_else(|| bound(scope, &collection, 1))];
                     let [condition, key, value] = self.evaluate_round(each, element, scope);
+                    let value = if each.groups { Term::call("...", [value]) } else { value };
                     return Term::of(Operation::For, [collection, condition, key, value]);
                 }
             },

@@ -3,6 +3,8 @@
 use std::net::Ipv4Addr;
 
 use super::term::{Form, Operation, Term};
+use super::text;
+use crate::catalog::CONVENTIONS;
 use crate::config::expr::Operator;
 use crate::config::resolve::{self, Source, Symbol};
 use crate::value::Text;
@@ -23,6 +25,7 @@ pub(super) fn call(function: &str, arguments: Vec<Term>) -> Term {
             first_valid([index(collection, key)].into_iter().chain(default.iter().cloned()).collect())
         }
         ("cidrsubnet", [prefix, bits, number]) if let Some(subnet) = subnet(prefix, bits, number) => subnet,
+        _ if let Some(result) = text::call(function, &arguments) => result,
         ("concat" | "merge", [only]) => only.clone(),
         ("element", [list, position]) if list.items().is_none() => index(list, position),
         _ => known_call(function, &arguments).unwrap_or_else(|| match (function, arguments.as_slice()) {
@@ -187,6 +190,16 @@ impl Term {
             }
             _ => self.clone(),
         }
+    }
+
+    /// The link of which it only cuts off the API's address. The provider takes both for the same object.
+    pub(crate) fn whole_link(&self) -> Option<&Self> {
+        let (link, start) = match self.as_call()? {
+            ("trimprefix", [link, start]) => (link, start),
+            ("replace", [link, start, other]) if other.as_text() == Some("") => (link, start),
+            _ => return None,
+        };
+        CONVENTIONS.link_starts.contains(start.as_text()?).then_some(link)
     }
 
     /// For a lookup by an open key in a map with one entry, that entry. Any other key would fail the run.

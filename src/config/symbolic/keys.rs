@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::conditions::narrowed;
+use super::conditions::{is_same, narrowed};
 use super::functions;
 use super::term::{Form, Operation, Term};
 use crate::value::Text;
@@ -137,6 +137,19 @@ pub(super) fn listed_object(list: &Term) -> Option<&Term> {
         }
     }
     item(list, false)
+}
+
+/// Whether a list or a set has the item whatever the variables are.
+pub(super) fn surely_lists(list: &Term, item: &Term) -> bool {
+    let mut waiting = vec![list];
+    let lists = std::iter::from_fn(|| {
+        let list = waiting.pop()?;
+        if let Some(("concat" | "setunion" | "toset" | "distinct" | "sort", inner)) = list.as_call() {
+            waiting.extend(inner);
+        }
+        Some(list)
+    });
+    lists.take(MAX_OPENED).filter_map(Term::items).flatten().any(|own| is_same(own, item))
 }
 
 /// What decides the keys of a collection, without its values.

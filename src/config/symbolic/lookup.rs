@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::evaluate::Scope;
 use super::term::{Form, Operation, Term};
-use super::{Declaration, Evaluator, PartId, functions};
+use super::{Declaration, Evaluator, PartId, functions, keys};
 use crate::address::{Endpoint, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
 use crate::catalog::CONVENTIONS;
 use crate::config::expr::{Access, Expr};
@@ -177,6 +177,15 @@ impl<'c> Evaluator<'c> {
                 let element = [key.clone(), self.member(&operands[0], key)];
                 self.unbind(&operands[3], &operands[2], &element, &mut FxHashMap::default())
             }
+            // So does one that makes keys of the items, for an item that is surely there.
+            (Form::Compound(Operation::For, operands), _)
+                if let [source, filter, own, value] = &**operands
+                    && own.is_bound(source, 1)
+                    && filter.as_flag() == Some(true)
+                    && keys::surely_lists(source, key) =>
+            {
+                self.unbind(value, own, &[Term::new(Form::Unknown), key.clone()], &mut FxHashMap::default())
+            }
             (_, Some((super::PARTLY_SPELLED, [spelled, others]))) => Some(functions::index(spelled, key))
                 .filter(|own| key.as_text().is_some() && !own.is_invalid())
                 .unwrap_or_else(|| self.member(others, key)),
@@ -185,6 +194,11 @@ impl<'c> Evaluator<'c> {
             {
                 self.taken_as_usual.insert(name);
                 Term::text(value)
+            }
+            (_, Some((source, _)))
+                if let Some(name) = key.as_text().and_then(|key| CONVENTIONS.present_name(source, key)) =>
+            {
+                functions::index(term, &Term::text(name))
             }
             _ => self.own_value(functions::index(term, key)),
         }
@@ -214,6 +228,7 @@ impl<'c> Evaluator<'c> {
                     (Form::Map(entries), _) => Term::map(entries.keys().cloned().zip(children)),
                     (Form::Compound(Operation::Index, _), [collection, key]) => self.member(collection, key),
                     (Form::Compound(Operation::Template, _), pieces) => functions::template(pieces),
+                    (Form::Compound(Operation::Call(name), _), _) => functions::call(name, children),
                     (Form::Compound(operation, _), _) => Term::of(operation.clone(), children),
                     _ => term.clone(),
                 }
@@ -236,11 +251,7 @@ impl<'c> Evaluator<'c> {
 
     /// An argument that the code surely sets is its own value, so `aws_iam_role.ci.name` equals `"ci"`.
     fn own_value(&mut self, reference: Term) -> Term {
-        let is_set = |own: &Term| {
-            own.as_text().is_some()
-                || matches!(own.form(), Form::Compound(Operation::Template | Operation::Variable(_), _))
-        };
-        self.argument_behind(&reference).filter(is_set).unwrap_or(reference)
+        self.argument_behind(&reference).filter(Term::is_surely_set).unwrap_or(reference)
     }
 
     /// What the code gives for a reference to a resource, down to `metadata[0].name`.

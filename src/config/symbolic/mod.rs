@@ -14,6 +14,7 @@ mod novelties;
 mod part;
 mod part_id;
 mod term;
+mod text;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,7 +27,7 @@ pub(crate) use super::providers::PROVIDER;
 use super::{Configuration, ProviderKey, Repetition};
 use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::value::{Text, Value};
-pub(crate) use conditions::Sieve;
+pub(crate) use conditions::{Circumstances, Sieve};
 pub(crate) use input::Input;
 pub(crate) use novelties::Novelties;
 use part::Repeated;
@@ -167,10 +168,14 @@ impl<'c> Expansion<'c> {
 
     /// Whether it has no instance until a caller sets something new.
     pub(crate) fn is_dormant(&self, id: PartId, novelties: &Novelties) -> bool {
-        let gates = self.evaluator.answer(Query::Gates(id));
-        let caller = self.find(&Endpoint::Module(self[id].address.container()));
-        gates.iter().filter_map(Term::items).flatten().any(|own| novelties.shuts(own))
-            || caller.is_some_and(|caller| self.is_dormant(caller, novelties))
+        self.gates(id).iter().any(|own| novelties.shuts(own))
+    }
+
+    /// Each `count`, `for_each` and filter that it must pass, with those of the modules that it lies in.
+    pub(crate) fn gates(&self, id: PartId) -> Vec<Term> {
+        let caller = |id: &PartId| self.find(&Endpoint::Module(self[*id].address.container()));
+        let lists = std::iter::successors(Some(id), caller).filter_map(|id| self.evaluator.answer(Query::Gates(id)));
+        lists.flat_map(|list| list.items().unwrap_or_default().to_vec()).collect()
     }
 
     /// The root module's, as a map.

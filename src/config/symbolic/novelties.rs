@@ -44,8 +44,7 @@ impl Novelties {
 
     /// Whether a `count`, a `for_each` or a filter lets nothing through.
     pub(super) fn shuts(&self, gate: &Term) -> bool {
-        let value = self.applied(gate, MAX_DEPTH);
-        value.as_flag() == Some(false) || value.as_text() == Some("0") || value.as_text().is_none() && value.is_empty()
+        self.applied(gate, MAX_DEPTH).lets_nothing_through()
     }
 
     fn applied(&self, term: &Term, depth: usize) -> Term {

@@ -174,6 +174,12 @@ impl Term {
         matches!(self.form(), Form::Invalid)
     }
 
+    /// As an argument, it leaves nothing for the provider to fill in.
+    pub(super) fn is_surely_set(&self) -> bool {
+        self.as_text().is_some()
+            || matches!(self.form(), Form::Compound(Operation::Template | Operation::Variable(_), _))
+    }
+
     /// Null, or a value that providers take for none.
     pub(crate) fn is_empty(&self) -> bool {
         match self.form() {
@@ -181,6 +187,11 @@ impl Term {
             Form::Map(entries) => entries.is_empty(),
             _ => self.items().is_some_and(<[Self]>::is_empty),
         }
+    }
+
+    /// As a `count`, a `for_each` or a filter.
+    pub(super) fn lets_nothing_through(&self) -> bool {
+        self.as_text().map_or_else(|| self.is_empty(), |text| matches!(text, "false" | "0"))
     }
 
     pub(crate) fn as_text(&self) -> Option<&str> {

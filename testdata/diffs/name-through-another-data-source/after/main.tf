@@ -1,0 +1,8 @@
+data "azurerm_resource_group" "shared" {
+  name = "edge"
+}
+
+resource "azurerm_dns_zone" "public" {
+  name                = "example.org"
+  resource_group_name = data.azurerm_resource_group.shared.name
+}
