@@ -1,6 +1,7 @@
 //! Refusals that rest on the words which the address loses and gains.
 
 use crate::address::Endpoint;
+use crate::catalog::CONVENTIONS;
 use crate::diff::proposal::Proposal;
 use crate::diff::sides::{New, as_instance, type_of, without_open_keys};
 use crate::words::{Words, next_generation};
@@ -20,7 +21,10 @@ pub(in crate::diff) const ROTATION: Guard =
         let [from, to] = proposal.addresses();
         let change = next_generation(&from, &to).filter(|_| is_nameless(proposal))?;
         // The next generation is never the one without a number, and what is not generated loses nothing by a move.
-        let is_tidied = change.come.is_empty() && !proposal.is_generated();
+        // Nor is it the one that is now called old.
+        let is_retired =
+            change.gone.is_empty() && change.come.iter().all(|word| CONVENTIONS.predecessors.contains(word));
+        let is_tidied = (change.come.is_empty() || is_retired) && !proposal.is_generated();
         (!is_tidied).then(|| (Force::Doubts, Detail::Words(change.spelled())))
     });
 
