@@ -1,0 +1,12 @@
+variable "name" {}
+
+variable "owner" {}
+
+resource "aws_sqs_queue" "jobs" {
+  name = "${var.name}-jobs"
+  tags = { owner = var.owner }
+}
+
+resource "random_password" "token" {
+  length = 24
+}
