@@ -123,11 +123,25 @@ impl Presets {
     /// If it is a text.
     pub(crate) fn default_of(&self, input: &Input) -> Option<&str> {
         let (variable, attributes) = input.names().split_first()?;
-        let value = attributes.iter().try_fold(&self.variables.get(variable)?.default, |value, name| match value {
-            Value::Map(entries) => entries.iter().find(|(key, _)| key == name).map(|(_, own)| own),
-            _ => None,
-        });
-        value?.as_str().filter(|own| !own.is_empty())
+        within(&self.variables.get(variable)?.default, attributes)?.as_str().filter(|own| !own.is_empty())
+    }
+
+    /// Whether every run that the folder describes gives the second input what it gave the first.
+    ///
+    /// Defaults show nothing, as a run may set a variable in ways that leave no file.
+    pub(crate) fn carries_over(&self, earlier: &Self, [old, new]: [&Input; 2]) -> bool {
+        let (before, after) = (earlier.files.iter(), self.files.iter());
+        let agree = |(a, b): (&VariableFile, &VariableFile)| {
+            a.name == b.name
+                && (!a.sets(old) && !b.sets(new) || a.value(old).is_some_and(|own| Some(own) == b.value(new)))
+        };
+        let is_always_given = self.files.iter().any(|file| is_loaded(&file.name) && file.sets(new))
+            || !self.files.is_empty() && self.files.iter().all(|file| file.sets(new));
+        self.is_deployed
+            && earlier.is_deployed
+            && is_always_given
+            && before.len() == after.len()
+            && before.zip(after).all(agree)
     }
 
     /// The texts that a deployed module's variables have in every run that its folder describes.
@@ -195,6 +209,23 @@ impl Presets {
         earlier.values(variable).count() == self.values(variable).count()
             && earlier.values(variable).zip(self.values(variable)).any(differs)
     }
+}
+
+impl VariableFile {
+    /// Whether it sets the input's variable.
+    fn sets(&self, input: &Input) -> bool {
+        input.names().first().is_some_and(|variable| self.values.contains_key(variable))
+    }
+
+    /// If it is plain, and says something.
+    fn value(&self, input: &Input) -> Option<&Value> {
+        let (variable, attributes) = input.names().split_first()?;
+        within(self.values.get(variable)?, attributes).filter(|own| own.is_known() && !own.is_empty())
+    }
+}
+
+fn within<'v>(value: &'v Value, attributes: &[Text]) -> Option<&'v Value> {
+    attributes.iter().try_fold(value, |value, name| value.find(name))
 }
 
 pub(crate) fn is_variable_file(name: &str) -> bool {

@@ -29,11 +29,15 @@ pub(super) struct Inputs {
     pub(super) runs: Vec<BTreeMap<Text, Value>>,
 }
 
+#[derive(Clone)]
 struct Kinship {
     old: Input,
     new: Input,
     loses_words: bool,
     gained: Vec<String>,
+    kept: BTreeSet<String>,
+    /// The variable files give the new one what they gave the old one.
+    is_shown: bool,
 }
 
 /// The pair for whose sake two inputs are compared.
@@ -54,8 +58,10 @@ impl Inputs {
         let keeps_its_value = |(old, new): &(&Input, &Input)| {
             presets[0].default_of(old).zip(presets[1].default_of(new)).is_none_or(|(a, b)| a == b)
         };
+        let all: Vec<Kinship> =
+            pairs.filter(keeps_its_value).filter_map(|(old, new)| Kinship::of(old, new, presets)).collect();
         let alike: Vec<Kinship> =
-            pairs.filter(keeps_its_value).filter_map(|(old, new)| Kinship::of(old, new)).collect();
+            all.iter().filter(|own| !all.iter().any(|other| other.outdoes(own))).cloned().collect();
         let mut values = presets.each_ref().map(Presets::settled);
         // One that stays open for its likeness may still be new, and then it has its default.
         for own in &alike {
@@ -81,6 +87,11 @@ impl Inputs {
         self.alike.is_empty() && self.presets.iter().all(BTreeMap::is_empty)
     }
 
+    /// Whether the variable files show that the new one holds what the old one did.
+    pub(super) fn is_shown(&self, old: &Input, new: &Input) -> bool {
+        self.alike.iter().any(|own| own.is_shown && own.old == *old && own.new == *new)
+    }
+
     /// Whether each is the other's only match, or its only one with the very same words.
     pub(super) fn is_renamed(&self, old: &Input, new: &Input, occasion: impl FnOnce() -> Occasion) -> bool {
         let Some(own) = self.alike.iter().find(|own| own.old == *old && own.new == *new) else { return false };
@@ -93,7 +104,7 @@ impl Inputs {
 }
 
 impl Kinship {
-    fn of(old: &Input, new: &Input) -> Option<Self> {
+    fn of(old: &Input, new: &Input, presets: &[Presets; 2]) -> Option<Self> {
         let [before, after] = [old, new].map(|own| Words::of(&own.names().join(".")));
         let change = before.to(&after);
         (!change.is_next_generation()).then(|| Self {
@@ -101,7 +112,14 @@ impl Kinship {
             new: new.clone(),
             loses_words: !change.gone.is_empty(),
             gained: change.come,
+            kept: before.into_list().into_iter().filter(|word| after.has(word)).collect(),
+            is_shown: presets[1].carries_over(&presets[0], [old, new]),
         })
+    }
+
+    /// It keeps every word of the old one that the other does, and more than as many again.
+    fn outdoes(&self, other: &Self) -> bool {
+        self.old == other.old && self.kept.len() > 2 * other.kept.len() && self.kept.is_superset(&other.kept)
     }
 
     /// As from `db_name` to `db.name`.

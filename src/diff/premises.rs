@@ -26,8 +26,11 @@ impl Comparer<'_> {
 
     fn as_renamed(&mut self, old: &Term, new: &Term) -> Option<Likeness> {
         let (from, to) = (Input::of(old)?, Input::of(new)?);
-        self.state.sides.inputs.is_renamed(&from, &to, || self.occasion()).then(|| {
-            self.premises.insert(Premise::Renamed([from, to]));
+        let inputs = &self.state.sides.inputs;
+        inputs.is_renamed(&from, &to, || self.occasion()).then(|| {
+            if !inputs.is_shown(&from, &to) {
+                self.premises.insert(Premise::Renamed([from, to]));
+            }
             Likeness::Same
         })
     }

@@ -1,0 +1,7 @@
+variable "queue_name" {
+  default = "jobs"
+}
+
+resource "aws_sqs_queue" "worker" {
+  name = var.queue_name
+}

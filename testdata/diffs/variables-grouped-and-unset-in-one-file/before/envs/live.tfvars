@@ -1,0 +1,1 @@
+# The pipeline passes the name.
