@@ -10,10 +10,17 @@ use crate::diff::proposal::Proposal;
 /// `name = var.jobs_name` becomes `name = var.jobs.name`. Callers probably pass the same text, but nothing shows it.
 pub(in crate::diff) const UNPROVEN_PREMISE: Guard = Guard::new("unproven-premise", "that holds only", |proposal| {
     let mut premises = proposal.comparison.premises.clone();
-    premises.extend(same_keys(proposal).into_iter().flatten());
+    premises.extend(
+        same_keys(proposal).filter(|own| !own.is_empty() && !holds_for_any_keys(proposal)).into_iter().flatten(),
+    );
     premises.extend(edited_inputs(proposal).into_iter().map(Premise::Unaffected));
     (!premises.is_empty()).then_some((Force::Doubts, Detail::Premises(premises)))
 });
+
+/// The key gives the identity, so a block joins no two objects whatever the collections hold, and a user shows the role.
+fn holds_for_any_keys(proposal: &Proposal<'_>) -> bool {
+    proposal.comparison.identity.is_same() && proposal.is_defined_by_key() && proposal.users().shared.is_some()
+}
 
 /// The new block has `count = var.private ? 0 : 1`, and `prod.tfvars` sets that new variable.
 pub(super) const SWITCHED_OFF: Guard =

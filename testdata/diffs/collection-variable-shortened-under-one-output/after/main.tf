@@ -1,0 +1,10 @@
+variable "queue_names" {}
+
+resource "aws_sqs_queue" "queues" {
+  for_each = toset(var.queue_names)
+  name     = each.key
+}
+
+output "queues" {
+  value = aws_sqs_queue.queues
+}
