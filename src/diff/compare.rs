@@ -51,6 +51,8 @@ pub(super) struct Comparison {
     pub(super) identity: Agreement,
     /// Neither side leaves a part of the identity to the provider.
     pub(super) has_whole_identity: bool,
+    /// A part of the identity that one side lacks, and that is left out as the two could not exist together.
+    pub(super) waived: Option<AttributePath>,
     /// What people call it by.
     pub(super) name: Agreement,
     pub(super) scope: Scope,
@@ -141,12 +143,14 @@ impl<'a> Comparer<'a> {
         let is_set = |path: &AttributePath| bodies.iter().any(|body| at(body, path).is_some());
         let unset: Vec<&AttributePath> = kind.identity.iter().filter(|path| !is_set(path)).collect();
         let scopes = kind.scope.iter().filter(|path| bodies.iter().all(|body| at(body, path).is_some()));
-        // One without a set identifier leaves no room for one with it, so the rest says which object it is.
-        let is_telling = |path: &&AttributePath| {
-            bodies.iter().all(|body| at(body, path).is_some())
-                || !self.state.sides.excludes_others_without(self.new, path)
+        // A record without a set identifier leaves no room for one with it.
+        let is_waived = |path: &&AttributePath| {
+            at(&bodies[0], path).is_some() != at(&bodies[1], path).is_some()
+                && self.state.sides.excludes_others_without(self.new, path)
         };
-        let paths: Vec<AttributePath> = kind.identity.iter().filter(is_telling).chain(scopes).cloned().collect();
+        comparison.waived = kind.identity.iter().find(is_waived).cloned();
+        let telling = kind.identity.iter().filter(|path| comparison.waived.as_ref() != Some(path));
+        let paths: Vec<AttributePath> = telling.chain(scopes).cloned().collect();
         let is_made_up = |path: &&AttributePath| {
             path.keys().last() == Some(&CONVENTIONS.generated_name.attribute)
                 || is_set(&AttributePath::dotted(&format!("{}_prefix", path.attribute())))

@@ -124,7 +124,9 @@ fn user(proposal: &Proposal<'_>) -> Option<Evidence> {
     // Any argument of a module that is not read may go into the names of its objects.
     let may_be_renamed = call_of(proposal.to()).is_some()
         && proposal.comparison.changes().any(|own| own.likeness == Likeness::Different);
-    let shared = (is_leaf(proposal) && proposal.is_plausible() && !may_be_renamed)
+    // Weighted records all have one name, so a user of that does not choose among them.
+    let is_told_apart = proposal.comparison.waived.is_none();
+    let shared = (is_leaf(proposal) && proposal.is_plausible() && !may_be_renamed && is_told_apart)
         .then(|| proposal.users().shared.as_ref())??;
     // A user that is known only by this parent proves no change of name.
     (proposal.users().is_firm || !proposal.exchanges_words())

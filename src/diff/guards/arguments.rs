@@ -25,7 +25,11 @@ pub(in crate::diff) const UNKNOWN_SCOPE: Guard =
 
 pub(in crate::diff) const OTHER_IDENTITY: Guard =
     Guard::new("other-identity", "an argument by which the provider knows it is not the same", |proposal| {
-        let (path, likeness) = proposal.comparison.identity.difference()?;
+        let Some((path, likeness)) = proposal.comparison.identity.difference() else {
+            // That the two conflict does not make them one. A user of both does.
+            let path = proposal.comparison.waived.as_ref().filter(|_| proposal.users().shared.is_none())?;
+            return Some((Force::Doubts, Detail::Argument(path.clone())));
+        };
         let force = if likeness == Likeness::Different { Force::RulesOut } else { Force::SpeaksAgainst };
         Some((force, Detail::Argument(path.clone())))
     });

@@ -25,3 +25,7 @@ resource "aws_route53_record" "south" {
     weight = 10
   }
 }
+
+output "host" {
+  value = aws_route53_record.north.fqdn
+}

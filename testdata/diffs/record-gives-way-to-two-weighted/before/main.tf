@@ -7,3 +7,7 @@ resource "aws_route53_record" "shop" {
   ttl     = 60
   records = ["192.0.2.7"]
 }
+
+output "host" {
+  value = aws_route53_record.shop.fqdn
+}

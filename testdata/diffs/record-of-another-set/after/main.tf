@@ -12,3 +12,7 @@ resource "aws_route53_record" "front" {
     weight = 10
   }
 }
+
+output "host" {
+  value = aws_route53_record.front.fqdn
+}

@@ -12,3 +12,7 @@ resource "aws_route53_record" "shop" {
     weight = 10
   }
 }
+
+output "host" {
+  value = aws_route53_record.shop.fqdn
+}
