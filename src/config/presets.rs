@@ -105,6 +105,17 @@ impl Presets {
         self.variables.keys().filter(is_narrowed).cloned().collect()
     }
 
+    /// The variables that hold a list in which an item has given way to another, in the default or in a variable file.
+    pub(crate) fn shifted_from(&self, earlier: &Self) -> BTreeSet<Text> {
+        let has_shifted = |name: &&Text| {
+            let mut in_files = earlier.files.iter().filter_map(|old| {
+                old.values.get(*name).zip(self.files.iter().find(|new| new.name == old.name)?.values.get(*name))
+            });
+            earlier.values(name).zip(self.values(name)).take(1).any(is_shifted) || in_files.any(is_shifted)
+        };
+        self.variables.keys().filter(has_shifted).cloned().collect()
+    }
+
     /// Each variable with an attribute, at any depth, whose text was edited in a default or in a variable file.
     pub(crate) fn edited_attributes(&self, earlier: &Self) -> BTreeSet<(Text, Text)> {
         let mut edited = BTreeSet::new();
@@ -222,6 +233,12 @@ impl VariableFile {
         let (variable, attributes) = input.names().split_first()?;
         within(self.values.get(variable)?, attributes).filter(|own| own.is_known() && !own.is_empty())
     }
+}
+
+/// Any edit of a record in a list may be one of its name.
+fn is_shifted((old, new): (&Value, &Value)) -> bool {
+    old.items().iter().zip(new.items()).any(|(old, new)| old != new)
+        || old.entries().iter().any(|(key, own)| is_shifted((own, new.get(key))))
 }
 
 fn within<'v>(value: &'v Value, attributes: &[Text]) -> Option<&'v Value> {

@@ -39,6 +39,10 @@ impl Decoding {
     }
 }
 
+pub(super) fn is_decoder(function: &str) -> bool {
+    DECODERS.iter().any(|(_, own)| *own == function)
+}
+
 pub(super) fn is_data_file(name: &str) -> bool {
     decoder_for(name).is_some()
 }

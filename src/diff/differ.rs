@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::blocks::Blocks;
+use super::data_files::{Decoding, is_data_file};
 use super::gate::{InnerModule, ModuleDiff};
 use super::inputs::Inputs;
 use super::reach::{Gap, Reach};
@@ -213,7 +214,10 @@ impl<'a> Differ<'a> {
 
         let beneath = Presets::files_beneath(&new.root);
         let presets = [Presets::read(self.old.files, &old.root, &beneath), Presets::read(&Disk, &new.root, &beneath)];
-        let inputs = Inputs::new([&old.root, &new.root], &presets);
+        let has_edited_data = Decoding::of(&task.folder).is_some_and(|own| {
+            !self.base.changed_files(&task.folder, is_data_file, |file| own.may_read(file)).is_empty()
+        });
+        let inputs = Inputs::new([&old.root, &new.root], &presets, has_edited_data);
         let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
         let after = Expansion::new(&new, after, BTreeMap::new());
         let catalog = Catalog::with_rules(&directions.rules);

@@ -16,6 +16,8 @@ pub(crate) enum Premise {
     Preset(Input),
     /// The variable gives what it gave before, though a text in it was edited.
     Unaffected(Input),
+    /// Each index still stands for its item, though the list in this variable or in a data file was edited.
+    SameItems(Option<Input>),
 }
 
 pub(super) struct Inputs {
@@ -25,6 +27,10 @@ pub(super) struct Inputs {
     pub(super) presets: [BTreeMap<Text, Text>; 2],
     /// Each variable with an attribute whose text was edited.
     pub(super) edited: BTreeSet<(Text, Text)>,
+    /// The variables that hold a list whose items were edited.
+    pub(super) shifted: BTreeSet<Text>,
+    /// A file that the module decodes was edited.
+    pub(super) has_edited_data: bool,
     /// What each variable file gives the variables that only the new code has, where it gives any.
     pub(super) runs: Vec<BTreeMap<Text, Value>>,
 }
@@ -48,7 +54,7 @@ pub(super) struct Occasion {
 }
 
 impl Inputs {
-    pub(super) fn new([old, new]: [&Module; 2], presets: &[Presets; 2]) -> Self {
+    pub(super) fn new([old, new]: [&Module; 2], presets: &[Presets; 2], has_edited_data: bool) -> Self {
         let (before, after) = (Input::all_of(old), Input::all_of(new));
         let mut come: BTreeMap<&str, Vec<&Input>> = BTreeMap::new();
         after.difference(&before).for_each(|own| come.entry(last_word(own)).or_default().push(own));
@@ -73,6 +79,8 @@ impl Inputs {
             alike,
             presets: values,
             edited: presets[1].edited_attributes(&presets[0]),
+            shifted: presets[1].shifted_from(&presets[0]),
+            has_edited_data,
             runs: presets[1].runs_beyond(&presets[0]),
         }
     }

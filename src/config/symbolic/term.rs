@@ -245,6 +245,11 @@ impl Term {
         self.pieces().filter_map(Self::as_variable)
     }
 
+    /// The functions that it calls.
+    pub(crate) fn functions(&self) -> impl Iterator<Item = &str> {
+        self.pieces().filter_map(|own| Some(own.as_call()?.0))
+    }
+
     /// Whether it is the key (0) or the value (1) of a loop over the source.
     pub(super) fn is_bound(&self, source: &Self, wanted: usize) -> bool {
         matches!(self.form(), Form::Compound(Operation::Bound(_), operands)

@@ -2,8 +2,10 @@
 
 use super::keys::same_keys;
 use super::{Detail, Force, Guard};
+use crate::address::InstanceKey;
 use crate::config::symbolic::{Input, Term};
 use crate::diff::compare::{Agreement, at};
+use crate::diff::data_files::is_decoder;
 use crate::diff::inputs::Premise;
 use crate::diff::proposal::Proposal;
 
@@ -14,6 +16,7 @@ pub(in crate::diff) const UNPROVEN_PREMISE: Guard = Guard::new("unproven-premise
         same_keys(proposal).filter(|own| !own.is_empty() && !holds_for_any_keys(proposal)).into_iter().flatten(),
     );
     premises.extend(edited_inputs(proposal).into_iter().map(Premise::Unaffected));
+    premises.extend(edited_lists(proposal).into_iter().map(Premise::SameItems));
     (!premises.is_empty()).then_some((Force::Doubts, Detail::Premises(premises)))
 });
 
@@ -49,4 +52,16 @@ fn edited_inputs(proposal: &Proposal<'_>) -> Vec<Input> {
         .filter(|(variable, attribute)| is_read(variable, attribute))
         .map(|(own, _)| Input::of_variable(own))
         .collect()
+}
+
+/// `count = length(var.users)` reads the same on both sides, but a block would keep indexes that are other users' now.
+fn edited_lists(proposal: &Proposal<'_>) -> Vec<Option<Input>> {
+    let (sides, mut lists) = (proposal.state.sides, Vec::new());
+    let is_counted = *proposal.to().address.last_key() == InstanceKey::OPEN_INDEX;
+    if let Some(count) = sides.new.key_sources(proposal.new.0).last().filter(|_| is_counted) {
+        let shifted = sides.inputs.shifted.iter().filter(|name| count.variables().any(|own| own == **name));
+        lists.extend(shifted.map(|name| Some(Input::of_variable(name))));
+        lists.extend((sides.inputs.has_edited_data && count.functions().any(is_decoder)).then_some(None));
+    }
+    lists
 }

@@ -1,0 +1,1 @@
+robots = ["deploy", "backup", "metrics"]

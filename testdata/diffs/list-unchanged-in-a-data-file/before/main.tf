@@ -1,0 +1,8 @@
+locals {
+  robots = yamldecode(file("${path.module}/robots.yaml"))
+}
+
+resource "aws_iam_user" "robot" {
+  count = length(local.robots)
+  name  = local.robots[count.index]
+}
