@@ -39,8 +39,11 @@ impl Forecast {
             comparisons[new] = comparison.into();
         }
         let mut forecast = Self { effects: unchanged.into(), comparisons };
-        forecast.effects =
-            parallel::map(&all, |new| context.object_of(*new).map(|old| forecast.assess(context, old, *new))).into();
+        let pairs: Vec<(Old, New)> = all.iter().filter_map(|new| Some((context.object_of(*new)?, *new))).collect();
+        let assess = |(old, new): &(Old, New)| Some((*new, forecast.assess(context, *old, *new)));
+        for (new, effect) in context.model.filter_map_pairs(&pairs, |pair| *pair, assess) {
+            forecast.effects[new.0] = Some(effect);
+        }
         let replaced = all.into_iter().filter(|new| forecast.effect(*new) == Some(Effect::Replaced));
         let mut pending: Vec<New> = replaced.flat_map(|new| context.model.new_dependants(new)).copied().collect();
         while let Some(new) = pending.pop() {

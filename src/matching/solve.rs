@@ -14,7 +14,6 @@ use super::state::{Memo, State};
 use super::stayers;
 use super::trace::{Decision, Entry, Trace};
 use crate::model::{Evidence, New, Old, Pool, Standing};
-use crate::parallel;
 
 /// Each retry pins at least one more chain, and one is nearly always enough.
 const MAX_RETRIES: usize = 8;
@@ -80,7 +79,7 @@ fn spread(stages: &[Stage], state: &mut State<'_>, fresh: &[(Old, New)]) -> Vec<
         let mut entries = decide(stage, state, candidates);
         // A rival outside the neighbourhood cannot hold the same reference, so only such pairs are safe here.
         let is_safe = |entry: &Entry| stage.reach == Reach::Parents || follows(state, entry, &parents);
-        let mut are_safe = parallel::map(&entries, is_safe).into_iter();
+        let mut are_safe = state.model.filter_map_pairs(&entries, |own| (own.old, own.new), |own| Some(is_safe(own))).into_iter();
         entries.retain(|_| are_safe.next() == Some(true));
         next.extend(accept(state, &mut entries));
     }
@@ -108,7 +107,7 @@ fn decide(stage: &Stage, state: &State<'_>, mut candidates: Vec<Candidate>) -> V
         // A sample stands for instances that may be in the bond too.
         rank.is_bonded = if *is_sample { state.bonds.holds(*old) } else { state.bonds.joins(*old, *new) };
     }
-    let verdicts: Vec<Verdict> = parallel::map(&candidates, |candidate| Verdict::new(stage, state, candidate));
+    let verdicts: Vec<Verdict> = state.model.filter_map_pairs(&candidates, |own| (own.old, own.new), |own| Some(Verdict::new(stage, state, own)));
     let ranked = |candidate: &Candidate| (candidate.old, candidate.new, candidate.rank);
     let rivals = candidates.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_rival());
     let best = BestRanks::new(&rivals.map(|(candidate, _)| ranked(candidate)).collect::<Vec<_>>());

@@ -28,6 +28,7 @@ mod node;
 mod outputs;
 mod pairing;
 mod reference_check;
+mod scattered;
 mod scope;
 mod shifts;
 mod siblings;

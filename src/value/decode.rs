@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
@@ -37,11 +38,25 @@ impl Decoder {
 
     fn intern(&mut self, key: &str) -> Text {
         self.keys.get(key).cloned().unwrap_or_else(|| {
-            let key = Text::from(key);
+            let key = lasting(key).unwrap_or_else(|| Text::from(key));
             self.keys.insert(key.clone());
             key
         })
     }
+}
+
+/// One copy for the whole process, which is never freed and so needs no count for the threads to contend over.
+fn lasting(key: &str) -> Option<Text> {
+    const MAX_KEYS: usize = 4096;
+    const LONGEST: usize = 64;
+    static KEYS: LazyLock<Mutex<FxHashSet<Text>>> = LazyLock::new(Mutex::default);
+    let mut keys = KEYS.lock().unwrap_or_else(PoisonError::into_inner);
+    if keys.len() < MAX_KEYS && key.len() <= LONGEST && !keys.contains(key) {
+        let text = Text::from(key);
+        text.leak();
+        keys.insert(text);
+    }
+    keys.get(key).cloned()
 }
 
 impl<'de> Deserialize<'de> for Value {

@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::matching::round::{Candidate, Proposals};
 use crate::matching::state::State;
 use crate::model::{Among, Comparison, KindId, New, Old, Pool, join};
-use crate::parallel;
 use crate::value::{AttributePath, Step};
 
 /// The candidates among the pairs that are equal on each instance's `shape`.
@@ -30,7 +29,7 @@ pub(super) fn joined_among(
     }
     let found = join(state.model, &state.pairing, pool, among, shape);
     let compared = |&(old, new): &(Old, New)| candidate(old, new, state.compare(old, new));
-    let mut candidates = parallel::filter_map(&found.pairs, compared);
+    let mut candidates = state.model.filter_map_pairs(&found.pairs, |pair| *pair, compared);
     let listed: FxHashSet<Old> =
         candidates.iter().map(|own| own.old).filter(|_| !found.large_groups.is_empty()).collect();
     for group in &found.large_groups {

@@ -108,6 +108,9 @@ fn is_uniform<K: Eq>(pool: &Pool, key: impl Fn(NodeId) -> K) -> bool {
 }
 
 fn without(pool: &Pool, parts: &[Pool]) -> Pool {
+    if matches!(parts, [all] if all.olds.len() == pool.olds.len() && all.news.len() == pool.news.len()) {
+        return Pool::default();
+    }
     let olds: FxHashSet<Old> = parts.iter().flat_map(|part| &part.olds).copied().collect();
     let news: FxHashSet<New> = parts.iter().flat_map(|part| &part.news).copied().collect();
     Pool {
