@@ -111,7 +111,13 @@ impl Analysis {
         };
         let (moves, (hazards, replacements, faulty_blocks, totals)) = parallel::both(
             movable.len(),
-            || model.filter_map_pairs(&movable, |pair| *pair, |(old, new)| context.describe_move(*old, *new, &forecast)),
+            || {
+                model.filter_map_pairs(
+                    &movable,
+                    |pair| *pair,
+                    |(old, new)| context.describe_move(*old, *new, &forecast),
+                )
+            },
             || {
                 let totals: Vec<BeforeAndAfter> = StackId::all(stacks).map(totals).collect();
                 let replacements = destroys::replacements(&context, &forecast);

@@ -7,10 +7,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::blocks::Blocks;
-use super::data_files::{Decoding, is_data_file};
 use super::gate::{InnerModule, ModuleDiff};
 use super::inputs::Inputs;
 use super::reach::{Gap, Reach};
+use super::read_files::EditedFiles;
 use super::sides::{self, Sides};
 use super::state::State;
 use super::{DiffError, Explanation, Findings, given, solve};
@@ -214,10 +214,7 @@ impl<'a> Differ<'a> {
 
         let beneath = Presets::files_beneath(&new.root);
         let presets = [Presets::read(self.old.files, &old.root, &beneath), Presets::read(&Disk, &new.root, &beneath)];
-        let has_edited_data = Decoding::of(&task.folder).is_some_and(|own| {
-            !self.base.changed_files(&task.folder, is_data_file, |file| own.may_read(file)).is_empty()
-        });
-        let inputs = Inputs::new([&old.root, &new.root], &presets, has_edited_data);
+        let inputs = Inputs::new([&old.root, &new.root], &presets, EditedFiles::of(self.base, &task.folder));
         let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
         let after = Expansion::new(&new, after, BTreeMap::new());
         let catalog = Catalog::with_rules(&directions.rules);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::read_files::EditedFiles;
 use crate::config::symbolic::Input;
 use crate::config::{Module, Presets};
 use crate::value::{Text, Value};
@@ -16,8 +17,10 @@ pub(crate) enum Premise {
     Preset(Input),
     /// The variable gives what it gave before, though a text in it was edited.
     Unaffected(Input),
-    /// Each index still stands for its item, though the list in this variable or in a data file was edited.
-    SameItems(Option<Input>),
+    /// Each index still stands for its item, though the list in the variable was edited.
+    SameItems(Input),
+    /// The file of this name gives it what it gave before, though it was edited.
+    UnaffectedByFile(Text),
 }
 
 pub(super) struct Inputs {
@@ -29,8 +32,7 @@ pub(super) struct Inputs {
     pub(super) edited: BTreeSet<(Text, Text)>,
     /// The variables that hold a list whose items were edited.
     pub(super) shifted: BTreeSet<Text>,
-    /// A file that the module decodes was edited.
-    pub(super) has_edited_data: bool,
+    pub(super) files: EditedFiles,
     /// What each variable file gives the variables that only the new code has, where it gives any.
     pub(super) runs: Vec<BTreeMap<Text, Value>>,
 }
@@ -54,7 +56,7 @@ pub(super) struct Occasion {
 }
 
 impl Inputs {
-    pub(super) fn new([old, new]: [&Module; 2], presets: &[Presets; 2], has_edited_data: bool) -> Self {
+    pub(super) fn new([old, new]: [&Module; 2], presets: &[Presets; 2], files: EditedFiles) -> Self {
         let (before, after) = (Input::all_of(old), Input::all_of(new));
         let mut come: BTreeMap<&str, Vec<&Input>> = BTreeMap::new();
         after.difference(&before).for_each(|own| come.entry(last_word(own)).or_default().push(own));
@@ -80,7 +82,7 @@ impl Inputs {
             presets: values,
             edited: presets[1].edited_attributes(&presets[0]),
             shifted: presets[1].shifted_from(&presets[0]),
-            has_edited_data,
+            files,
             runs: presets[1].runs_beyond(&presets[0]),
         }
     }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use super::data_files::{Decoding, is_data_file};
+use super::read_files::{self, FileReader};
 use crate::base::{Base, UNIT_FILE};
 use crate::config::{ConfigWarning, Disk, Files, Installed, Reader, is_code};
 use crate::engine::folders_with_code;
@@ -76,11 +76,9 @@ impl<'a> Reach<'a> {
     }
 
     fn changed_data_files(&self) -> Vec<PathBuf> {
-        let mut modules: Vec<Decoding> = self.folders.iter().filter_map(|own| Decoding::of(own)).collect();
+        let mut modules: Vec<FileReader> = self.folders.iter().filter_map(|own| FileReader::of(own)).collect();
         modules.retain(|own| self.base.origin_of(&own.folder, &[]).is_some());
-        let is_read = |file: &Path| modules.iter().any(|own| own.may_read(file));
-        let tops = self.sources.iter().filter(|_| !modules.is_empty());
-        tops.flat_map(|top| self.base.changed_files(top, is_data_file, is_read)).collect()
+        self.sources.iter().flat_map(|top| read_files::behind_keys(self.base, top, &modules)).collect()
     }
 
     fn called(&self, reader: &Reader<'_>) -> &BTreeSet<PathBuf> {

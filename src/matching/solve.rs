@@ -79,7 +79,8 @@ fn spread(stages: &[Stage], state: &mut State<'_>, fresh: &[(Old, New)]) -> Vec<
         let mut entries = decide(stage, state, candidates);
         // A rival outside the neighbourhood cannot hold the same reference, so only such pairs are safe here.
         let is_safe = |entry: &Entry| stage.reach == Reach::Parents || follows(state, entry, &parents);
-        let mut are_safe = state.model.filter_map_pairs(&entries, |own| (own.old, own.new), |own| Some(is_safe(own))).into_iter();
+        let mut are_safe =
+            state.model.filter_map_pairs(&entries, |own| (own.old, own.new), |own| Some(is_safe(own))).into_iter();
         entries.retain(|_| are_safe.next() == Some(true));
         next.extend(accept(state, &mut entries));
     }
@@ -107,7 +108,11 @@ fn decide(stage: &Stage, state: &State<'_>, mut candidates: Vec<Candidate>) -> V
         // A sample stands for instances that may be in the bond too.
         rank.is_bonded = if *is_sample { state.bonds.holds(*old) } else { state.bonds.joins(*old, *new) };
     }
-    let verdicts: Vec<Verdict> = state.model.filter_map_pairs(&candidates, |own| (own.old, own.new), |own| Some(Verdict::new(stage, state, own)));
+    let verdicts: Vec<Verdict> = state.model.filter_map_pairs(
+        &candidates,
+        |own| (own.old, own.new),
+        |own| Some(Verdict::new(stage, state, own)),
+    );
     let ranked = |candidate: &Candidate| (candidate.old, candidate.new, candidate.rank);
     let rivals = candidates.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_rival());
     let best = BestRanks::new(&rivals.map(|(candidate, _)| ranked(candidate)).collect::<Vec<_>>());

@@ -274,6 +274,7 @@ fn a_changed_data_file_that_the_code_decodes_gets_a_note() {
         (r#"yamldecode(file("${path.module}/queues.yaml"))"#, "app/queues.yaml"),
         (r#"jsondecode(file("../data/${var.env}.json"))"#, "data/prod.json"),
         (r#"{ for f in fileset("teams", "*.yml") : f => yamldecode(file("teams/${f}")) }"#, "app/teams/ops.yml"),
+        (r#"toset(split("\n", file("users.txt")))"#, "app/users.txt"),
     ];
     for (collection, file) in readers {
         let files = [("app/main.tf", &*code(collection)), (file, "{\"a\": 1}"), ("ci/build.yml", "a: 1")];
@@ -312,4 +313,14 @@ fn a_terragrunt_unit_that_is_moved_gets_a_note_about_its_state() {
     repository.git("mv live/logs live/audit");
     let text = repository.diff("check --recursive", 0).stdout;
     assert!(text.contains("unit live/logs is gone") && text.contains(PARTIAL), "{text}");
+}
+
+#[test]
+fn a_file_that_is_gone_from_a_fileset_gets_a_note_and_an_edited_one_does_not() {
+    let code = "resource \"aws_s3_object\" \"page\" {\n  for_each = fileset(\"site\", \"**\")\n}\n";
+    let repository = Repository::new(&[("main.tf", code), ("site/a.html", "a"), ("site/b.html", "b")]);
+    repository.write("site/a.html", "edited");
+    assert!(!repository.diff("check", 0).stdout.contains(PARTIAL));
+    repository.git("rm --quiet site/b.html");
+    assert!(repository.diff("check", 0).stdout.contains("values changed in site/b.html,"));
 }

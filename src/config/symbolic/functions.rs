@@ -24,6 +24,7 @@ pub(super) fn call(function: &str, arguments: Vec<Term>) -> Term {
         ("lookup", [collection, key, default @ ..]) => {
             first_valid([index(collection, key)].into_iter().chain(default.iter().cloned()).collect())
         }
+        ("length", [list]) if let Some(length) = Term::length_of(list) => length,
         ("cidrsubnet", [prefix, bits, number]) if let Some(subnet) = subnet(prefix, bits, number) => subnet,
         _ if let Some(result) = text::call(function, &arguments) => result,
         ("concat" | "merge", [only]) => only.clone(),

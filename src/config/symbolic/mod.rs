@@ -166,6 +166,16 @@ impl<'c> Expansion<'c> {
         self.evaluator.answer(Query::Count(id))
     }
 
+    /// The list whose length is the innermost `count` of its address, with its index, if the code spells that out.
+    pub(crate) fn listed_in(&self, id: PartId) -> Option<(Term, usize)> {
+        match self[id].address.last_key() {
+            key @ InstanceKey::Index(index) if !key.is_open() => {
+                Some((self.count(id)?.measured()?.clone(), usize::try_from(*index).ok()?))
+            }
+            _ => self.listed_in(self.find(&Endpoint::Module(self[id].address.container()))?),
+        }
+    }
+
     /// Whether it has no instance until a caller sets something new.
     pub(crate) fn is_dormant(&self, id: PartId, novelties: &Novelties) -> bool {
         self.gates(id).iter().any(|own| novelties.shuts(own))

@@ -21,6 +21,8 @@ struct Node {
     has_parts: bool,
     has_open_key: bool,
     is_sure: bool,
+    /// For a number, the list whose length it is. It is no part of its value.
+    measures: Option<Term>,
 }
 
 pub(crate) enum Form {
@@ -83,7 +85,21 @@ impl Term {
         if depth > MAX_DEPTH {
             return Self::new(Form::Unknown);
         }
-        Self(Rc::new(Node { form, shape: hasher.finish(), depth, has_parts, has_open_key, is_sure }))
+        Self(Rc::new(Node { form, shape: hasher.finish(), depth, has_parts, has_open_key, is_sure, measures: None }))
+    }
+
+    pub(super) fn length_of(list: &Self) -> Option<Self> {
+        let mut number = Self::number(list.operands_of(&Operation::List)?.len());
+        Rc::get_mut(&mut number.0)?.measures = Some(list.clone());
+        Some(number)
+    }
+
+    /// The list whose length it is, if need be under a condition.
+    pub(super) fn measured(&self) -> Option<&Self> {
+        match self.operands_of(&Operation::Conditional) {
+            Some([_, branches @ ..]) => branches.iter().find_map(Self::measured),
+            _ => self.0.measures.as_ref(),
+        }
     }
 
     pub(super) fn of(operation: Operation, operands: impl Into<Vec<Self>>) -> Self {
@@ -245,9 +261,18 @@ impl Term {
         self.pieces().filter_map(Self::as_variable)
     }
 
-    /// The functions that it calls.
-    pub(crate) fn functions(&self) -> impl Iterator<Item = &str> {
-        self.pieces().filter_map(|own| Some(own.as_call()?.0))
+    /// The path or the pattern of each file that it reads.
+    pub(crate) fn read_paths(&self) -> impl Iterator<Item = &Self> {
+        self.pieces().filter_map(|own| match own.as_call()? {
+            ("fileset", [_, pattern]) => Some(pattern),
+            (function, [path, ..]) if function.starts_with("file") || function == "templatefile" => Some(path),
+            _ => None,
+        })
+    }
+
+    /// The text that it surely ends with.
+    pub(crate) fn ending(&self) -> Option<&str> {
+        self.operands_of(&Operation::Template).and_then(<[_]>::last).unwrap_or(self).as_text()
     }
 
     /// Whether it is the key (0) or the value (1) of a loop over the source.

@@ -1,6 +1,7 @@
 //! The reasons to refuse a pair, as far as the code shows them. They have the ids of the guards for plans.
 
 mod arguments;
+mod items;
 mod keys;
 mod renaming;
 mod users;
@@ -20,6 +21,7 @@ pub(super) use arguments::{
     DEFINING_DIFFERENCE, NOTHING_TELLING, OTHER_IDENTITY, OTHER_NAME, OTHER_SCOPE, RELABELLED, UNKNOWN_SCOPE,
     WAITING_PARENT,
 };
+use items::OTHER_ITEM;
 pub(super) use keys::{KEY_EXCHANGED, OPEN_KEYS, has_same_keys, key_change};
 use renaming::OTHER_OWNER;
 pub(super) use renaming::{BLUE_GREEN, ROTATION};
@@ -90,6 +92,7 @@ pub(super) const GUARDS: &[Guard] = &[
     ROTATION,
     OTHER_NAME,
     RELABELLED,
+    OTHER_ITEM,
     REPOINTED_USER,
     UNRELATED_USERS,
     KEY_EXCHANGED,

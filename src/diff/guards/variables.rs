@@ -3,9 +3,9 @@
 use super::keys::same_keys;
 use super::{Detail, Force, Guard};
 use crate::address::InstanceKey;
-use crate::config::symbolic::{Input, Term};
+use crate::config::ProviderKey;
+use crate::config::symbolic::{Declaration, Input, Term};
 use crate::diff::compare::{Agreement, at};
-use crate::diff::data_files::is_decoder;
 use crate::diff::inputs::Premise;
 use crate::diff::proposal::Proposal;
 
@@ -17,6 +17,7 @@ pub(in crate::diff) const UNPROVEN_PREMISE: Guard = Guard::new("unproven-premise
     );
     premises.extend(edited_inputs(proposal).into_iter().map(Premise::Unaffected));
     premises.extend(edited_lists(proposal).into_iter().map(Premise::SameItems));
+    premises.extend(edited_files(proposal).into_iter().map(|name| Premise::UnaffectedByFile(name.into())));
     (!premises.is_empty()).then_some((Force::Doubts, Detail::Premises(premises)))
 });
 
@@ -33,17 +34,11 @@ pub(super) const SWITCHED_OFF: Guard =
 
 /// `name = var.topic.suffix` reads the same on both sides, but the default of `suffix` is another now.
 fn edited_inputs(proposal: &Proposal<'_>) -> Vec<Input> {
-    let (edited, comparison) = (&proposal.state.sides.inputs.edited, &proposal.comparison);
+    let edited = &proposal.state.sides.inputs.edited;
     if edited.is_empty() {
         return Vec::new();
     }
-    let naming = [&comparison.identity, &comparison.name].into_iter().flat_map(|own| match own {
-        Agreement::Same(paths) => &paths[..],
-        _ => &[],
-    });
-    let ([_, body], defining) =
-        (proposal.bodies(), comparison.agreements.iter().filter(|own| proposal.is_defining(own)));
-    let terms: Vec<Term> = naming.chain(defining).filter_map(|path| at(&body, path)).collect();
+    let terms = telling_terms(proposal);
     let is_read = |variable: &str, attribute: &str| {
         terms.iter().any(|term| term.variables().any(|own| own == variable) && term.texts().any(|own| own == attribute))
     };
@@ -54,14 +49,42 @@ fn edited_inputs(proposal: &Proposal<'_>) -> Vec<Input> {
         .collect()
 }
 
-/// `count = length(var.users)` reads the same on both sides, but a block would keep indexes that are other users' now.
-fn edited_lists(proposal: &Proposal<'_>) -> Vec<Option<Input>> {
-    let (sides, mut lists) = (proposal.state.sides, Vec::new());
+/// The arguments that agree and that say which object it is. Any argument of a module call may.
+fn telling_terms(proposal: &Proposal<'_>) -> Vec<Term> {
+    let (comparison, [_, body]) = (&proposal.comparison, proposal.bodies());
+    let naming = [&comparison.identity, &comparison.name].into_iter().flat_map(|own| match own {
+        Agreement::Same(paths) => &paths[..],
+        _ => &[],
+    });
+    let is_nameless_call = proposal.kind().is_none() && !comparison.name.is_same();
+    let defining = comparison.agreements.iter().filter(|own| is_nameless_call || proposal.is_defining(own));
+    naming.chain(defining).filter_map(|path| at(&body, path)).collect()
+}
+
+/// The list that a `count` comes from, where the code does not spell it out.
+fn open_count(proposal: &Proposal<'_>) -> Option<Term> {
     let is_counted = *proposal.to().address.last_key() == InstanceKey::OPEN_INDEX;
-    if let Some(count) = sides.new.key_sources(proposal.new.0).last().filter(|_| is_counted) {
-        let shifted = sides.inputs.shifted.iter().filter(|name| count.variables().any(|own| own == **name));
-        lists.extend(shifted.map(|name| Some(Input::of_variable(name))));
-        lists.extend((sides.inputs.has_edited_data && count.functions().any(is_decoder)).then_some(None));
+    is_counted.then(|| proposal.state.sides.new.key_sources(proposal.new.0).pop())?
+}
+
+/// `count = length(var.users)` reads the same on both sides, but a block would keep indexes that are other users' now.
+fn edited_lists(proposal: &Proposal<'_>) -> Vec<Input> {
+    let (shifted, count) = (&proposal.state.sides.inputs.shifted, open_count(proposal));
+    let is_read = |name: &str| count.iter().flat_map(Term::variables).any(|own| own == name);
+    shifted.iter().filter(|name| is_read(name)).map(Input::of_variable).collect()
+}
+
+/// `bucket = yamldecode(file("app.yaml")).bucket` reads the same on both sides too, as may the provider's project.
+fn edited_files<'p>(proposal: &Proposal<'p>) -> Vec<&'p str> {
+    let sides = proposal.state.sides;
+    if sides.inputs.files.is_empty() {
+        return Vec::new();
     }
-    lists
+    let providers: Vec<&ProviderKey> = match proposal.to().declaration {
+        Declaration::Resource(_, block) => block.provider.iter().collect(),
+        Declaration::Call(..) => sides.new.configuration.provider_keys().collect(),
+    };
+    let settings = providers.into_iter().filter_map(|key| sides.new.provider(key));
+    let terms = telling_terms(proposal).into_iter().chain(open_count(proposal)).chain(settings);
+    terms.filter_map(|term| sides.inputs.files.behind(&term)).collect()
 }

@@ -39,8 +39,8 @@ fn premise(premise: &Premise) -> String {
     let text = match premise {
         Premise::Renamed([old, new]) => format!("{old} is now {new}"),
         Premise::Unaffected(input) => format!("the edit to {input} does not reach it"),
-        Premise::SameItems(Some(input)) => format!("the edit to {input} leaves each item at its index"),
-        Premise::SameItems(None) => "the edit to a data file leaves each item at its index".to_owned(),
+        Premise::SameItems(input) => format!("the edit to {input} leaves each item at its index"),
+        Premise::UnaffectedByFile(name) => format!("the edit to {name} does not reach it"),
         Premise::Preset(input) => format!("no run overrides {input}"),
     };
     printable(&text).into_owned()

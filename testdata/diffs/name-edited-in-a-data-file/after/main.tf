@@ -1,0 +1,3 @@
+resource "aws_s3_bucket" "exports" {
+  bucket = yamldecode(file("${path.module}/app.yaml")).bucket
+}

@@ -1,0 +1,5 @@
+variable "bucket" {}
+
+resource "aws_s3_bucket" "exports" {
+  bucket = var.bucket
+}

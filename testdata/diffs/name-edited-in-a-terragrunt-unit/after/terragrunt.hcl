@@ -1,0 +1,3 @@
+inputs = {
+  bucket = "acme-exports"
+}
