@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bonds::{Bond, Part};
-use super::evidence::indexes::replay_users;
+use super::evidence::list_users::replay_users;
 use super::guards::other_key;
 use super::state::State;
 use super::trace::{Decision, Entry, Trace};
