@@ -14,6 +14,7 @@ mod guard;
 mod guards;
 mod judge;
 mod labels;
+mod lists;
 mod owners;
 mod proposal;
 mod questions;

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bonds::{Bond, Part};
-use super::evidence::list_users::replay_users;
 use super::guards::other_key;
+use super::lists::replay_users;
 use super::state::State;
 use super::trace::{Decision, Entry, Trace};
 use crate::address::InstanceKey;

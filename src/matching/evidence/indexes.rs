@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::list_users::replay_users;
 use crate::address::InstanceKey;
 use crate::config::Replay;
 use crate::matching::check::Check;
 use crate::matching::guards::other_key;
 use crate::matching::judge::propose;
+use crate::matching::lists::replay_users;
 use crate::matching::state::State;
 use crate::model::{New, Old};
 

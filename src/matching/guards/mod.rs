@@ -7,6 +7,7 @@ pub(super) mod key_exchanged;
 pub(super) mod nothing_telling;
 pub(super) mod other_environment;
 pub(super) mod other_identity;
+pub(super) mod other_item;
 pub(super) mod other_key;
 pub(super) mod other_module;
 pub(super) mod other_name;
@@ -44,6 +45,7 @@ pub(super) const GUARDS: &[Guard] = &[
     relabelled::GUARD,
     other_parent::GUARD,
     other_text::GUARD,
+    other_item::GUARD,
     repointed_user::GUARD,
     withheld_value::GUARD,
     unrelated_users::GUARD,

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::item_names::{in_document, spelled};
-use crate::address::InstanceKey;
+use super::names::{in_document, spelled};
+use crate::address::InstanceAddress;
 use crate::config::{Replay, Resolver};
 use crate::matching::state::State;
-use crate::model::{Document, Holding, New, Old, Standing};
+use crate::model::{Document, Holding, Model, New, NodeId, Old, Standing, Use};
 use crate::value::Value;
 
 /// Whether, with these pairs, the users still have each value beside the name of its item, as in a line `web1 KEY`.
@@ -18,6 +18,14 @@ pub(in crate::matching) fn replay_users(state: &State<'_>, pairs: &[(Old, New)])
     let documents = list.documents().into_iter().filter_map(|document| list.replay(document)).max();
     let replay = documents.max(list.has_other_users().then_some(Replay::Other));
     replay.filter(|own| *own != Replay::Unseen || state.model.is_generated(pairs[0].0))
+}
+
+/// The values of the users that held this object and no other of its list, or that were counted as it was.
+pub(super) fn own_users<'m>(model: &'m Model<'_>, old: Old) -> impl Iterator<Item = &'m Value> {
+    let keys = |old: Old| model.address(old).keys().filter(|key| !key.is_none());
+    let is_own =
+        move |user: &&Use<Old>| user.is_sure && model.used_only(user.other, old) || keys(user.other).eq(keys(old));
+    model.old_users(old).iter().filter(is_own).map(|user| &model[user.other].change.before)
 }
 
 struct List<'s> {
@@ -68,7 +76,7 @@ impl<'s> List<'s> {
             .flat_map(|(old, _)| model.old_users(*old))
             .any(|user| model[user.other].standing == Standing::Leaving && state.pairing.old(user.other).is_open());
         for document @ (user, _) in model.documents_of(self.pairs.iter().map(|(_, new)| *new)) {
-            let earlier = user.and_then(|own| state.old_self(own).or(state.is_held(own.0).then_some(Old(own.0))));
+            let earlier = user.and_then(|own| self.predecessor(own));
             // A new user says nothing, unless it may be one that is renamed too.
             documents.extend((user.is_none() || earlier.is_some() || loses_a_user).then_some((document, earlier)));
         }
@@ -76,7 +84,23 @@ impl<'s> List<'s> {
     }
 
     fn successor(&self, user: Old) -> Option<New> {
-        self.state.new_self(user).or(self.state.is_held(user.0).then_some(New(user.0)))
+        let (state, (old, new)) = (self.state, self.pairs[0]);
+        let in_place = state.new_self(user).or(state.is_held(user.0).then_some(New(user.0)));
+        in_place.or_else(|| self.namesake(user.0, [old.0, new.0]).map(New))
+    }
+
+    fn predecessor(&self, user: New) -> Option<Old> {
+        let (state, (old, new)) = (self.state, self.pairs[0]);
+        let in_place = state.old_self(user).or(state.is_held(user.0).then_some(Old(user.0)));
+        in_place.or_else(|| self.namesake(user.0, [new.0, old.0]).map(Old))
+    }
+
+    /// A user beside the list goes with it into another module, though it may be paired only after the list.
+    fn namesake(&self, user: NodeId, [beside, other]: [NodeId; 2]) -> Option<NodeId> {
+        let model = self.state.model;
+        let address = InstanceAddress { module: model.address(other).module.clone(), ..model.address(user).clone() };
+        let goes_along = model[user].module == model[beside].module && model[other].module != model[beside].module;
+        model.find(model[other].id.stack, &address).filter(|_| goes_along)
     }
 
     fn replay(&mut self, ((user, attribute), earlier): Held<'s>) -> Option<Replay> {
@@ -128,12 +152,7 @@ impl<'s> List<'s> {
     /// Whether the counted users that each held one item were for other names than are at those places now.
     fn has_other_users(&mut self) -> bool {
         let model = self.state.model;
-        let indexes = |old: Old| model.address(old).keys().filter(|key| !key.is_none()).collect::<Vec<&InstanceKey>>();
-        let own = |old: Old| {
-            let users = model.old_users(old).iter().map(|own| own.other);
-            users.filter(move |user| indexes(*user) == indexes(old)).map(|user| &model[user].change.before)
-        };
-        let text = spelled(self.pairs.iter().flat_map(|(old, _)| own(*old)));
+        let text = spelled(self.pairs.iter().flat_map(|(old, _)| own_users(model, *old)));
         !text.is_empty() && self.by_names(&text, true) == Replay::Other
     }
 

@@ -52,6 +52,15 @@ pub(super) fn in_document(document: &str, names: &[Text], objects: &[&Value], fo
         .map_or(Replay::Unseen, |agree| if agree { Replay::Same } else { Replay::Other })
 }
 
+/// The items whose names the text has.
+pub(super) fn found_in(text: &str, names: &[Text]) -> Vec<usize> {
+    let texts = [text.to_owned()].into_iter().chain(readings(text)).filter(|_| names.len() <= MAX_ITEMS);
+    texts
+        .flat_map(|own| places_of(names, &own).into_iter().enumerate())
+        .filter_map(|(item, at)| at.and(Some(item)))
+        .collect()
+}
+
 /// The items, by where each stands.
 fn order(places: Vec<Option<usize>>) -> Option<Vec<usize>> {
     let places: Vec<usize> = places.into_iter().collect::<Option<_>>()?;
@@ -63,15 +72,14 @@ fn order(places: Vec<Option<usize>>) -> Option<Vec<usize>> {
 /// Where each first stands as a word, and not as a part of another of them, as `app` does in `app-admin`.
 fn places_of(names: &[Text], text: &str) -> Vec<Option<usize>> {
     let place = |name: &Text| {
-        let longer: Vec<&Text> = names.iter().filter(|own| *own != name && own.contains(&**name)).collect();
         text.match_indices(&**name).map(|(start, _)| start).find(|start| {
-            let is_in = |own: &&Text| {
+            let is_in = |own: &Text| {
                 let mut offsets = own.match_indices(&**name).filter_map(|(offset, _)| start.checked_sub(offset));
                 offsets.any(|from| text.as_bytes()[from..].starts_with(own.as_bytes()))
             };
             !text[..*start].ends_with(char::is_alphanumeric)
                 && !text[start + name.len()..].starts_with(char::is_alphanumeric)
-                && !longer.iter().any(is_in)
+                && !names.iter().filter(|own| *own != name).any(is_in)
         })
     };
     names.iter().map(place).collect()

@@ -1,0 +1,8 @@
+//! Whose each value of a counted list is. An index does not say, as the list's items may have changed places.
+
+mod names;
+mod owners;
+mod users;
+
+pub(super) use owners::{ListOwners, index_of};
+pub(super) use users::replay_users;
