@@ -19,7 +19,17 @@ impl Base {
 
     /// The files beneath a folder that give variables their values, and were edited, added or deleted.
     pub(crate) fn changed_variable_files(&self, folder: &Path) -> BTreeSet<PathBuf> {
-        self.changed_files(folder, |name| is_variable_file(name) || name == UNIT_FILE, |file| file.starts_with(folder))
+        self.changed_files(folder, gives_values, |file| file.starts_with(folder))
+    }
+
+    /// The changed variable files and Terragrunt units near the folder, as in `../vars`, that lie in no module.
+    pub(crate) fn changed_loose_variable_files(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        let around = folder.parent().unwrap_or(folder);
+        let is_loose = |file: &Path| {
+            let mut above = file.ancestors().skip(1).take_while(|own| own.starts_with(around));
+            file.starts_with(around) && !above.any(|own| has_code(&Disk, own))
+        };
+        self.changed_files(folder, gives_values, is_loose)
     }
 
     /// Those with a wanted name and place that were edited, added or deleted. Beside an old copy, only those beneath
@@ -71,6 +81,10 @@ impl Base {
         });
         edited.map(|(file, _)| file.clone()).chain(deleted).filter_map(|file| Some(file.parent()?.to_owned())).collect()
     }
+}
+
+fn gives_values(name: &str) -> bool {
+    is_variable_file(name) || name == UNIT_FILE
 }
 
 fn name_is(file: &Path, is_wanted: impl Fn(&str) -> bool) -> bool {

@@ -178,6 +178,14 @@ impl Repetition {
 }
 
 impl ModuleCall {
+    /// Those that are spelled out in both calls, and differ.
+    pub(crate) fn arguments_edited_from(&self, earlier: &Self) -> Vec<Text> {
+        let differs = |(name, before): &(&Text, &Expr)| {
+            before.as_value().zip(self.arguments.get(*name).and_then(Expr::as_value)).is_some_and(|(a, b)| a != b)
+        };
+        earlier.arguments.iter().filter(differs).map(|(name, _)| name.clone()).collect()
+    }
+
     pub(crate) fn local_source(&self) -> Option<&str> {
         self.is_local().then_some(&*self.source)
     }

@@ -24,6 +24,7 @@ use crate::moves::Statement;
 use crate::plan::{Dialect, Plan};
 use crate::settings::{Directions, SettingsError};
 use crate::stack::OldCode;
+use crate::value::Text;
 
 pub(crate) struct Differ<'a> {
     base: &'a Base,
@@ -45,6 +46,8 @@ struct Task {
     /// For the old code and the new.
     installed: [Installed; 2],
     directions: Directions,
+    /// The variables to which the caller that is compared gives another text now.
+    edited_arguments: BTreeSet<Text>,
 }
 
 impl<'a> Differ<'a> {
@@ -132,7 +135,12 @@ impl<'a> Differ<'a> {
         let folder = real.ok_or_else(|| DiffError::NoCode(folder.to_owned()))?;
         let data_folder = Layout::at(folder.clone()).data_folder;
         let [old, new] = [&self.base.twin(&folder), &folder].map(|own| Installed::read(own, &data_folder));
-        Ok(Task { folder, installed: [old.clone().with(&new), new.with(&old)], directions: directions.clone() })
+        Ok(Task {
+            folder,
+            installed: [old.clone().with(&new), new.with(&old)],
+            directions: directions.clone(),
+            edited_arguments: BTreeSet::new(),
+        })
     }
 
     /// `known` are further old folders that it may have been.
@@ -195,13 +203,14 @@ impl<'a> Differ<'a> {
                 let own = Task {
                     folder: home.to_path_buf(),
                     directions: given::hand_down(&mut directions, scopes),
+                    edited_arguments: scopes.iter().flat_map(|calls| edited_arguments([&old, &new], calls)).collect(),
                     ..task.clone()
                 };
-                let findings = match self
-                    .done
-                    .get(*home)
-                    .filter(|_| own.directions.pairs.is_empty() && own.directions.keep_apart.is_empty())
-                {
+                let findings = match self.done.get(*home).filter(|_| {
+                    own.edited_arguments.is_empty()
+                        && own.directions.pairs.is_empty()
+                        && own.directions.keep_apart.is_empty()
+                }) {
                     Some(known) => known.clone(),
                     None => self.diff(&own)?.findings,
                 };
@@ -214,7 +223,8 @@ impl<'a> Differ<'a> {
 
         let beneath = Presets::files_beneath(&new.root);
         let presets = [Presets::read(self.old.files, &old.root, &beneath), Presets::read(&Disk, &new.root, &beneath)];
-        let inputs = Inputs::new([&old.root, &new.root], &presets, EditedFiles::of(self.base, &task.folder));
+        let mut inputs = Inputs::new([&old.root, &new.root], &presets, EditedFiles::of(self.base, &task.folder));
+        inputs.given_otherwise.clone_from(&task.edited_arguments);
         let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
         let after = Expansion::new(&new, after, BTreeMap::new());
         let catalog = Catalog::with_rules(&directions.rules);
@@ -236,7 +246,7 @@ impl<'a> Differ<'a> {
             unused_pairs,
             ..Findings::new(&state, &Blocks::new(&state), self.base, in_edited_module)
         });
-        self.done.insert(task.folder.clone(), findings.clone());
+        self.done.extend(task.edited_arguments.is_empty().then(|| (task.folder.clone(), findings.clone())));
 
         let with_instances = |(folder, findings): (PathBuf, Rc<Findings>)| InnerModule {
             instances: instances_of(&sides, &folder),
@@ -264,6 +274,13 @@ impl<'a> Differ<'a> {
         let outcome = then(&state, &diff.findings);
         Ok((diff, outcome))
     }
+}
+
+/// Of the innermost call.
+fn edited_arguments(versions: [&Configuration; 2], calls: &[Name]) -> Vec<Text> {
+    let Some((name, outer)) = calls.split_last() else { return Vec::new() };
+    let [old, new] = versions.map(|own| own.module(&ModuleInstance::of_calls(outer))?.calls.get(name));
+    old.zip(new).map(|(old, new)| new.arguments_edited_from(old)).unwrap_or_default()
 }
 
 fn instances_of(sides: &Sides<'_>, folder: &Path) -> Vec<ModuleInstance> {

@@ -32,6 +32,8 @@ pub(super) struct Inputs {
     pub(super) edited: BTreeSet<(Text, Text)>,
     /// The variables that hold a list whose items were edited.
     pub(super) shifted: BTreeSet<Text>,
+    /// The variables to which the caller gives another value now.
+    pub(super) given_otherwise: BTreeSet<Text>,
     pub(super) files: EditedFiles,
     /// What each variable file gives the variables that only the new code has, where it gives any.
     pub(super) runs: Vec<BTreeMap<Text, Value>>,
@@ -82,6 +84,7 @@ impl Inputs {
             presets: values,
             edited: presets[1].edited_attributes(&presets[0]),
             shifted: presets[1].shifted_from(&presets[0]),
+            given_otherwise: BTreeSet::new(),
             files,
             runs: presets[1].runs_beyond(&presets[0]),
         }

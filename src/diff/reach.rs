@@ -71,7 +71,9 @@ impl<'a> Reach<'a> {
             Some(folder) => Gap::GoneUnit(folder.to_owned()),
             None => Gap::Values(file),
         };
-        let files = files.chain(self.changed_data_files()).map(of_file);
+        let modules = self.sources.iter().filter(|own| holds_code(own) && self.base.origin_of(own, &[]).is_some());
+        let loose = modules.flat_map(|own| self.base.changed_loose_variable_files(own));
+        let files = files.chain(loose).chain(self.changed_data_files()).map(of_file);
         files.chain(submodules.map(Gap::Submodule)).chain(left_out.map(Gap::LeftOut)).collect()
     }
 

@@ -1,6 +1,6 @@
 //! The files beside the code that a module may read.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -69,36 +69,42 @@ fn is_other_file(name: &str) -> bool {
 #[derive(Default)]
 pub(super) struct EditedFiles {
     names: BTreeSet<String>,
-    /// The words on the changed lines of the `terragrunt.hcl` in its folder.
-    unit_words: BTreeSet<String>,
+    /// For the files that give values and that `Presets` does not read: each word of a line that is gone, with its file.
+    words: BTreeMap<String, String>,
 }
 
 impl EditedFiles {
     pub(super) fn of(base: &Base, folder: &Path) -> Self {
         let changed =
             FileReader::of(folder).map(|own| base.changed_files(folder, is_other_file, |file| own.may_read(file)));
-        let names = changed.iter().flatten().filter_map(|own| Some(own.file_name()?.to_string_lossy().into_owned()));
-        let unit = folder.join(UNIT_FILE);
-        let [old, new] =
-            [base.files().read(&base.twin(&unit)), Disk.read(&unit)].map(|own| own.map(decode).unwrap_or_default());
-        let (gone, kept) = (old.lines().map(words), new.lines().map(words).collect::<BTreeSet<Vec<&str>>>());
-        Self {
-            names: names.collect(),
-            unit_words: gone.filter(|own| !kept.contains(own)).flatten().map(str::to_owned).collect(),
+        let names = changed.iter().flatten().filter_map(|own| name_of(own));
+        let units = base.changed_variable_files(folder).into_iter().filter(|own| own.ends_with(UNIT_FILE));
+        let mut gone = BTreeMap::new();
+        for file in units.chain(base.changed_loose_variable_files(folder)) {
+            let [old, new] =
+                [base.files().read(&base.twin(&file)), Disk.read(&file)].map(|own| own.map(decode).unwrap_or_default());
+            let kept: BTreeSet<Vec<&str>> = new.lines().map(words).collect();
+            let lost = old.lines().map(words).filter(|own| !kept.contains(own)).flatten();
+            gone.extend(lost.filter_map(|word| Some((word.to_owned(), name_of(&file)?))));
         }
+        Self { names: names.collect(), words: gone }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.names.is_empty() && self.unit_words.is_empty()
+        self.names.is_empty() && self.words.is_empty()
     }
 
     /// The name of one that the term may depend on.
     pub(super) fn behind(&self, term: &Term) -> Option<&str> {
         let is_read =
             |name: &&String| term.read_paths().any(|path| path.ending().is_none_or(|own| ends_alike(own, name)));
-        let in_unit = || term.variables().any(|own| self.unit_words.contains(own)).then_some(UNIT_FILE);
-        self.names.iter().find(is_read).map(String::as_str).or_else(in_unit)
+        let giving = || term.variables().find_map(|own| self.words.get(own));
+        self.names.iter().find(is_read).or_else(giving).map(String::as_str)
     }
+}
+
+fn name_of(file: &Path) -> Option<String> {
+    Some(file.file_name()?.to_string_lossy().into_owned())
 }
 
 fn words(line: &str) -> Vec<&str> {

@@ -324,3 +324,35 @@ fn a_file_that_is_gone_from_a_fileset_gets_a_note_and_an_edited_one_does_not() {
     repository.git("rm --quiet site/b.html");
     assert!(repository.diff("check", 0).stdout.contains("values changed in site/b.html,"));
 }
+
+#[test]
+fn a_name_that_is_edited_outside_the_module_moves_nothing_unasked() {
+    let code = |label: &str| {
+        format!("variable \"name\" {{}}\nresource \"aws_sqs_queue\" \"{label}\" {{\n  name = var.name\n}}\n")
+    };
+    let givers = [
+        ("app", "vars/prod.tfvars", "name = \"VALUE\"\nsize = 1\n"),
+        ("app", "app/prod/terragrunt.hcl", "inputs = {\n  name = \"VALUE\"\n  size = 1\n}\n"),
+        ("prod", "prod/main.tf", "module \"app\" {\n  source = \"../app\"\n  name = \"VALUE\"\n  size = 1\n}\n"),
+    ];
+    for (source, file, text) in givers {
+        let before = text.replace("VALUE", "jobs");
+        let repository = Repository::new(&[("app/main.tf", &code("queue")), (file, &before)]);
+        repository.write("app/main.tf", &code("this"));
+        repository.write(file, &before.replace('1', "2"));
+        assert!(repository.diff(&format!("check {source}"), 2).stdout.contains("1 move"), "{file}");
+        repository.write(file, &text.replace("VALUE", "mail"));
+        assert!(repository.diff(&format!("check {source}"), 0).stdout.starts_with("No moves found, but 1"), "{file}");
+    }
+}
+
+#[test]
+fn a_variable_file_beside_the_module_gets_a_note_unless_it_is_another_modules() {
+    let files = [("app/main.tf", "variable \"all\" {}\n"), ("vars/prod.tfvars", "all = [1]\n")];
+    let repository =
+        Repository::new(&[files[0], files[1], ("other/main.tf", ""), ("other/prod.tfvars", "all = [1]\n")]);
+    repository.write("other/prod.tfvars", "all = []\n");
+    assert!(!repository.diff("check app", 0).stdout.contains(PARTIAL));
+    repository.write("vars/prod.tfvars", "all = []\n");
+    assert!(repository.diff("check app", 0).stdout.contains("values changed in vars/prod.tfvars,"));
+}

@@ -6,7 +6,7 @@ use crate::address::InstanceKey;
 use crate::config::ProviderKey;
 use crate::config::symbolic::{Declaration, Input, Term};
 use crate::diff::compare::{Agreement, at};
-use crate::diff::inputs::Premise;
+use crate::diff::inputs::{Inputs, Premise};
 use crate::diff::proposal::Proposal;
 
 /// `name = var.jobs_name` becomes `name = var.jobs.name`. Callers probably pass the same text, but nothing shows it.
@@ -34,19 +34,17 @@ pub(super) const SWITCHED_OFF: Guard =
 
 /// `name = var.topic.suffix` reads the same on both sides, but the default of `suffix` is another now.
 fn edited_inputs(proposal: &Proposal<'_>) -> Vec<Input> {
-    let edited = &proposal.state.sides.inputs.edited;
-    if edited.is_empty() {
+    let Inputs { edited, given_otherwise, .. } = &proposal.state.sides.inputs;
+    if edited.is_empty() && given_otherwise.is_empty() {
         return Vec::new();
     }
     let terms = telling_terms(proposal);
     let is_read = |variable: &str, attribute: &str| {
         terms.iter().any(|term| term.variables().any(|own| own == variable) && term.texts().any(|own| own == attribute))
     };
-    edited
-        .iter()
-        .filter(|(variable, attribute)| is_read(variable, attribute))
-        .map(|(own, _)| Input::of_variable(own))
-        .collect()
+    let inside = edited.iter().filter(|(variable, attribute)| is_read(variable, attribute)).map(|(own, _)| own);
+    let whole = given_otherwise.iter().filter(|name| terms.iter().flat_map(Term::variables).any(|own| own == **name));
+    inside.chain(whole).map(Input::of_variable).collect()
 }
 
 /// The arguments that agree and that say which object it is. Any argument of a module call may.

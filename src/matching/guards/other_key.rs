@@ -25,6 +25,7 @@ pub(in crate::matching) const GUARD: Guard = Guard {
 /// How many other instances are looked for in one document.
 const MAX_SIBLINGS: usize = 8;
 const MAX_PARENTS: usize = 256;
+const SHORTEST_VALUE: usize = 8;
 
 fn check(proposal: &Proposal<'_>) -> Check {
     let (state, model, old, new) = (proposal.state, proposal.model, proposal.old, proposal.new);
@@ -82,23 +83,33 @@ fn is_for_another_item(
     {
         return false;
     }
-    let words = |own: &Holding| {
+    let words = |parent: Old, own: &Holding| {
         let mut words = Words::default();
         own.beside.iter().for_each(|text| words.add_legible(text));
+        // Without the code the list's names are not known, so any other line may hold one.
+        let whole = own
+            .user
+            .filter(|_| !model.has_files(&model[new]))
+            .and_then(|user| model[user].before.at(&own.path).as_str());
+        let values = model[parent].before.entries().iter().filter_map(|(_, value)| value.as_str());
+        let values: Vec<&str> = values.flat_map(str::lines).filter(|line| line.len() >= SHORTEST_VALUE).collect();
+        let lines = whole.into_iter().flat_map(str::lines);
+        lines.filter(|line| !values.iter().any(|own| line.contains(own))).for_each(|line| words.add_legible(line));
         words
     };
     let mut siblings = model.in_resource(model[proposal.old].id.stack, &from.module, &from.resource);
     let theirs = siblings.find(|own| *own != proposal.old.0).and_then(|sibling| {
         let is_alike =
             |own: &&Holding| own.user.is_some_and(|other| other != old && model.address(other).is_same_block(user));
-        model.holdings(Old(sibling)).iter().filter(is_alike).find(|own| own.path == holding.path)
+        let found = model.holdings(Old(sibling)).iter().filter(is_alike).find(|own| own.path == holding.path);
+        found.map(|own| words(Old(sibling), own))
     });
     let is_shown = |word: &str| {
         outline.any_text(|text| Words::of(text).has(word)) || Words::of_value(model.new_value(new)).has(word)
     };
     let is_telling = |word: &&String| !word.bytes().all(|byte| byte.is_ascii_digit());
     theirs.is_some_and(|theirs| {
-        words(holding).to(&words(theirs)).gone.iter().filter(is_telling).any(|word| !is_shown(word))
+        words(proposal.old, holding).to(&theirs).gone.iter().filter(is_telling).any(|word| !is_shown(word))
     })
 }
 

@@ -1,0 +1,4 @@
+module "logins" {
+  source = "./logins"
+  names  = ["metrics", "deploy", "backup"]
+}

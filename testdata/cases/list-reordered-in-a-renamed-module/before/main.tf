@@ -1,0 +1,4 @@
+module "robots" {
+  source = "./logins"
+  names  = ["deploy", "backup", "metrics"]
+}
