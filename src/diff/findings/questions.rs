@@ -9,7 +9,7 @@ use crate::address::{Endpoint, InstanceKey};
 use crate::config::SourceLine;
 use crate::diff::blocks::Obstacle;
 use crate::diff::candidates::candidates;
-use crate::diff::compare::{Agreement, Likeness};
+use crate::diff::compare::{Agreement, Likeness, at};
 use crate::diff::guards::{self, Detail, Force, Refusal, has_same_keys, judge};
 use crate::diff::location;
 use crate::diff::proposal::Proposal;
@@ -75,7 +75,12 @@ pub(super) fn open_questions(state: &State<'_>) -> BTreeMap<Old, Question> {
             && !is_other(&comparison.identity)
             && !is_other(&comparison.name)
             && comparison.differences.len() + comparison.agreements.len() >= 2 * comparison.changes().count();
-        if is_alike || STAGES.iter().any(|stage| (stage.propose)(&proposal).is_some()) {
+        // Data that the code does not show may well give a block with open keys this one's name.
+        let naming = comparison.identity.difference().or(comparison.name.difference());
+        let may_be_folded = !proposal.from().stands_for_many()
+            && proposal.to().stands_for_many()
+            && naming.and_then(|(path, _)| at(&proposal.bodies()[1], path)).is_some_and(|own| own.has_open_key());
+        if is_alike || may_be_folded || STAGES.iter().any(|stage| (stage.propose)(&proposal).is_some()) {
             let (refusal, likelihood) = prospect(&proposal);
             // Two modules that no one block joins are left to their contents.
             let is_unjoinable = refusal.guard.id == guards::RIVAL.id
