@@ -81,7 +81,9 @@ fn a_pair_of_two_lists_of_one_length_is_held_against_the_document_that_holds_the
 #[test]
 fn so_it_is_where_the_document_holds_digests_or_cannot_be_worked_out() {
     let pair = ["blocks", "--pair", "random_password.robot", "random_password.login"];
-    for name in ["list-reordered-under-digests", "list-reordered-in-a-variable-file"] {
+    for name in
+        ["list-reordered-under-digests", "list-reordered-in-a-variable-file", "list-item-exchanged-in-a-data-file"]
+    {
         Case::new(name).run(&pair, &[1]).says("settles 0 of 3");
     }
     assert!(!Case::new("list-renamed-in-a-yaml-document").run(&pair, &[0]).stderr.contains("warning"));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::symbol::Symbol;
-use super::{Resolver, Source, functions, replay};
+use super::{Resolver, Source, functions};
 use crate::address::{InstanceAddress, InstanceKey, ModuleInstance};
 use crate::config::expr::{Access, Binding, Expr, For, Operator};
 use crate::config::{Repetition, ResourceBlock};
@@ -152,7 +152,7 @@ impl<'a> Resolver<'a> {
         if let ("length", Some(measured)) = (function, &mut self.measured) {
             measured.extend(arguments.iter().cloned());
         }
-        if let Some(document) = (!self.assumed.is_empty()).then(|| replay::encode(function, &arguments)).flatten() {
+        if let Some(document) = self.is_replaying().then(|| self.replay_call(function, &arguments)).flatten() {
             return document;
         }
         let result = match (function, arguments.as_slice()) {

@@ -38,6 +38,7 @@ impl<'a> Resolver<'a> {
                     "local" => self.local(module, name),
                     "module" => self.module_call(&module, name),
                     "each" | "count" => self.repetition(name, scope),
+                    "path" if self.is_replaying() => self.replay_path(name, &module).unwrap_or_else(Symbol::unseen),
                     "path" | "terraform" | "tofu" => Symbol::Derived([].into()),
                     _ => self.resource(&module, word, name),
                 };

@@ -14,7 +14,8 @@ use crate::address::{InstanceAddress, ModuleInstance};
 use crate::config::Repetition;
 use crate::config::expr::Expr;
 use crate::plan::Output;
-use crate::value::{Text, Value};
+use crate::text::decode;
+use crate::value::{Decoder, Text, Value};
 
 /// The engines' `jsonencode` escapes these, so that the result is safe in HTML.
 const ESCAPED: [char; 5] = ['<', '>', '&', '\u{2028}', '\u{2029}'];
@@ -42,6 +43,33 @@ impl<'a> Resolver<'a> {
         self.configuration.root.outputs.get(&output.name).map_or(Replay::Unseen, |expression| {
             compare(&self.evaluate(expression, &mut Scope::of_module(ModuleInstance::root())), &output.before)
         })
+    }
+
+    /// Files are read and documents made only to see whose a list's values are.
+    pub(super) fn is_replaying(&self) -> bool {
+        !self.assumed.is_empty() || self.measured.is_some()
+    }
+
+    /// What a replay makes of a call that is otherwise left open.
+    pub(super) fn replay_call(&self, function: &str, arguments: &[Symbol]) -> Option<Symbol> {
+        match (function, arguments) {
+            ("file", [path]) => {
+                let path = self.configuration.root.folder.as_ref()?.join(path.as_text()?);
+                path.is_file().then(|| std::fs::read(path).ok())?.map(|bytes| Symbol::text(&decode(bytes)))
+            }
+            ("jsondecode" | "yamldecode", [text]) => {
+                let document: Json = serde_norway::from_str(text.as_text()?).ok()?;
+                Some(Symbol::known(&Decoder::default().decode(&document.to_string()).ok()?))
+            }
+            _ => encode(function, arguments),
+        }
+    }
+
+    /// `path.module` or `path.root`, from the root module's folder.
+    pub(super) fn replay_path(&self, name: &str, module: &ModuleInstance) -> Option<Symbol> {
+        let module = if name == "module" { self.configuration.module(module)? } else { &self.configuration.root };
+        let folder = module.folder.as_ref()?.strip_prefix(self.configuration.root.folder.as_ref()?).ok()?.to_str()?;
+        (name != "cwd").then(|| Symbol::text(if folder.is_empty() { "." } else { folder }))
     }
 
     /// The texts that tell apart the items of the list whose `length` is the innermost `count` of the address: the
@@ -84,8 +112,8 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// The functions that make documents. Only a replay has their arguments.
-pub(super) fn encode(function: &str, arguments: &[Symbol]) -> Option<Symbol> {
+/// The functions that make documents.
+fn encode(function: &str, arguments: &[Symbol]) -> Option<Symbol> {
     let text = match (function, arguments) {
         ("base64encode", [text]) => STANDARD.encode(text.as_text()?),
         ("md5", [text]) => hex::encode(Md5::digest(text.as_text()?)),

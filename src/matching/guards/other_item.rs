@@ -12,7 +12,7 @@ use crate::matching::lists::{ListOwners, index_of};
 use crate::matching::proposal::{Naming, Proposal};
 
 pub(in crate::matching) const GUARD: Guard =
-    Guard { id: "other-item", force: Force::Doubts, says: "its index stands for another item of the list", check };
+    Guard { id: "other-item", force: Force::Doubts, says: "its index may stand for another item of the list", check };
 
 fn check(proposal: &Proposal<'_>) -> Check {
     let (model, old, new) = (proposal.model, proposal.old, proposal.new);

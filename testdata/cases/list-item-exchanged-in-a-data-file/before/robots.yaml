@@ -1,0 +1,3 @@
+- deploy
+- backup
+- metrics
