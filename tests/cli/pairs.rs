@@ -103,3 +103,12 @@ fn an_index_does_not_hold_for_the_one_item_whose_user_is_another() {
     let run = Case::new("list-renamed-with-one-item-exchanged").run(&pair, &[0]).says("settles 2 of 3");
     assert!(run.stdout.contains("random_password.old[2]") && !run.stdout.contains("random_password.old[1]"));
 }
+
+#[test]
+fn after_a_reordering_the_offered_pairs_follow_the_names_that_the_users_had() {
+    let report = Case::new("list-reordered-under-numbered-files").run(&["-v"], &[0]).stdout;
+    let offered: Vec<&str> = report.lines().filter_map(|line| line.split("--pair ").nth(1)).collect();
+    let right =
+        [0, 1, 2].map(|own| format!("'random_password.robot[{own}]' 'random_password.login[{}]'", (own + 1) % 3));
+    assert_eq!(offered, right);
+}

@@ -6,6 +6,7 @@ use crate::address::InstanceKey;
 use crate::matching::check::{Check, Detail, Force, Refusal};
 use crate::matching::guards::NO_EVIDENCE;
 use crate::matching::judge::{judge, propose};
+use crate::matching::lists::ListOwners;
 use crate::matching::proposal::Naming;
 use crate::matching::state::State;
 use crate::matching::trace::{Decision, Trace};
@@ -75,9 +76,21 @@ impl Search {
         search.add_near_misses(state, &placed);
         search.edges.sort_by_key(|edge| (edge.old, edge.new, edge.decision.is_none(), edge.distance));
         search.edges.dedup_by_key(|edge| (edge.old, edge.new));
+        search.prefer_named_items(state);
         search.drop_hopeless();
         search.hanging.extend(search.edges.iter().filter(|edge| edge.is_unsettled).map(|edge| edge.old));
         search
+    }
+
+    /// Where a password's users name its item, that item is what to ask about, and not the one now at its index.
+    fn prefer_named_items(&mut self, state: &State<'_>) {
+        let is_named = |&Edge { old, new, .. }: &Edge| {
+            let owners = state.model.is_generated(old).then(|| ListOwners::of(state, old, new)).flatten();
+            owners.is_some_and(|own| own.named.get(&old).is_some_and(|items| items.contains(&new)))
+        };
+        let (olds, news): (FxHashSet<Old>, FxHashSet<New>) =
+            self.edges.iter().filter(|edge| is_named(edge)).map(|edge| (edge.old, edge.new)).unzip();
+        self.edges.retain(|edge| !olds.contains(&edge.old) && !news.contains(&edge.new) || is_named(edge));
     }
 
     /// What lies in a parent that has no candidate is another object, whatever else is answered.
