@@ -177,7 +177,7 @@ impl Base {
         names != code_in(self.files(), old) || !names.iter().all(|name| self.is_same(&old.join(name), &new.join(name)))
     }
 
-    fn is_same(&self, old_file: &Path, new_file: &Path) -> bool {
+    pub(crate) fn is_same(&self, old_file: &Path, new_file: &Path) -> bool {
         let content = Disk.read(new_file).unwrap_or_default();
         // Git may turn line ends round on the way to the working tree.
         let without_returns = |bytes: Vec<u8>| text::decode(bytes).replace("\r\n", "\n");

@@ -223,7 +223,11 @@ impl<'a> Differ<'a> {
 
         let beneath = Presets::files_beneath(&new.root);
         let presets = [Presets::read(self.old.files, &old.root, &beneath), Presets::read(&Disk, &new.root, &beneath)];
-        let mut inputs = Inputs::new([&old.root, &new.root], &presets, EditedFiles::of(self.base, &task.folder));
+        let mut files = EditedFiles::of(self.base, &task.folder);
+        for (home, (origin, _)) in origins.iter().filter(|(home, _)| **home != task.folder) {
+            files.add_called(self.base, home, origin);
+        }
+        let mut inputs = Inputs::new([&old.root, &new.root], &presets, files);
         inputs.given_otherwise.clone_from(&task.edited_arguments);
         let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
         let after = Expansion::new(&new, after, BTreeMap::new());

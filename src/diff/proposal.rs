@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::compare::{Agreement, Comparer, Comparison, Difference, Likeness, at};
-use super::sides::{New, Old, as_instance, call_of, lies_in, without_open_keys};
+use super::sides::{New, Old, as_instance, call_of, lies_in, type_of, without_open_keys};
 use super::state::State;
 use super::tally::Tally;
 use crate::address::{Endpoint, InstanceAddress, InstanceKey};
@@ -73,6 +73,14 @@ impl<'p> Proposal<'p> {
             self.state.lands_on(&crate::moves::rebased(&self.state.places[old.0], from.steps().len(), to.steps()))
         };
         inside.filter_map(|old| Some((old, landing(old)?))).collect()
+    }
+
+    /// Some of those that are resources, each as a pair.
+    pub(super) fn contents(&self) -> impl Iterator<Item = Proposal<'p>> + use<'p> {
+        const MAX_CONTENTS: usize = 64;
+        let (state, namesakes) = (self.state, self.namesakes().into_iter());
+        let resources = namesakes.filter(|(old, _)| type_of(&state.sides.old[old.0]).is_some());
+        resources.take(MAX_CONTENTS).map(|(old, new)| Proposal::new(state, old, new))
     }
 
     /// For the words of their names.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::base::{Base, UNIT_FILE};
 use crate::config::symbolic::Term;
 use crate::config::{Disk, Files, is_code, is_variable_file};
+use crate::engine::files_called;
 use crate::text::decode;
 
 /// Each extension, with the function that makes a collection of such a file.
@@ -88,6 +89,15 @@ impl EditedFiles {
             gone.extend(lost.filter_map(|word| Some((word.to_owned(), name_of(&file)?))));
         }
         Self { names: names.collect(), words: gone }
+    }
+
+    /// Adds the files in a called module's folder that it reads, and that its old folder had otherwise.
+    pub(super) fn add_called(&mut self, base: &Base, folder: &Path, origin: &Path) {
+        let Some(reader) = FileReader::of(folder) else { return };
+        let differs =
+            |file: &PathBuf| file.strip_prefix(folder).is_ok_and(|own| !base.is_same(&origin.join(own), file));
+        let files = files_called(folder, is_other_file).into_iter().filter(|own| reader.may_read(own) && differs(own));
+        self.names.extend(files.filter_map(|own| name_of(&own)));
     }
 
     pub(super) fn is_empty(&self) -> bool {

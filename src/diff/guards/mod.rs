@@ -3,6 +3,7 @@
 mod arguments;
 mod items;
 mod keys;
+mod modules;
 mod renaming;
 mod users;
 mod variables;
@@ -23,6 +24,7 @@ pub(super) use arguments::{
 };
 use items::OTHER_ITEM;
 pub(super) use keys::{KEY_EXCHANGED, OPEN_KEYS, has_same_keys, key_change};
+use modules::OTHER_MODULE;
 use renaming::OTHER_OWNER;
 pub(super) use renaming::{BLUE_GREEN, ROTATION};
 use users::{OTHER_KEY, REPOINTED_USER, UNRELATED_USERS};
@@ -93,6 +95,7 @@ pub(super) const GUARDS: &[Guard] = &[
     OTHER_NAME,
     RELABELLED,
     OTHER_ITEM,
+    OTHER_MODULE,
     REPOINTED_USER,
     UNRELATED_USERS,
     KEY_EXCHANGED,

@@ -83,6 +83,7 @@ fn edited_files<'p>(proposal: &Proposal<'p>) -> Vec<&'p str> {
         Declaration::Call(..) => sides.new.configuration.provider_keys().collect(),
     };
     let settings = providers.into_iter().filter_map(|key| sides.new.provider(key));
-    let terms = telling_terms(proposal).into_iter().chain(open_count(proposal)).chain(settings);
+    let inside = proposal.contents().flat_map(|own| telling_terms(&own));
+    let terms = telling_terms(proposal).into_iter().chain(inside).chain(open_count(proposal)).chain(settings);
     terms.filter_map(|term| sides.inputs.files.behind(&term)).collect()
 }

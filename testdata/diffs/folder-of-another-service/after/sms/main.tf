@@ -1,0 +1,4 @@
+resource "aws_sqs_queue" "this" {
+  name          = "sms"
+  delay_seconds = 5
+}

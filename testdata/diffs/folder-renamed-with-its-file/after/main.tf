@@ -1,0 +1,3 @@
+module "sms" {
+  source = "./sms"
+}

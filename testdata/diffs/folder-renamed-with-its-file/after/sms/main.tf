@@ -1,0 +1,4 @@
+resource "aws_sqs_queue" "this" {
+  name          = yamldecode(file("${path.module}/app.yaml")).name
+  delay_seconds = 5
+}
