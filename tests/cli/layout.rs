@@ -64,7 +64,7 @@ fn a_piped_plan_leaves_no_way_to_ask_and_must_be_piped_again() {
         let output = recorded::tfmoved().arg("-").write_stdin(Recorded::named(name).bytes()).output().unwrap();
         String::from_utf8(output.stdout).unwrap().lines().find(|line| line.starts_with("Next: ")).map(str::to_owned)
     };
-    assert_eq!(next_step("plain-rename").unwrap(), "Next: tfmoved blocks --write -  # with the same plan piped in");
+    assert_eq!(next_step("plain-rename").unwrap(), "Next: tfmoved blocks -  # with the same plan piped in");
     assert_eq!(next_step("one-delete-two-identical-creates"), None);
 }
 

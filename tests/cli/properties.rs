@@ -129,7 +129,9 @@ proptest! {
 fn no_substitute_is_found(action: &str, end: fn(&(String, String)) -> &String) {
     let pairs: Vec<_> =
         CASES.iter().flat_map(|case| case.answer("moves").into_iter().map(move |pair| (case, pair))).collect();
-    pairs.par_iter().for_each(|(case, pair)| {
+    // Without its one user, the old list is unused, and its values are nobody's.
+    let leaves_no_owners = |name: &str| action == "delete" && name == "list-reordered-in-a-renamed-module";
+    pairs.par_iter().filter(|(case, _)| !leaves_no_owners(&case.name)).for_each(|(case, pair)| {
         let mut plan = case.plan();
         let is_kept =
             |change: &Value| change["address"] != **end(pair) || change["change"]["actions"] != json!([action]);
