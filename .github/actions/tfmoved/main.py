@@ -75,7 +75,7 @@ def examine() -> Outcome:
     (scratch / "report.json").write_text(report, "utf-8")
     runner.append("GITHUB_OUTPUT", f"report={scratch / 'report.json'}")
     parsed = json.loads(report)
-    has_findings = any(map(parsed.get, FINDINGS)) or bool(parsed["check"].get("partial"))
+    has_findings = any(map(parsed.get, FINDINGS)) or bool(parsed.get("check", {}).get("partial"))
     result = Result(markdown.returncode)
     return Outcome(result, markdown.stdout, is_news=has_findings or result is Result.FAILED)
 
