@@ -112,6 +112,17 @@ impl Base {
         !matches!(&self.store, Store::Revision(revision) if !folder.starts_with(revision.top()))
     }
 
+    /// The folder that holds all of the new version: the repository, or as much as the old copy is a copy of.
+    pub(crate) fn top(&self) -> &Path {
+        match &self.store {
+            Store::Revision(revision) => revision.top(),
+            Store::Copy { old, new } => {
+                let mut above = new.ancestors().zip(old.ancestors());
+                above.find(|(new, old)| new.file_name() != old.file_name()).map_or(new, |(new, _)| new)
+            }
+        }
+    }
+
     /// The same place in the old code.
     pub(crate) fn twin(&self, folder: &Path) -> PathBuf {
         match &self.store {

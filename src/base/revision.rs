@@ -137,6 +137,12 @@ impl Files for Revision {
         }
     }
 
+    fn files_beneath(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
+        let inner = self.folders().filter_map(|own| own.strip_prefix(folder).ok());
+        let near = inner.filter(|own| own.components().count() < depth);
+        near.flat_map(|own| self.names_in(&folder.join(own)).into_iter().map(|name| own.join(name))).collect()
+    }
+
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
         let real = self.real(file).ok_or(io::ErrorKind::NotFound)?;
         self.entry(&real).map_or_else(|| Disk.read(&real), |blob| self.content(blob))

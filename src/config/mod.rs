@@ -3,6 +3,7 @@
 //! The plan describes the code in outline, without locals, dynamic blocks, `lifecycle` or moved blocks.
 //! That outline is always read. Each module whose files are at hand, and agree with it, then fills it in.
 
+mod data_files;
 mod declarations;
 mod expr;
 mod files;
@@ -30,6 +31,7 @@ use rustc_hash::FxHashSet;
 
 use crate::address::{InstanceAddress, Mode, ModuleInstance, Name, Resource};
 use crate::plan::Plan;
+pub(crate) use data_files::{DataFiles, Tree};
 pub(crate) use files::{Disk, Files};
 pub(crate) use installed::Installed;
 pub(crate) use load::ConfigWarning;

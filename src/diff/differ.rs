@@ -18,7 +18,9 @@ use crate::address::{Endpoint, ModuleInstance, Name};
 use crate::base::Base;
 use crate::catalog::Catalog;
 use crate::config::symbolic::Expansion;
-use crate::config::{ConfigWarning, Configuration, Disk, Files, Installed, Presets, Reader, SyntaxError};
+use crate::config::{
+    ConfigWarning, Configuration, DataFiles, Disk, Files, Installed, Presets, Reader, SyntaxError, Tree,
+};
 use crate::engine::Layout;
 use crate::moves::Statement;
 use crate::plan::{Dialect, Plan};
@@ -71,13 +73,15 @@ impl<'a> Differ<'a> {
     /// Those whose own files are not those of the base. A new folder has nothing to lose, so it is not among them.
     pub(crate) fn changed_modules(&mut self, reach: &Reach<'_>) -> Vec<PathBuf> {
         let mut folders = reach.modules(&self.new);
-        folders
-            .retain(|own| Disk.real(own).and_then(|real| self.origin(&real, &[])).is_some_and(|(_, differs)| differs));
+        folders.retain(|own| {
+            let origin = Disk.real(own).and_then(|real| self.origin(&real, &[]));
+            origin.is_some_and(|(_, differs)| differs || reach.has_changed_data(own))
+        });
         folders
     }
 
     pub(crate) fn gaps(&self, reach: &Reach<'_>) -> BTreeSet<Gap> {
-        reach.gaps(&self.new)
+        reach.gaps(&self.new, |folder| self.done.get(folder).is_some_and(|own| own.follows_its_data))
     }
 
     pub(crate) fn compare(&mut self, folder: &Path, directions: &Directions) -> Result<ModuleDiff, DiffError> {
@@ -92,7 +96,7 @@ impl<'a> Differ<'a> {
         (!is_followed && !self.accounted.contains(home)).then(|| ModuleDiff {
             folder: self.base.place_of(old),
             findings: Rc::new(Findings::losing(
-                &Expansion::new(&configuration, BTreeMap::new(), BTreeMap::new()),
+                &Expansion::new(&configuration, DataFiles::default(), BTreeMap::new(), BTreeMap::new()),
                 self.base,
             )),
             inner: Vec::new(),
@@ -171,6 +175,14 @@ impl<'a> Differ<'a> {
         }
     }
 
+    /// For the old code and the new. A file that the base lacks is one that git ignores, and the same for both.
+    fn data_files(&self, old: &Configuration, folder: &Path) -> [DataFiles<'a>; 2] {
+        let new = Tree { files: &Disk, folder: folder.to_owned(), top: self.base.top().to_owned() };
+        let old =
+            old.root.home.clone().map(|folder| Tree { files: self.old.files, folder, top: self.base.twin(&new.top) });
+        [DataFiles(old.into_iter().chain([new.clone()]).collect()), DataFiles(vec![new])]
+    }
+
     /// `then` gets to see what was decided.
     fn examine<T>(
         &mut self,
@@ -230,11 +242,12 @@ impl<'a> Differ<'a> {
         let mut inputs = Inputs::new([&old.root, &new.root], &presets, files);
         inputs.given_otherwise.clone_from(&task.edited_arguments);
         let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
-        let after = Expansion::new(&new, after, BTreeMap::new());
+        let [old_data, new_data] = self.data_files(&old, &task.folder);
+        let after = Expansion::new(&new, new_data, after, BTreeMap::new());
         let catalog = Catalog::with_rules(&directions.rules);
         let folders = origins.iter().map(|(new, (old, _))| (*new, &**old)).collect();
         let sides = Sides::new(
-            [Expansion::new(&old, before, after.barred_keys()), after],
+            [Expansion::new(&old, old_data, before, after.barred_keys()), after],
             inputs,
             folders,
             &catalog,

@@ -1,7 +1,7 @@
 //! How far a change reaches beyond the folders that were asked about, and what of it the code cannot show.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::read_files::{self, FileReader};
@@ -31,6 +31,8 @@ pub(crate) struct Reach<'a> {
     folders: BTreeSet<PathBuf>,
     /// The other local modules that those call, directly or not, and whether they are on disk or not.
     called: OnceCell<BTreeSet<PathBuf>>,
+    /// Those of the folders that may make instances from files that have changed, with the files.
+    changed_data: OnceCell<BTreeMap<PathBuf, Vec<PathBuf>>>,
 }
 
 impl<'a> Reach<'a> {
@@ -41,7 +43,7 @@ impl<'a> Reach<'a> {
         } else {
             sources.iter().cloned().collect()
         };
-        Self { base, sources, is_recursive, folders, called: OnceCell::new() }
+        Self { base, sources, is_recursive, folders, called: OnceCell::new(), changed_data: OnceCell::new() }
     }
 
     /// Those beneath the sources, and then those elsewhere that they call and that may have changed.
@@ -55,7 +57,8 @@ impl<'a> Reach<'a> {
         modules
     }
 
-    pub(super) fn gaps(&self, reader: &Reader<'_>) -> BTreeSet<Gap> {
+    /// `is_followed` says of a module that its findings cover the change of its data files.
+    pub(super) fn gaps(&self, reader: &Reader<'_>, is_followed: impl Fn(&Path) -> bool) -> BTreeSet<Gap> {
         let is_used =
             |place: &PathBuf| self.folders.iter().chain(self.called(reader)).any(|own| own.starts_with(place));
         let is_beneath = |place: &PathBuf| self.is_recursive && self.sources.iter().any(|top| place.starts_with(top));
@@ -73,14 +76,21 @@ impl<'a> Reach<'a> {
         };
         let modules = self.sources.iter().filter(|own| holds_code(own) && self.base.origin_of(own, &[]).is_some());
         let loose = modules.flat_map(|own| self.base.changed_loose_variable_files(own));
-        let files = files.chain(loose).chain(self.changed_data_files()).map(of_file);
+        let data = self.changed_data().iter().filter(|(folder, _)| !is_followed(folder)).flat_map(|(_, files)| files);
+        let files = files.chain(loose).chain(data.cloned()).map(of_file);
         files.chain(submodules.map(Gap::Submodule)).chain(left_out.map(Gap::LeftOut)).collect()
     }
 
-    fn changed_data_files(&self) -> Vec<PathBuf> {
-        let mut modules: Vec<FileReader> = self.folders.iter().filter_map(|own| FileReader::of(own)).collect();
-        modules.retain(|own| self.base.origin_of(&own.folder, &[]).is_some());
-        self.sources.iter().flat_map(|top| read_files::behind_keys(self.base, top, &modules)).collect()
+    pub(super) fn has_changed_data(&self, folder: &Path) -> bool {
+        self.changed_data().contains_key(folder)
+    }
+
+    fn changed_data(&self) -> &BTreeMap<PathBuf, Vec<PathBuf>> {
+        self.changed_data.get_or_init(|| {
+            let mut modules: Vec<FileReader> = self.folders.iter().filter_map(|own| FileReader::of(own)).collect();
+            modules.retain(|own| self.base.origin_of(&own.folder, &[]).is_some());
+            self.sources.iter().flat_map(|top| read_files::behind_keys(self.base, top, &modules)).collect()
+        })
     }
 
     fn called(&self, reader: &Reader<'_>) -> &BTreeSet<PathBuf> {

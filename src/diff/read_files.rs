@@ -56,10 +56,15 @@ impl FileReader {
     }
 }
 
-/// The changed files from which some of the modules may make their instances.
-pub(super) fn behind_keys(base: &Base, top: &Path, modules: &[FileReader]) -> BTreeSet<PathBuf> {
+/// The folders of the modules that may make their instances from files that have changed, each with those files.
+pub(super) fn behind_keys(base: &Base, top: &Path, modules: &[FileReader]) -> Vec<(PathBuf, Vec<PathBuf>)> {
     let is_read = |file: &Path| modules.iter().any(|own| own.may_make_keys_of(file));
-    if modules.is_empty() { BTreeSet::new() } else { base.changed_files(top, is_other_file, is_read) }
+    let changed = if modules.is_empty() { BTreeSet::new() } else { base.changed_files(top, is_other_file, is_read) };
+    let of_module = |module: &FileReader| {
+        let files: Vec<PathBuf> = changed.iter().filter(|file| module.may_make_keys_of(file)).cloned().collect();
+        (!files.is_empty()).then(|| (module.folder.clone(), files))
+    };
+    modules.iter().filter_map(of_module).collect()
 }
 
 fn is_other_file(name: &str) -> bool {

@@ -83,7 +83,7 @@ impl<'c> Evaluator<'c> {
                     arguments
                         .extend(last.items().map_or_else(|| vec![Term::call("...", [last.clone()])], <[Term]>::to_vec));
                 }
-                let result = functions::call(function, arguments);
+                let result = self.call(function, arguments);
                 self.spend(result.form().children().count());
                 result
             }
@@ -105,6 +105,10 @@ impl<'c> Evaluator<'c> {
             Expr::For(each) => self.evaluate_for(each, scope),
             Expr::Opaque(parts) | Expr::Mentions(parts) => Term::call("", self.evaluate_all(parts, scope)),
         }
+    }
+
+    pub(super) fn call(&mut self, function: &str, arguments: Vec<Term>) -> Term {
+        self.document(function, &arguments).unwrap_or_else(|| functions::call(function, arguments))
     }
 
     fn traverse(&mut self, base: Term, accesses: &'c [Access], scope: &mut Scope) -> Term {

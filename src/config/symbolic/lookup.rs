@@ -228,7 +228,7 @@ impl<'c> Evaluator<'c> {
                     (Form::Map(entries), _) => Term::map(entries.keys().cloned().zip(children)),
                     (Form::Compound(Operation::Index, _), [collection, key]) => self.member(collection, key),
                     (Form::Compound(Operation::Template, _), pieces) => functions::template(pieces),
-                    (Form::Compound(Operation::Call(name), _), _) => functions::call(name, children),
+                    (Form::Compound(Operation::Call(name), _), _) => self.call(name, children),
                     (Form::Compound(operation, _), _) => Term::of(operation.clone(), children),
                     _ => term.clone(),
                 }

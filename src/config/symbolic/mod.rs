@@ -4,6 +4,7 @@
 
 mod conditions;
 mod data_source;
+mod documents;
 mod evaluate;
 mod expand;
 mod functions;
@@ -24,7 +25,7 @@ use rustc_hash::FxHashMap;
 
 use super::expr::Expr;
 pub(crate) use super::providers::PROVIDER;
-use super::{Configuration, ProviderKey, Repetition};
+use super::{Configuration, DataFiles, ProviderKey, Repetition};
 use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::value::{Text, Value};
 pub(crate) use conditions::{Circumstances, Sieve};
@@ -99,6 +100,9 @@ impl Answers for RefCell<Evaluator<'_>> {
 
 struct Evaluator<'c> {
     configuration: &'c Configuration,
+    data: DataFiles<'c>,
+    /// By the decoder and the path.
+    documents: FxHashMap<[Text; 2], Option<Term>>,
     assumed: BTreeMap<Text, Assumed>,
     singled_out: SingledOut,
     parts: PerPart<Part<'c>>,
@@ -115,13 +119,16 @@ struct Evaluator<'c> {
 impl<'c> Expansion<'c> {
     pub(crate) fn new(
         configuration: &'c Configuration,
+        data: DataFiles<'c>,
         assumed: BTreeMap<Text, Assumed>,
         singled_out: SingledOut,
     ) -> Self {
-        let (ids, families, memo, variables, bodies, taken_as_usual) = Default::default();
+        let (documents, ids, families, memo, variables, bodies, taken_as_usual) = Default::default();
         let parts = PerPart(Vec::new());
         let mut evaluator = Evaluator {
             configuration,
+            data,
+            documents,
             assumed,
             singled_out,
             parts,

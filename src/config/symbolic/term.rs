@@ -275,6 +275,26 @@ impl Term {
         self.operands_of(&Operation::Template).and_then(<[_]>::last).unwrap_or(self).as_text()
     }
 
+    /// Whether it is the earlier term, but for further entries in maps and further items at the end of lists.
+    pub(crate) fn extends(&self, earlier: &Self) -> bool {
+        let (mut seen, mut waiting) = (rustc_hash::FxHashSet::default(), vec![(self, earlier)]);
+        while let Some((new, old)) = waiting.pop() {
+            match (new.form(), old.form()) {
+                _ if new.shape() == old.shape() && old.is_sure() || !seen.insert((new.address(), old.address())) => {}
+                (Form::Map(news), Form::Map(olds)) if olds.keys().all(|key| news.contains_key(key)) => {
+                    waiting.extend(olds.iter().map(|(key, own)| (&news[key], own)))
+                }
+                (Form::Compound(a, news), Form::Compound(b, olds))
+                    if a == b && (news.len() == olds.len() || *a == Operation::List && news.len() > olds.len()) =>
+                {
+                    waiting.extend(news.iter().zip(olds))
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+
     /// Whether it is the key (0) or the value (1) of a loop over the source.
     pub(super) fn is_bound(&self, source: &Self, wanted: usize) -> bool {
         matches!(self.form(), Form::Compound(Operation::Bound(_), operands)

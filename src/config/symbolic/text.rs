@@ -16,6 +16,10 @@ pub(super) fn call(function: &str, arguments: &[Term]) -> Option<Term> {
         ("trimprefix", [text, prefix]) => Some(Term::text(text.strip_prefix(prefix).unwrap_or(text))),
         ("trimsuffix", [text, suffix]) => Some(Term::text(text.strip_suffix(suffix).unwrap_or(text))),
         ("trim", [text, cut]) => Some(Term::text(text.trim_matches(|own| cut.contains(own)))),
+        ("basename", [path]) => path.rsplit('/').next().filter(|own| !own.is_empty()).map(Term::text),
+        ("dirname", [path]) if !path.starts_with(['.', '/']) => {
+            Some(Term::text(path.rsplit_once('/').map_or(".", |(folder, _)| folder)))
+        }
         ("startswith", [text, prefix]) => Some(Term::flag(text.starts_with(prefix))),
         ("endswith", [text, suffix]) => Some(Term::flag(text.ends_with(suffix))),
         ("substr", [text, offset, length]) => {
@@ -82,6 +86,8 @@ mod tests {
             ("substr", &["storage", "4", "20"], Term::text("age")),
             ("trim", &["-_logs-", "_-"], Term::text("logs")),
             ("trimprefix", &["a-a-logs", "a-"], Term::text("a-logs")),
+            ("basename", &["teams/eu/ops.yaml"], Term::text("ops.yaml")),
+            ("dirname", &["teams/eu/ops.yaml"], Term::text("teams/eu")),
             ("replace", &["a.b.c", ".", "-"], Term::text("a-b-c")),
             ("replace", &["web-01", "/([a-z]+)-([0-9]+)/", "$2-$1"], Term::text("01-web")),
             ("regex", &["([a-z]+)-([0-9]+)", "web-01"], list(&["web", "01"])),

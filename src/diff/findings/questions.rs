@@ -18,7 +18,7 @@ use crate::diff::stages::STAGES;
 use crate::diff::state::{State, Status};
 use crate::model::Scope;
 
-use super::is_leaf;
+use super::{data, is_leaf};
 
 /// How many parts that stay are searched for an object that has changed its address.
 const MAX_RENAMED: usize = 256;
@@ -165,7 +165,7 @@ pub(super) fn rekeyed(state: &State<'_>, is_edited: impl Fn(&Endpoint) -> bool) 
             && !by_hand.iter().any(|own| is_named_by(&from.address, &own.from));
         let proposal = is_new.then(|| Proposal::new(state, old, new))?;
         let detail = match from.sieve().zip(to.sieve()) {
-            _ if !has_same_keys(&proposal) => guards::key_change(&proposal),
+            _ if !has_same_keys(&proposal) && !data::keeps_its_keys(state, old, new) => guards::key_change(&proposal),
             Some((before, after)) if after.tests > before.tests => Detail::NewFilter,
             _ => return None,
         };
