@@ -93,8 +93,11 @@ pub(super) fn open_questions(state: &State<'_>) -> BTreeMap<Old, Question> {
     }
     prospects.retain(|old, _| is_leaf(&state.sides.old, old.0) || has_open_contents(state, *old));
     let ask = |(old, mut all): (Old, Vec<(New, Refusal, Likelihood)>)| {
-        let has_other_key = |new: New| state.sides.new[new.0].address.last_key() != state.places[old.0].last_key();
-        all.sort_by_key(|(new, _, likelihood)| (Reverse(*likelihood), has_other_key(*new), *new));
+        let distance = |new: New| {
+            let (from, to) = (&state.places[old.0], &state.sides.new[new.0].address);
+            (!lies_in(to, &from.container()), to.last_key() != from.last_key())
+        };
+        all.sort_by_key(|(new, _, likelihood)| (Reverse(*likelihood), distance(*new), *new));
         let news: Vec<New> = all.iter().take_while(|own| own.2 == all[0].2).map(|(new, ..)| *new).collect();
         (old, question(state, old, &news, Doubt::Refused(all.swap_remove(0).1)))
     };
