@@ -5,6 +5,7 @@ mod blocks;
 mod case;
 mod catalog;
 mod corpus;
+mod data_files;
 mod decisions;
 mod diffs;
 mod environments;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::repository::{NOTHING, Repository, call, checked, column, moves, queue};
+use crate::repository::{NOTHING, PARTIAL, Repository, call, checked, column, moves, queue};
 
 fn moved(from: &str, to: &str) -> String {
     format!("moved {{\n  from = aws_sqs_queue.{from}\n  to   = aws_sqs_queue.{to}\n}}\n")
@@ -265,30 +265,6 @@ fn changed_values_that_may_be_keys_get_a_note() {
     }
 }
 
-const PARTIAL: &str = "Check passed, but not everything was compared";
-
-#[test]
-fn a_changed_data_file_that_the_code_decodes_gets_a_note() {
-    let code = |collection: &str| format!("resource \"aws_sqs_queue\" \"q\" {{\n  for_each = {collection}\n}}\n");
-    let readers = [
-        (r#"yamldecode(file("${path.module}/queues.yaml"))"#, "app/queues.yaml"),
-        (r#"jsondecode(file("../data/${var.env}.json"))"#, "data/prod.json"),
-        (r#"{ for f in fileset("teams", "*.yml") : f => yamldecode(file("teams/${f}")) }"#, "app/teams/ops.yml"),
-        (r#"toset(split("\n", file("users.txt")))"#, "app/users.txt"),
-    ];
-    for (collection, file) in readers {
-        let files = [("app/main.tf", &*code(collection)), (file, "{\"a\": 1}"), ("ci/build.yml", "a: 1")];
-        let repository = Repository::new(&files);
-        repository.write("ci/build.yml", "b: 1");
-        assert!(repository.diff("check --recursive", 0).stdout.ends_with("Check passed\n"), "{file}");
-        repository.write(file, "{\"b\": 1}");
-        for words in ["check --recursive", "check app"] {
-            let text = repository.diff(words, 0).stdout;
-            assert!(text.contains(&format!("values changed in {file},")) && text.contains(PARTIAL), "{text}");
-        }
-    }
-}
-
 #[test]
 fn an_argument_that_loses_an_entry_gets_a_note_where_the_module_is_not_installed() {
     let code = |argument: &str| format!("module \"m\" {{\n  source = \"acme/m/aws\"\n  {argument}\n}}\n");
@@ -313,16 +289,6 @@ fn a_terragrunt_unit_that_is_moved_gets_a_note_about_its_state() {
     repository.git("mv live/logs live/audit");
     let text = repository.diff("check --recursive", 0).stdout;
     assert!(text.contains("unit live/logs is gone") && text.contains(PARTIAL), "{text}");
-}
-
-#[test]
-fn a_file_that_is_gone_from_a_fileset_gets_a_note_and_an_edited_one_does_not() {
-    let code = "resource \"aws_s3_object\" \"page\" {\n  for_each = fileset(\"site\", \"**\")\n}\n";
-    let repository = Repository::new(&[("main.tf", code), ("site/a.html", "a"), ("site/b.html", "b")]);
-    repository.write("site/a.html", "edited");
-    assert!(!repository.diff("check", 0).stdout.contains(PARTIAL));
-    repository.git("rm --quiet site/b.html");
-    assert!(repository.diff("check", 0).stdout.contains("values changed in site/b.html,"));
 }
 
 #[test]

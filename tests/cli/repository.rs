@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use crate::case::Run;
 
 pub(crate) const NOTHING: [&str; 0] = [];
+pub(crate) const PARTIAL: &str = "Check passed, but not everything was compared";
 
 /// In a folder whose name has a space and an accent.
 pub(crate) struct Repository {

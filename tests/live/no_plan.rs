@@ -83,3 +83,40 @@ fn a_modules_blocks_leave_its_callers_nothing_to_do_in_terraform() {
 fn a_modules_blocks_leave_its_callers_nothing_to_do_in_opentofu() {
     callers_lose_nothing(Engine::Tofu);
 }
+
+/// The keys are those of the engine, also where YAML 1.1 and 1.2 differ.
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn blocks_for_keys_from_files_leave_nothing_to_do() {
+    let lab = Lab::new();
+    let code = |key: &str| {
+        format!(
+            r#"
+locals {{
+  files = [for f in fileset(path.module, "sites/**/*.{{yml,yaml}}") : yamldecode(file("${{path.module}}/${{f}}"))]
+  sites = concat(flatten(local.files), csvdecode(file("sites.csv")), jsondecode(file("sites.json")))
+}}
+resource "terraform_data" "site" {{
+  for_each         = {{ for site in local.sites : site.{key} => site }}
+  triggers_replace = each.value.host
+}}
+"#
+        )
+    };
+    let [old, new] = [("old", "host"), ("new", "code")].map(|(name, key)| {
+        let project = lab.project(name, Engine::Terraform, Backend::Local);
+        project.write("main.tf", &code(key));
+        project.write("sites/north.yml", "- {code: no, host: oslo.test}\n- {code: 'on', host: toronto.test}\n");
+        project.write(
+            "sites/eu/west.yaml",
+            "- &a {code: 1.50, host: paris.test}\n- {<<: *a, host: lyon.test, code: 0x10}\n",
+        );
+        project.write("sites.csv", "code,host\r\n007,london.test\r\n");
+        project.write("sites.json", r#"[{"code": 12, "host": "rome.test"}]"#);
+        project
+    });
+    old.apply();
+    new.tfmoved(&["blocks", "--write", "--base", "../old", "--no-plan"]).exits(0);
+    old.write("main.tf", &(code("code") + &new.read("moved.tf")));
+    assert_eq!(old.pending(), NOTHING, "{}", new.read("moved.tf"));
+}
