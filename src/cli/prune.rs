@@ -13,6 +13,7 @@ use crate::edit::{self, Removal};
 use crate::moves::{BlockStanding, Judged, judge_blocks};
 use crate::render::blocks::OPENTOFU_ONLY;
 use crate::render::prune::Listing;
+use crate::settings;
 use crate::text::counted;
 
 #[derive(Args)]
@@ -48,6 +49,8 @@ pub(super) fn run(arguments: &PruneArgs) -> Result<Status, CliError> {
     sources.refuse_printed("`prune`")?;
     sources.find_unit_sources();
     let stacks = &sources.stacks;
+    // They list the other environments, which may still need the blocks.
+    settings::read_all(arguments.config.as_deref(), stacks)?;
     if let Some(stack) = stacks.iter().find(|stack| stack.configuration.root.folder.is_none()) {
         return Err(CliError::NothingToPrune(stack.folder.clone()));
     }

@@ -121,6 +121,22 @@ fn prune_keeps_every_other_byte_however_the_file_was_saved() {
 }
 
 #[test]
+fn prune_deletes_nothing_while_the_environments_cannot_be_read() {
+    let case = Case::new("plain-rename");
+    let file = case.folder.join("old.tf");
+    fs::write(&file, "moved {\n  from = random_pet.long_gone\n  to   = random_pet.older\n}\n").unwrap();
+    case.run(&["prune", "--write", "--config", "absent.toml"], &[1]).says("absent.toml");
+    for (table, status, cause) in [
+        ("name = 'prod'\nvar_file = []", 1, "line 4: unknown field `var_file`"),
+        ("name = 'eu/prod'", 2, "could not be read: ./.tfmoved.toml: the environment name \"eu/prod\""),
+    ] {
+        fs::write(case.folder.join(".tfmoved.toml"), format!("version = 1\n[[environment]]\n{table}\n")).unwrap();
+        case.run(&["prune", "--write"], &[status]).says(cause);
+    }
+    assert!(file.exists());
+}
+
+#[test]
 fn a_folder_called_prune_is_still_a_source() {
     let case = Case::new("plain-rename");
     fs::create_dir(case.folder.join("prune")).unwrap();

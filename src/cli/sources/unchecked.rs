@@ -9,6 +9,7 @@ use super::select::environments_of;
 use crate::cli::progress::in_parallel;
 use crate::config::Survey;
 use crate::engine::{self, DEFAULT_WORKSPACE, EngineError, Observer, RootModule, Selection};
+use crate::settings::SettingsError;
 use crate::stack::{StackId, by_root_module};
 
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +28,8 @@ pub(in crate::cli) enum Unchecked {
     Fetchers { module: String, folders: Vec<String> },
     #[error("the workspaces of {folder} could not be listed: {cause}")]
     Unlisted { folder: String, cause: EngineError },
+    #[error("the environments of {folder} could not be read: {cause}")]
+    Unread { folder: String, cause: SettingsError },
 }
 
 impl Sources {
@@ -55,7 +58,10 @@ impl Sources {
             group.iter().partition(|own| matches!(self.sources[**own].origin, Origin::Folder));
         let mut found = Vec::new();
 
-        let tables = environments_of(&first.folder, self.settings_file.as_deref()).unwrap_or_default();
+        let tables = environments_of(&first.folder, self.settings_file.as_deref()).unwrap_or_else(|cause| {
+            found.push(Unchecked::Unread { folder: folder.clone(), cause });
+            Vec::new()
+        });
         let others = tables.into_iter().filter(|table| {
             !planned.iter().any(|own| match &self.sources[*own].choice {
                 Some(Choice::Environment(name)) => *name == table.name,
