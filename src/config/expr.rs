@@ -150,35 +150,44 @@ impl Expr {
     /// Calls `visit` with this expression and every one inside it.
     pub(super) fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
-        let mut walk_all = |parts: &'a [Expr]| parts.iter().for_each(|part| part.walk(visit));
+        self.for_each_part(&mut |part| part.walk(visit));
+    }
+
+    /// The number of levels in its tree.
+    pub(super) fn height(&self) -> usize {
+        let mut tallest = 0;
+        self.for_each_part(&mut |part| tallest = tallest.max(part.height()));
+        tallest + 1
+    }
+
+    fn for_each_part<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         match self {
             Self::Literal(_) | Self::Word(_) => {}
-            Self::List(parts) | Self::Template(parts) | Self::Opaque(parts) | Self::Mentions(parts) => walk_all(parts),
-            Self::Call { arguments, .. } => walk_all(arguments),
-            Self::Conditional(parts) => walk_all(&**parts),
-            Self::Binary(_, operands) => walk_all(&**operands),
-            Self::Not(operand) => operand.walk(visit),
-            Self::Object(entries) => {
-                entries.iter().flat_map(|(key, value)| [key, value]).for_each(|part| part.walk(visit))
+            Self::List(parts) | Self::Template(parts) | Self::Opaque(parts) | Self::Mentions(parts) => {
+                parts.iter().for_each(visit)
             }
+            Self::Call { arguments, .. } => arguments.iter().for_each(visit),
+            Self::Conditional(parts) => parts.iter().for_each(visit),
+            Self::Binary(_, operands) => operands.iter().for_each(visit),
+            Self::Not(operand) => visit(operand),
+            Self::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).for_each(visit),
             Self::Traverse(base, accesses) => {
-                base.walk(visit);
-                walk_accesses(accesses, visit);
+                visit(base);
+                for_each_index(accesses, visit);
             }
             Self::For(each) => {
-                let parts = [&each.collection, &each.value].into_iter().chain(&each.key).chain(&each.condition);
-                parts.for_each(|part| part.walk(visit));
+                [&each.collection, &each.value].into_iter().chain(&each.key).chain(&each.condition).for_each(visit)
             }
         }
     }
 }
 
-fn walk_accesses<'a>(accesses: &'a [Access], visit: &mut dyn FnMut(&'a Expr)) {
+fn for_each_index<'a>(accesses: &'a [Access], visit: &mut dyn FnMut(&'a Expr)) {
     for access in accesses {
         match access {
             Access::Attribute(_) => {}
-            Access::Index(index) => index.walk(visit),
-            Access::Splat(inner) => walk_accesses(inner, visit),
+            Access::Index(index) => visit(index),
+            Access::Splat(inner) => for_each_index(inner, visit),
         }
     }
 }

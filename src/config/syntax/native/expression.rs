@@ -21,7 +21,6 @@ const OPERATORS: [(&str, Operator, u8); 13] = [
     ("/", Operator::Div, 5),
     ("%", Operator::Mod, 5),
 ];
-/// The tree of a longer chain of operators or conditions would be too deep, so only its parts are kept.
 const LONGEST_CHAIN: usize = MAX_DEPTH / 2;
 
 impl Cursor<'_> {
@@ -32,7 +31,7 @@ impl Cursor<'_> {
             self.expect(":")?;
             last = self.operation(0)?;
         }
-        if branches.len() > LONGEST_CHAIN {
+        if is_too_deep(branches.len(), branches.iter().flatten().chain([&last])) {
             return Ok(Expr::Opaque(branches.into_iter().flatten().chain([last]).collect()));
         }
         Ok(branches
@@ -51,7 +50,7 @@ impl Cursor<'_> {
             self.advance(token.len());
             others.push((operator, self.nested(self.lines(), |own| own.operation(tightness + 1))?));
         }
-        if others.len() > LONGEST_CHAIN {
+        if is_too_deep(others.len(), others.iter().map(|(_, own)| own).chain([&first])) {
             return Ok(Expr::Opaque([first].into_iter().chain(others.into_iter().map(|(_, own)| own)).collect()));
         }
         Ok(others.into_iter().fold(first, |left, (operator, right)| Expr::Binary(operator, [left, right].into())))
@@ -218,6 +217,12 @@ impl Cursor<'_> {
             });
         }
     }
+}
+
+/// Each link of a chain of operators or conditions puts a level on top of its parts, which may be chains themselves.
+/// Of one that is too deep, only the parts are kept.
+fn is_too_deep<'e>(links: usize, mut parts: impl Iterator<Item = &'e Expr>) -> bool {
+    links > LONGEST_CHAIN || links > 0 && parts.any(|part| part.height() + links > MAX_DEPTH)
 }
 
 fn number(digits: &str) -> Expr {

@@ -84,6 +84,17 @@ fn long_chains_parse_and_deep_nesting_is_an_error() {
     }
 }
 
+#[test]
+fn chains_inside_chains_stay_shallow_and_keep_their_references() {
+    for (before, after) in [(String::new(), " + 1".repeat(120)), ("true ? 1 : ".repeat(120), String::new())] {
+        let text = (0..60).fold("a".to_owned(), |inner, _| format!("({before}{inner}{after})"));
+        let (expression, mut words) = (parse_expression(&text).unwrap(), 0);
+        assert!(expression.height() <= cursor::MAX_DEPTH + 60);
+        expression.walk(&mut |part| words += usize::from(matches!(part, Expr::Word(_))));
+        assert_eq!(words, 1);
+    }
+}
+
 proptest::proptest! {
     #![proptest_config(crate::testing::seeded(2000))]
 
