@@ -64,8 +64,7 @@ impl Loader {
         }
         for (name, call) in &mut module.calls {
             let key = if key.is_empty() { name.to_string() } else { format!("{key}.{name}") };
-            let local = call.is_local().then(|| folder.join(call.source.strip_prefix("./").unwrap_or(&call.source)));
-            match local.or_else(|| self.installed.get(&key).cloned()) {
+            match call.folder_from(folder).or_else(|| self.installed.get(&key).cloned()) {
                 Some(folder) => self.fill(&mut call.module, &folder, &key),
                 None => self.warn(ConfigWarning::NotInstalled(key)),
             }

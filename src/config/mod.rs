@@ -36,7 +36,7 @@ pub(crate) use files::{Disk, Files};
 pub(crate) use installed::Installed;
 pub(crate) use load::ConfigWarning;
 pub(crate) use lock::{Lock, LockedProvider};
-use module::{DEPENDS_ON, PROVISIONER, Variable, is_local};
+use module::{DEPENDS_ON, PROVISIONER, Variable, local_folder};
 pub(crate) use module::{IgnoreChanges, Location, Module, ModuleCall, Repetition, ResourceBlock, SourceLine};
 pub(crate) use outline::outline_of;
 pub(crate) use presets::{Presets, is_variable_file};

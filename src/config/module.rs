@@ -1,7 +1,7 @@
 //! What one module declares: its resources, its calls, its variables and its records.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::expr::{Arguments, Expr};
@@ -133,7 +133,7 @@ impl Module {
     pub(crate) fn set_home(&mut self, folder: Option<&Path>) {
         self.home = self.folder.as_ref().and(folder).and_then(|folder| folder.canonicalize().ok());
         for call in self.calls.values_mut().filter(|call| call.is_local()) {
-            call.module.set_home(self.home.as_ref().map(|home| home.join(&*call.source)).as_deref());
+            call.module.set_home(self.home.as_ref().and_then(|home| call.folder_from(home)).as_deref());
         }
     }
 
@@ -186,8 +186,9 @@ impl ModuleCall {
         earlier.arguments.iter().filter(differs).map(|(name, _)| name.clone()).collect()
     }
 
-    pub(crate) fn local_source(&self) -> Option<&str> {
-        self.is_local().then_some(&*self.source)
+    /// Where a local source leads from the caller's folder.
+    pub(crate) fn folder_from(&self, caller: &Path) -> Option<PathBuf> {
+        local_folder(caller, &self.source)
     }
 
     pub(crate) fn is_local(&self) -> bool {
@@ -212,8 +213,14 @@ impl ModuleCall {
     }
 }
 
-pub(super) fn is_local(source: &str) -> bool {
+fn is_local(source: &str) -> bool {
     ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
+}
+
+/// The engines take a backslash in a local source for a slash, on every system.
+pub(super) fn local_folder(caller: &Path, source: &str) -> Option<PathBuf> {
+    let path = PathBuf::from(is_local(source).then(|| source.replace('\\', "/"))?);
+    Some(caller.components().chain(path.components().filter(|part| *part != Component::CurDir)).collect())
 }
 
 impl IgnoreChanges {

@@ -64,13 +64,10 @@ impl<'f> Reader<'f> {
         for (name, call) in &mut module.calls {
             let key = if key.is_empty() { name.to_string() } else { format!("{key}.{name}") };
             let installed = descent.installed;
-            let read = match installed.find(&key, &call.source, call.version()) {
-                _ if call.is_local() => {
-                    let folder = folder.join(call.source.replace('\\', "/").trim_start_matches("./"));
-                    self.tree(files, &folder, &key, is_editable, descent)
-                }
-                Some(copy) => self.tree(&Disk, copy, &key, false, descent),
-                None => Err(ConfigWarning::Absent(PathBuf::new())),
+            let read = match (call.folder_from(folder), installed.find(&key, &call.source, call.version())) {
+                (Some(local), _) => self.tree(files, &local, &key, is_editable, descent),
+                (None, Some(copy)) => self.tree(&Disk, copy, &key, false, descent),
+                (None, None) => Err(ConfigWarning::Absent(PathBuf::new())),
             };
             match read {
                 Ok(called) => call.module = called,

@@ -166,7 +166,7 @@ impl SecretSearch {
         search: impl FnOnce(&mut Self, &Module, &Path) -> BTreeSet<Text>,
     ) -> Vec<&'a Expr> {
         let key = self.callers.last().map_or_else(|| name.to_string(), |(caller, _)| format!("{caller}.{name}"));
-        let inner = call.is_local().then(|| folder.join(&*call.source)).or(self.installed.get(&key).cloned());
+        let inner = call.folder_from(folder).or(self.installed.get(&key).cloned());
         let inner = inner.and_then(|own| own.canonicalize().ok());
         let Some(inner) = inner.filter(|own| self.callers.iter().all(|(_, caller)| caller != own)) else {
             return Vec::new();

@@ -48,5 +48,5 @@ fn folder_of(wanted: &Module, caller: &Module, folder: &Path) -> Option<PathBuf>
     if std::ptr::eq(wanted, caller) {
         return Some(folder.to_owned());
     }
-    caller.calls.values().find_map(|call| folder_of(wanted, &call.module, &folder.join(call.local_source()?)))
+    caller.calls.values().find_map(|call| folder_of(wanted, &call.module, &call.folder_from(folder)?))
 }

@@ -10,6 +10,7 @@ mod decisions;
 mod diffs;
 mod environments;
 mod explain;
+mod folders;
 #[cfg(unix)]
 mod follow_up;
 mod gate;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::config::expr::Expr;
-use crate::config::is_local;
+use crate::config::local_folder;
 use crate::config::syntax;
 
 pub(super) const UNIT_FILE: &str = "terragrunt.hcl";
@@ -20,8 +20,9 @@ pub(super) enum Source {
 
 impl Source {
     pub(super) fn of_text(caller: &Path, text: &str) -> Option<Self> {
-        if is_local(text) || Path::new(text).is_absolute() {
-            return caller.join(text).canonicalize().ok().map(Self::Folder);
+        if let Some(folder) = local_folder(caller, text).or_else(|| Path::new(text).is_absolute().then(|| text.into()))
+        {
+            return folder.canonicalize().ok().map(Self::Folder);
         }
         let address = text.split('?').next().filter(|address| address.contains("git"))?;
         let (repository, folder) = address.rsplit_once("//")?;
