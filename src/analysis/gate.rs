@@ -34,11 +34,10 @@ impl Analysis {
         let mut is_used = vec![false; acceptances.len()];
         let mut verdict = Verdict { failures: Vec::new(), accepted: Vec::new(), unused: Vec::new() };
         for (kind, id) in findings {
-            let acceptance = acceptances
-                .iter()
-                .position(|own| covers(own, kind, id, stacks))
-                .inspect(|position| is_used[*position] = true);
-            match acceptance {
+            let covering: Vec<usize> =
+                (0..acceptances.len()).filter(|own| covers(&acceptances[*own], kind, id, stacks)).collect();
+            covering.iter().for_each(|position| is_used[*position] = true);
+            match covering.first().copied() {
                 _ if matches!(kind, FindingKind::Undecided | FindingKind::Destroy) && !also_failing.contains(&kind) => {
                 }
                 Some(position) => verdict.accepted.push((kind, id, acceptances[position].item.reason.clone())),

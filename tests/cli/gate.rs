@@ -44,6 +44,19 @@ fn a_finding_is_accepted_by_its_kind_and_address() {
 }
 
 #[test]
+fn every_acceptance_that_covers_a_finding_is_in_use() {
+    let case = Case::new("module-renamed");
+    let report: serde_json::Value = serde_json::from_str(&case.run(&["--format", "json"], &[0]).stdout).unwrap();
+    let mut froms = report["moves"].as_array().unwrap().iter().map(|own| own["from"].as_str().unwrap());
+    let inner = froms.find(|from| from.starts_with("module.site_1.")).unwrap();
+    let tables = ["module.site_1", inner].map(|own| format!("[[accept]]\nfinding = 'move'\naddress = '{own}'\n"));
+    std::fs::write(case.folder.join(".tfmoved.toml"), format!("version = 1\n{}", tables.concat())).unwrap();
+    let run = case.run(&["check"], &[0, 2]);
+    assert!(run.stdout.contains("3 accepted in the settings"), "{}", run.stdout);
+    assert!(!run.stderr.contains("matches nothing"), "{}", run.stderr);
+}
+
+#[test]
 fn a_usage_error_is_not_mistaken_for_a_finding() {
     Case::new("no-changes").run(&["check", "--no-such-flag"], &[1]).says("--no-such-flag");
 }
