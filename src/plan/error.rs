@@ -63,6 +63,10 @@ pub(crate) enum PlanError {
     BadAddress(#[from] AddressError),
     #[error("lists {0} twice, so it was edited or merged.\n{MAKE_ONE}")]
     Repeated(String),
+    #[error(
+        "is a state that lists {0} twice, so it was edited or merged.\nPass the output of `terraform state pull`, or take out the entry that is wrong."
+    )]
+    RepeatedInState(String),
     #[error("is not a Terraform or OpenTofu plan.\n{MAKE_ONE}")]
     NotAPlan,
 }

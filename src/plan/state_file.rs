@@ -61,6 +61,9 @@ pub(super) fn plan(text: &str) -> Result<Plan, PlanError> {
         }
     }
     order::sort(&mut changes);
+    if let Some(address) = order::first_repeated(&changes) {
+        return Err(PlanError::RepeatedInState(address.to_string()));
+    }
     let output = |(name, stored): &(Text, Value)| {
         if *stored.get("sensitive") == Value::Bool(true) {
             secrets.add(stored.get("value"));

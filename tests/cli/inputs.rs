@@ -89,6 +89,21 @@ fn the_wrong_file_is_named_along_with_the_command_for_the_right_one() {
 }
 
 #[test]
+fn a_state_file_may_list_an_address_again_only_as_deposed() {
+    let case = crate::case::Case::new("plain-rename");
+    let run = |second: Value, status: i32| {
+        let instances = json!([{ "attributes": { "id": "one" } }, second]);
+        let resource = json!({ "mode": "managed", "type": "aws_iam_role", "name": "a", "instances": instances });
+        let state =
+            json!({ "version": 4, "serial": 1, "lineage": "x", "terraform_version": "1.9.0", "resources": [resource] });
+        std::fs::write(case.folder.join("old.tfstate"), state.to_string()).unwrap();
+        case.run(&["old.tfstate"], &[status])
+    };
+    run(json!({ "attributes": { "id": "two" } }), 1).says("lists aws_iam_role.a twice").says("state pull");
+    run(json!({ "attributes": { "id": "two" }, "deposed": "00000001" }), 0);
+}
+
+#[test]
 fn invalid_bytes_are_never_guessed_at() {
     let plan = String::from_utf8(Recorded::named("route53-record-renamed").bytes()).unwrap();
     let (head, tail) = plan.split_once("gold_endpoint_lb").unwrap();
