@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Base, Store, has_code};
-use crate::config::{Disk, is_code, is_variable_file};
+pub(crate) use crate::config::UNIT_FILE;
+use crate::config::{Disk, is_code, is_unit_file, is_variable_file};
 use crate::engine::files_called;
-
-pub(crate) const UNIT_FILE: &str = "terragrunt.hcl";
 
 impl Base {
     /// Whether code may have changed in any folder but these. It spares reading every module for its calls.
@@ -84,7 +83,7 @@ impl Base {
 }
 
 fn gives_values(name: &str) -> bool {
-    is_variable_file(name) || name == UNIT_FILE
+    is_variable_file(name) || is_unit_file(name)
 }
 
 fn name_is(file: &Path, is_wanted: impl Fn(&str) -> bool) -> bool {

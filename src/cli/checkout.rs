@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use crate::config::{Disk, Files, is_code};
+use crate::config::{Disk, Files, is_code, is_unit_file};
 use crate::edit::FileName;
 use crate::render::review::{Finding, Fix, Insertion, Placed};
 use crate::text::decode;
 
-const UNIT_FILE: &str = "terragrunt.hcl";
 const USUAL_FILE: &str = "main.tf";
 
 pub(super) fn place(findings: Vec<Finding>) -> Vec<Placed> {
@@ -93,7 +92,7 @@ fn repository_of(path: &Path) -> Option<&Path> {
 
 /// The file that stands for a whole module. Without any code, the source itself.
 fn first_file(source: &Path) -> PathBuf {
-    let names = Disk.names_in(source).into_iter().filter(|name| is_code(name) || name == UNIT_FILE);
+    let names = Disk.names_in(source).into_iter().filter(|name| is_code(name) || is_unit_file(name));
     names
         .min_by_key(|name| (name != USUAL_FILE, name.clone()))
         .map_or_else(|| source.to_owned(), |name| source.join(name))

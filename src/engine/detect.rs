@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::folder::{configuration_files, is_unit};
+use super::folder::configuration_files;
 use super::{Engine, EngineError};
 use crate::config::Lock;
+use crate::config::is_unit;
 use crate::plan::Dialect;
 
 impl Engine {

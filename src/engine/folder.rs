@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::EngineKind;
-use crate::config::is_code;
+use crate::config::{is_code, is_unit, is_unit_file};
 
 pub(crate) const DEFAULT_WORKSPACE: &str = "default";
 /// The local backend's file for a workspace's state.
@@ -14,7 +14,6 @@ pub(super) const LOCAL_STATE: &str = "terraform.tfstate";
 /// Where the local backend keeps every workspace but the default one.
 pub(super) const LOCAL_WORKSPACES: &str = "terraform.tfstate.d";
 
-const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
 const CACHE_FOLDER: &str = ".terragrunt-cache";
 /// Terragrunt rewrites it in the working folder on every run.
 const MANIFEST: &str = ".terragrunt-module-manifest";
@@ -77,10 +76,6 @@ pub(crate) fn shared_data_folder() -> Option<PathBuf> {
     Some(Layout::at(PathBuf::new()).data_folder).filter(|folder| folder.is_absolute())
 }
 
-pub(super) fn is_unit(folder: &Path) -> bool {
-    UNIT_FILES.iter().any(|name| folder.join(name).is_file())
-}
-
 /// The working folder that Terragrunt last used for the unit, in its default cache.
 fn cached_copy(unit: &Path) -> Option<PathBuf> {
     let manifests = files_beneath(&unit.join(CACHE_FOLDER), MANIFEST);
@@ -103,7 +98,7 @@ pub(crate) fn files_beneath(folder: &Path, name: &str) -> Vec<PathBuf> {
 
 /// The folders at or beneath `folder` that hold a module or a Terragrunt unit, sorted.
 pub(crate) fn folders_with_code(folder: &Path) -> Vec<PathBuf> {
-    let files = files_called(folder, |name| is_code(name) || UNIT_FILES.contains(&name));
+    let files = files_called(folder, |name| is_code(name) || is_unit_file(name));
     let folders: BTreeSet<&Path> = files.iter().filter_map(|file| file.parent()).collect();
     folders.into_iter().map(Path::to_owned).collect()
 }

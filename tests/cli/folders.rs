@@ -36,3 +36,10 @@ fn a_local_source_is_found_however_it_is_spelled() {
         assert!(repository.read("modules/app/moved.tf").contains("from = aws_sqs_queue.old"), "{source}");
     }
 }
+
+#[test]
+fn a_folder_above_units_of_either_syntax_gets_the_advice_for_them() {
+    for file in ["live/app/terragrunt.hcl", "live/app/terragrunt.hcl.json"] {
+        Repository::plain(&[(file, "")]).run("live", 1).says("--recursive");
+    }
+}

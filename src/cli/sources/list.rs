@@ -5,8 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use super::error::SourceError;
 use crate::cli::{listing, output};
-use crate::config::Survey;
-use crate::engine::{FolderKind, Selection, files_beneath, folders_with_code, shared_data_folder};
+use crate::config::{Survey, is_unit_file};
+use crate::engine::{FolderKind, Selection, files_beneath, files_called, folders_with_code, shared_data_folder};
 
 /// The name of each unit's plan under Terragrunt's `--json-out-dir`.
 const UNIT_PLAN: &str = "tfplan.json";
@@ -142,7 +142,7 @@ fn or_current(folder: &Path) -> PathBuf {
 fn unit_plans(output: &Path, tree: &Path) -> Result<Vec<Source>, SourceError> {
     let plans = files_beneath(output, UNIT_PLAN);
     if plans.is_empty() {
-        let has_units = !files_beneath(output, "terragrunt.hcl").is_empty();
+        let has_units = !files_called(output, is_unit_file).is_empty();
         return Err(if has_units { SourceError::AboveUnits } else { SourceError::NoConfiguration }(output.to_owned()));
     }
     let source = |plan: PathBuf| {

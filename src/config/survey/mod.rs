@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::load::parse_folder;
-use super::{Disk, Module, syntax};
+use super::{Disk, Module, is_unit, syntax};
 use crate::plan::Dialect;
-use source::{Source, UNIT_FILE};
+use source::Source;
 
 /// What lies beneath a folder of such a name is not deployed from there, unless it has a state.
 const LIBRARY_FOLDERS: [&str; 6] = ["modules", "_modules", "examples", "example", "fixtures", "tests"];
@@ -120,7 +120,7 @@ impl Folder {
         let module = parse_folder(&Disk, &path, Dialect::OpenTofu).ok();
         let calls = module.iter().flat_map(|module| module.calls.values());
         let mut sources: Vec<Source> = calls.filter_map(|call| Source::of_text(&real, &call.source)).collect();
-        let is_unit = path.join(UNIT_FILE).is_file();
+        let is_unit = is_unit(&path);
         if is_unit {
             sources.extend(Source::of_unit(&real));
         }

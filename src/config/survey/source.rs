@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::config::expr::Expr;
 use crate::config::local_folder;
-use crate::config::syntax;
-
-pub(super) const UNIT_FILE: &str = "terragrunt.hcl";
+use crate::config::syntax::{self, Body};
+use crate::config::unit::unit_file;
 
 #[derive(PartialEq, Eq)]
 pub(super) enum Source {
@@ -34,15 +33,15 @@ impl Source {
         let source_in = |file: PathBuf| {
             syntax::parse_file(&file).ok()?.take_blocks("terraform").pop()?.body.attributes.remove("source")
         };
-        let includes = syntax::parse_file(&unit.join(UNIT_FILE)).ok()?.take_blocks("include");
-        let endings = includes.iter().map(|own| own.body.attributes.get("path").and_then(last_text));
-        let included = endings.filter_map(|ending| {
-            let ending = ending.unwrap_or(UNIT_FILE).trim_start_matches('/');
-            unit.ancestors()
-                .map(|folder| folder.join(ending))
-                .find(|file| file.is_file() && *file != unit.join(UNIT_FILE))
+        let own = unit_file(unit)?;
+        let included = included_paths(syntax::parse_file(&own).ok()?).into_iter().filter_map(|path| {
+            let file_in = |folder: &Path| match last_text(&path) {
+                Some(ending) => Some(folder.join(ending.trim_start_matches('/'))),
+                None => unit_file(folder),
+            };
+            unit.ancestors().filter_map(file_in).find(|file| file.is_file() && *file != own)
         });
-        let source = [unit.join(UNIT_FILE)].into_iter().chain(included).find_map(source_in)?;
+        let source = [own.clone()].into_iter().chain(included).find_map(source_in)?;
         if let Some(text) = source.as_str() {
             return Self::of_text(unit, text);
         }
@@ -50,6 +49,19 @@ impl Source {
         let ending = ending.and_then(|text| text.split('?').next()).map(names_in);
         Some(ending.filter(|ending| ending.file_name().is_some()).map_or(Self::Unknown, Self::Ending))
     }
+}
+
+/// The `path` of each `include`. In the JSON syntax those are objects, with or without a label around them.
+fn included_paths(mut unit: Body) -> Vec<Expr> {
+    let blocks = unit.take_blocks("include").into_iter();
+    let mut paths: Vec<Expr> = blocks.filter_map(|mut block| block.body.attributes.remove("path")).collect();
+    if let Some(objects) = unit.attributes.get("include") {
+        objects.walk(&mut |part| {
+            let Expr::Object(entries) = part else { return };
+            paths.extend(entries.iter().filter(|(key, _)| key.as_str() == Some("path")).map(|(_, path)| path.clone()));
+        });
+    }
+    paths
 }
 
 /// The text with which a path ends, as in `"${dirname(…)}/app.hcl"` or `find_in_parent_folders("root.hcl")`.
@@ -63,4 +75,28 @@ fn last_text(path: &Expr) -> Option<&str> {
 
 fn names_in(path: &str) -> PathBuf {
     path.split('/').filter(|name| !["", ".", ".."].contains(name)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_unit_in_either_syntax_has_its_own_source_or_an_included_one() {
+        for (name, text) in [
+            ("terragrunt.hcl", "include {\n path = find_in_parent_folders()\n}"),
+            ("terragrunt.hcl.json", r#"{"terraform": {"source": "../app"}}"#),
+            ("terragrunt.hcl.json", r#"{"include": {"path": "${find_in_parent_folders()}"}}"#),
+            ("terragrunt.hcl.json", r#"{"include": {"root": {"path": "../terragrunt.hcl.json"}}}"#),
+        ] {
+            let top = tempfile::tempdir().unwrap();
+            let [unit, app] = ["dev", "app"].map(|own| top.path().canonicalize().unwrap().join(own));
+            [&unit, &app].iter().for_each(|folder| fs::create_dir(folder).unwrap());
+            fs::write(top.path().join("terragrunt.hcl.json"), r#"{"terraform": {"source": "../app"}}"#).unwrap();
+            fs::write(unit.join(name), text).unwrap();
+            assert!(Source::of_unit(&unit) == Some(Source::Folder(app)), "{text}");
+        }
+    }
 }

@@ -10,7 +10,8 @@ fail() {
 # Changes to the first of these folders that holds a root module.
 enter() {
   for folder; do
-    for file in "$folder"/*.tf "$folder"/*.tf.json "$folder"/*.tofu "$folder"/*.tofu.json "$folder/terragrunt.hcl"; do
+    for file in "$folder"/*.tf "$folder"/*.tf.json "$folder"/*.tofu "$folder"/*.tofu.json \
+      "$folder/terragrunt.hcl" "$folder/terragrunt.hcl.json"; do
       if [ -f "$file" ]; then
         cd -P "$folder" || exit
         return
