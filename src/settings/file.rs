@@ -128,7 +128,8 @@ pub(super) fn read(path: &Path, stacks: &[Stack], own: Option<&[StackId]>) -> Re
     })
 }
 
-/// What the file says of single states is left out, as blocks that come from the code alone are for all.
+/// Blocks that come from the code alone act in every state. So a pair for a single state is left out, and what one state
+/// keeps apart is kept apart in all.
 pub(crate) fn directions(path: &Path) -> Result<Directions, SettingsError> {
     let File { ignore, keep_apart, pair, rule, accept, .. } = parse(path)?;
     let for_all = pair.into_iter().filter(|own| own.from.state.is_none());
