@@ -4,8 +4,7 @@ use std::path::Path;
 
 use super::folder::configuration_files;
 use super::{Engine, EngineError};
-use crate::config::Lock;
-use crate::config::is_unit;
+use crate::config::{Lock, is_unit};
 use crate::plan::Dialect;
 
 impl Engine {

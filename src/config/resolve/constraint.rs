@@ -33,6 +33,9 @@ impl<'a> Resolver<'a> {
 
     fn conform(&mut self, value: Symbol, constraint: &'a Expr, scope: &mut Scope<'a>) -> Symbol {
         let Expr::Call { function, arguments, .. } = constraint else { return value };
+        if !self.spend(1) {
+            return Symbol::opaque();
+        }
         let value = self.unfolded(value);
         match (&**function, arguments.as_slice(), &value) {
             ("optional", [inner, default], _) if value.is_null() => {

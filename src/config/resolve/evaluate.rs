@@ -73,6 +73,27 @@ impl<'a> Resolver<'a> {
         self.fuel > 0
     }
 
+    /// Pays for a whole copy. Parts are shared, so a few lines of code can stand for billions of them.
+    pub(super) fn spend_on_copy(&mut self, symbol: &Symbol) -> bool {
+        const BYTES_PER_STEP: usize = 16;
+        let mut pending = vec![symbol];
+        while let Some(part) = pending.pop() {
+            let mut bytes = part.as_text().map_or(0, str::len);
+            match part {
+                Symbol::List(items) | Symbol::Set(items) => pending.extend(items.iter()),
+                Symbol::Map(entries) => {
+                    bytes += entries.keys().map(|key| key.len()).sum::<usize>();
+                    pending.extend(entries.values());
+                }
+                _ => {}
+            }
+            if !self.spend(1 + bytes / BYTES_PER_STEP) {
+                return false;
+            }
+        }
+        true
+    }
+
     fn evaluate_all(&mut self, expressions: &'a [Expr], scope: &mut Scope<'a>) -> Vec<Symbol> {
         expressions.iter().map(|expression| self.evaluate(expression, scope)).collect()
     }

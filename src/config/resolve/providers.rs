@@ -50,7 +50,10 @@ impl<'a> Resolver<'a> {
             }
             _ if !is_in_root => Value::Unknown,
             Expr::Mentions(references) if references.len() == 1 => self.provider_value(&references[0], is_in_root),
-            _ => known_parts(&self.evaluate(argument, &mut Scope::of_module(ModuleInstance::root()))),
+            _ => {
+                let symbol = self.evaluate(argument, &mut Scope::of_module(ModuleInstance::root()));
+                if self.spend_on_copy(&symbol) { known_parts(&symbol) } else { Value::Unknown }
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
 use super::evaluate::Scope;
-use super::{Resolver, Symbol};
+use super::{FUEL, Resolver, Symbol};
 use crate::address::{InstanceAddress, ModuleInstance};
 use crate::config::Repetition;
 use crate::config::expr::Expr;
@@ -40,6 +40,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub(crate) fn replay_output(&mut self, output: &Output) -> Replay {
+        self.fuel = FUEL;
         self.configuration.root.outputs.get(&output.name).map_or(Replay::Unseen, |expression| {
             compare(&self.evaluate(expression, &mut Scope::of_module(ModuleInstance::root())), &output.before)
         })
@@ -51,7 +52,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// What a replay makes of a call that is otherwise left open.
-    pub(super) fn replay_call(&self, function: &str, arguments: &[Symbol]) -> Option<Symbol> {
+    pub(super) fn replay_call(&mut self, function: &str, arguments: &[Symbol]) -> Option<Symbol> {
         match (function, arguments) {
             ("file", [path]) => {
                 let path = self.configuration.root.folder.as_ref()?.join(path.as_text()?);
@@ -61,6 +62,7 @@ impl<'a> Resolver<'a> {
                 let document: Json = serde_norway::from_str(text.as_text()?).ok()?;
                 Some(Symbol::known(&Decoder::default().decode(&document.to_string()).ok()?))
             }
+            ("jsonencode", [document]) if !self.spend_on_copy(document) => None,
             _ => encode(function, arguments),
         }
     }

@@ -68,6 +68,33 @@ fn an_expression_that_explodes_is_given_up() {
     assert_eq!(resolve("[for a in range(3000) : [for b in range(3000) : a + b]]").unwrap(), "?");
 }
 
+#[test]
+fn a_value_that_doubles_on_every_line_is_never_copied() {
+    const LEVELS: usize = 40;
+    let locals: String = (0..LEVELS).map(|n| format!("l{} = [local.l{n}, local.l{n}]\n", n + 1)).collect();
+    let code =
+        format!("locals {{\nl0 = \"x\"\n{locals}}}\nprovider \"acme\" {{\nall = local.l{LEVELS}\nfew = local.l1\n}}\n");
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("main.tf"), code).unwrap();
+    let plan =
+        Plan::from_json(r#"{"format_version":"1.2","terraform_version":"1.9.0","resource_changes":[]}"#).unwrap();
+    let root = crate::config::load::parse_folder(&crate::config::Disk, folder.path(), plan.dialect).unwrap();
+    let configuration = Configuration { root, ..Configuration::default() };
+
+    let settings =
+        Resolver::new(&plan, &configuration).provider_settings(configuration.provider_keys().next().unwrap());
+    assert!(settings["all"].value.is_unknown());
+    assert_eq!(settings["few"].value, Value::List([Value::text("x"), Value::text("x")].into()));
+
+    let huge = (0..LEVELS).fold(Symbol::text("x"), |inner, _| Symbol::list([inner.clone(), inner]));
+    assert!(Resolver::new(&plan, &configuration).replay_call("jsonencode", std::slice::from_ref(&huge)).is_none());
+
+    let constraint = (0..LEVELS).fold(Expr::Word("string".into()), |inner, _| Expr::call("list", vec![inner]));
+    let mut resolver = Resolver { fuel: 1000, ..Resolver::new(&plan, &configuration) };
+    let conformed = resolver.conform_once(huge, &constraint, &mut Scope::of_module(ModuleInstance::root()));
+    assert!(conformed.as_items().unwrap()[1].is_derived());
+}
+
 fn expressions() -> impl Strategy<Value = String> {
     let leaves = [
         "0",
