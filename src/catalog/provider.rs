@@ -25,6 +25,8 @@ pub(crate) struct Provider {
     pub(crate) sees_spelling: bool,
     /// Its objects exist only in the state, so deleting one cannot hit another.
     pub(crate) logical: bool,
+    /// Attributes that name a file on the machine. A relative path starts at the root module.
+    pub(crate) file_paths: Vec<AttributePath>,
     /// Every way in which its configurations can select different objects.
     pub(crate) scope: Vec<ScopeRule>,
 }

@@ -4,6 +4,7 @@
 //! code, though, so the question is whether all those that it may have been agree with the instance's.
 
 mod configurations;
+mod files;
 mod origin;
 
 use super::{Model, New, Old, Pairing};
@@ -16,6 +17,7 @@ pub(super) use configurations::Configurations;
 /// What is said of a provider whose scopes are not in the catalog.
 const ANY_SCOPE: &str = "provider configuration";
 const ENVIRONMENT: &str = "environment";
+const FOLDER: &str = "folder";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Scope {
@@ -54,6 +56,9 @@ impl<'a> Model<'a> {
         let origins = own.map(|own| self.origins(old, new, own)).unwrap_or_default();
         if self.copies.are_apart(self[old].id.stack, self[new].id.stack) && !self.are_in_one_known_scope(old, new) {
             return Scope::Other(ENVIRONMENT.into());
+        }
+        if self.are_files_apart(old, new) {
+            return Scope::Other(FOLDER.into());
         }
         let mut unknown = None;
         match self.kind_of(new).provider {
