@@ -1,11 +1,10 @@
 //! The forms in which one object's value turns up in another's.
 
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
-use md5::Md5;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
-use sha1::Sha1;
-use sha2::{Digest, Sha256, Sha512};
+
+use crate::value::HASH_FUNCTIONS;
 
 /// As in base64 of a JSON document that holds base64.
 const MAX_LAYERS: usize = 3;
@@ -48,20 +47,13 @@ pub(super) fn possible_digests(text: &str) -> impl Iterator<Item = &str> {
 
 /// What the engines' hash functions make of the text, without padding.
 pub(super) fn digests(text: &str) -> [String; 6] {
-    let (sha256, sha512) = (Sha256::digest(text), Sha512::digest(text));
-    let base64 = |bytes: &[u8]| STANDARD.encode(bytes).trim_end_matches('=').to_owned();
-    [
-        hex::encode(Md5::digest(text)),
-        hex::encode(Sha1::digest(text)),
-        hex::encode(sha256),
-        hex::encode(sha512),
-        base64(&sha256),
-        base64(&sha512),
-    ]
+    HASH_FUNCTIONS.map(|(_, hash)| hash(text).trim_end_matches('=').to_owned())
 }
 
 #[cfg(test)]
 mod tests {
+    use base64::engine::general_purpose::STANDARD;
+
     use super::*;
 
     #[test]

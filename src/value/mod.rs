@@ -4,6 +4,7 @@
 //! way from a value to the user is [`Secrets::show`].
 
 mod decode;
+mod digests;
 mod path;
 mod secrets;
 
@@ -11,6 +12,7 @@ use std::fmt;
 
 use crate::slice::Slice;
 pub(crate) use decode::Decoder;
+pub(crate) use digests::HASH_FUNCTIONS;
 pub(crate) use path::{AttributePath, Step};
 pub(crate) use secrets::{Secrets, Shown};
 

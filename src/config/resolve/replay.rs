@@ -2,11 +2,8 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use md5::Md5;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
-use sha1::Sha1;
-use sha2::{Digest, Sha256, Sha512};
 
 use super::evaluate::Scope;
 use super::{FUEL, Resolver, Symbol};
@@ -15,7 +12,7 @@ use crate::config::Repetition;
 use crate::config::expr::Expr;
 use crate::plan::Output;
 use crate::text::decode;
-use crate::value::{Decoder, Text, Value};
+use crate::value::{Decoder, HASH_FUNCTIONS, Text, Value};
 
 /// The engines' `jsonencode` escapes these, so that the result is safe in HTML.
 const ESCAPED: [char; 5] = ['<', '>', '&', '\u{2028}', '\u{2029}'];
@@ -118,16 +115,14 @@ impl<'a> Resolver<'a> {
 fn encode(function: &str, arguments: &[Symbol]) -> Option<Symbol> {
     let text = match (function, arguments) {
         ("base64encode", [text]) => STANDARD.encode(text.as_text()?),
-        ("md5", [text]) => hex::encode(Md5::digest(text.as_text()?)),
-        ("sha1", [text]) => hex::encode(Sha1::digest(text.as_text()?)),
-        ("sha256", [text]) => hex::encode(Sha256::digest(text.as_text()?)),
-        ("sha512", [text]) => hex::encode(Sha512::digest(text.as_text()?)),
-        ("base64sha256", [text]) => STANDARD.encode(Sha256::digest(text.as_text()?)),
-        ("base64sha512", [text]) => STANDARD.encode(Sha512::digest(text.as_text()?)),
         ("chomp", [text]) => text.as_text()?.trim_end_matches(['\r', '\n']).to_owned(),
         ("jsonencode", [document]) => ESCAPED.into_iter().fold(json(document)?.to_string(), |text, character| {
             text.replace(character, &format!("\\u{:04x}", u32::from(character)))
         }),
+        (_, [text]) => {
+            let (_, hash) = HASH_FUNCTIONS.iter().find(|(name, _)| *name == function)?;
+            hash(text.as_text()?)
+        }
         _ => return None,
     };
     Some(Symbol::text(&text))
