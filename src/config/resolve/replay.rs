@@ -8,10 +8,9 @@ use serde_json::Value as Json;
 use super::evaluate::Scope;
 use super::{FUEL, Resolver, Symbol};
 use crate::address::{InstanceAddress, ModuleInstance};
-use crate::config::Repetition;
 use crate::config::expr::Expr;
-use crate::plan::Output;
-use crate::text::decode;
+use crate::config::{Configuration, Repetition, syntax};
+use crate::plan::{Output, Plan};
 use crate::value::{Decoder, HASH_FUNCTIONS, Text, Value};
 
 /// The engines' `jsonencode` escapes these, so that the result is safe in HTML.
@@ -28,8 +27,12 @@ pub(crate) enum Replay {
 
 impl<'a> Resolver<'a> {
     /// `objects` gives the values of the instances at some positions of the plan.
-    pub(crate) fn assuming(self, objects: FxHashMap<usize, &'a Value>) -> Self {
-        Self { assumed: objects, ..Self::new(self.plan, self.configuration) }
+    pub(crate) fn assuming(
+        plan: &'a Plan,
+        configuration: &'a Configuration,
+        objects: FxHashMap<usize, &'a Value>,
+    ) -> Self {
+        Self { assumed: objects, ..Self::new(plan, configuration) }
     }
 
     pub(crate) fn replay_argument(&mut self, position: usize, attribute: &str, before: &Value) -> Replay {
@@ -53,7 +56,7 @@ impl<'a> Resolver<'a> {
         match (function, arguments) {
             ("file", [path]) => {
                 let path = self.configuration.root.folder.as_ref()?.join(path.as_text()?);
-                path.is_file().then(|| std::fs::read(path).ok())?.map(|bytes| Symbol::text(&decode(bytes)))
+                path.is_file().then(|| syntax::read_file(&path).ok())?.map(|text| Symbol::text(&text))
             }
             ("jsondecode" | "yamldecode", [text]) => {
                 let document: Json = serde_norway::from_str(text.as_text()?).ok()?;

@@ -47,7 +47,7 @@ impl<'s> List<'s> {
         let stack = model[pairs.iter().find(|pair| is_used(pair) && pairs.len() > 1)?.1].id.stack;
         let at_home = pairs.iter().filter(|(_, new)| model[*new].id.stack == stack);
         let objects = at_home.map(|(old, new)| (model[*new].id.position, &model[*old].change.before)).collect();
-        let resolver = Resolver::new(&model.stacks[stack].plan, &model.stacks[stack].configuration).assuming(objects);
+        let resolver = Resolver::assuming(&model.stacks[stack].plan, &model.stacks[stack].configuration, objects);
         Some(Self { state, pairs, resolver })
     }
 
