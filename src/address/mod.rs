@@ -12,7 +12,7 @@ use arcstr::ArcStr;
 
 use crate::slice::Slice;
 pub(crate) use key::{HclString, InstanceKey};
-pub(crate) use parse::{AddressError, AddressReader, Quoting};
+pub(crate) use parse::{AddressError, AddressReader, Quoting, unquote};
 
 /// The name of a resource or of a module call.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -104,6 +104,12 @@ impl FromStr for InstanceAddress {
     }
 }
 
+/// The string that `text` starts with, and what follows it. The engines print values with Go's quoting.
+pub(crate) fn unquote(text: &str) -> Option<(String, &str)> {
+    let mut cursor = Cursor { rest: text.strip_prefix('"')?, quoting: Quoting::Go };
+    Some((cursor.quoted().ok()?.into_owned(), cursor.rest))
+}
+
 struct Cursor<'a> {
     rest: &'a str,
     quoting: Quoting,

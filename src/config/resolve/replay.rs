@@ -11,10 +11,8 @@ use crate::address::{InstanceAddress, ModuleInstance};
 use crate::config::expr::Expr;
 use crate::config::{Configuration, Repetition, syntax};
 use crate::plan::{Output, Plan};
+use crate::text::html_escaped;
 use crate::value::{Decoder, HASH_FUNCTIONS, Text, Value};
-
-/// The engines' `jsonencode` escapes these, so that the result is safe in HTML.
-const ESCAPED: [char; 5] = ['<', '>', '&', '\u{2028}', '\u{2029}'];
 
 /// Of several values, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,9 +117,7 @@ fn encode(function: &str, arguments: &[Symbol]) -> Option<Symbol> {
     let text = match (function, arguments) {
         ("base64encode", [text]) => STANDARD.encode(text.as_text()?),
         ("chomp", [text]) => text.as_text()?.trim_end_matches(['\r', '\n']).to_owned(),
-        ("jsonencode", [document]) => ESCAPED.into_iter().fold(json(document)?.to_string(), |text, character| {
-            text.replace(character, &format!("\\u{:04x}", u32::from(character)))
-        }),
+        ("jsonencode", [document]) => html_escaped(&json(document)?.to_string()),
         (_, [text]) => {
             let (_, hash) = HASH_FUNCTIONS.iter().find(|(name, _)| *name == function)?;
             hash(text.as_text()?)

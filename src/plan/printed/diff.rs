@@ -2,7 +2,7 @@
 
 use super::PrintedError;
 use super::log::Line;
-use super::quoted::unquote;
+use crate::address::unquote;
 use crate::value::{Text, Value};
 
 const MAX_DEPTH: usize = 128;

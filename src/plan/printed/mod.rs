@@ -6,7 +6,6 @@
 mod diff;
 mod heading;
 mod log;
-mod quoted;
 mod sections;
 mod summary;
 #[cfg(test)]

@@ -211,6 +211,6 @@ proptest! {
     #[test]
     fn any_string_comes_back_as_it_was_quoted(text in any::<String>()) {
         let quoted = format!("{} -> null", serde_json::Value::from(&*text));
-        prop_assert_eq!(super::quoted::unquote(&quoted), Some((text, " -> null")));
+        prop_assert_eq!(crate::address::unquote(&quoted), Some((text, " -> null")));
     }
 }

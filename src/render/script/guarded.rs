@@ -2,14 +2,12 @@
 //!
 //! What differs from script to script comes first, so that a reviewer can stop at the machinery.
 
-use std::fmt::Write;
-
 use super::{Target, eviction_comment, folder_word};
 use crate::address::{InstanceAddress, InstanceKey};
 use crate::engine::Access;
 use crate::moves::{Fingerprint, Push, StatePlan, Step, Whereabouts};
 use crate::stack::{Stack, StackId};
-use crate::text::{counted, printable, shell_word};
+use crate::text::{counted, html_escaped, printable, shell_word};
 
 const MACHINERY: &str = include_str!("machinery.sh");
 const THROUGH_PLAN: &str = include_str!("through_plan.sh");
@@ -183,12 +181,5 @@ fn as_in_state(address: &InstanceAddress) -> String {
 fn in_json(text: &str) -> String {
     let json = serde_json::Value::from(text).to_string();
     let inside = json[1..json.len() - 1].replace(r"\\", r"\u005c").replace("\\\"", r"\u0022");
-    let mut escaped = String::with_capacity(json.len());
-    for character in inside.chars() {
-        match character {
-            '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => drop(write!(escaped, "\\u{:04x}", u32::from(character))),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
+    html_escaped(&inside)
 }

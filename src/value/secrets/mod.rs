@@ -16,6 +16,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashSet;
 
 use super::{Step, Text, Value};
+use crate::text::html_escaped;
 use names::{is_commonplace, names_a_secret};
 pub(crate) use show::Shown;
 
@@ -126,9 +127,9 @@ impl Secrets {
         secrets.filter(move |secret| is_wanted(secret)).flat_map(|secret| {
             let json = serde_json::Value::from(secret).to_string();
             let json = &json[1..json.len() - 1];
-            let as_go_does = json.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
             let base64 = STANDARD.encode(secret).trim_end_matches('=').to_owned();
-            let mut spellings = vec![secret.to_owned(), json.to_owned(), as_go_does, url_encoded(secret), base64];
+            let mut spellings =
+                vec![secret.to_owned(), json.to_owned(), html_escaped(json), url_encoded(secret), base64];
             spellings.dedup();
             spellings
         })
