@@ -81,7 +81,10 @@ impl ReportArgs {
             Format::Markdown => Ok(report.markdown()),
             Format::Json => report.json(session.dialect),
             Format::Sarif | Format::Github | Format::Gitlab => {
-                let findings = report.findings(verdict.unwrap_or(&session.diff.verdict(&[])));
+                let findings = match verdict {
+                    Some(verdict) => report.findings(verdict),
+                    None => report.findings(&session.diff.verdict(&[])),
+                };
                 self.review(findings, &report.notices(), report.conclusion().map(|own| own.line))
             }
         };
@@ -96,9 +99,13 @@ impl ReportArgs {
             Format::Markdown => Ok(vec![report.markdown()]),
             Format::Json => report.json(),
             Format::Sarif | Format::Github | Format::Gitlab => {
-                let by_default = session.analysis.verdict(session.stacks(), &[], &session.settings.accepted);
-                let (findings, notes) =
-                    (report.findings(verdict.unwrap_or(&by_default)), Vec::from_iter(report.notes()));
+                let findings = match verdict {
+                    Some(verdict) => report.findings(verdict),
+                    None => {
+                        report.findings(&session.analysis.verdict(session.stacks(), &[], &session.settings.accepted))
+                    }
+                };
+                let notes = Vec::from_iter(report.notes());
                 self.review(findings, &notes, report.conclusion().map(|own| own.line)).map(|text| vec![text])
             }
         };
