@@ -138,12 +138,10 @@ fn instances(
 /// Says why two ends that have no address in common cannot belong together, if they cannot.
 fn check_ends(model: &Model<'_>, given: &GivenPair, olds: &[NodeId], news: &[NodeId]) -> Result<(), DirectionError> {
     let (from, to) = (&given.from.item, &given.to.item);
-    let has_arrived =
-        |node: &NodeId| model[*node].change.previous_address.as_deref().is_some_and(|own| from.covers(own));
     if !olds.iter().any(|old| model[*old].standing.may_leave()) {
         return Err(DirectionError::NoObject(from.clone()));
     }
-    if !news.iter().any(|new| model[*new].standing.may_arrive() || has_arrived(new)) {
+    if !news.iter().any(|new| model[*new].standing.may_arrive() || model[*new].change.comes_from(from)) {
         return Err(DirectionError::NoInstance(to.clone()));
     }
     let (old, new) = (Old(olds[0]), New(news[0]));

@@ -14,6 +14,7 @@ mod guard;
 mod guards;
 mod judge;
 mod labels;
+mod list_owners;
 mod lists;
 mod owners;
 mod proposal;

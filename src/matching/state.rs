@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bonds::Bonds;
-use super::lists::ListOwners;
+use super::list_owners::ListOwners;
 use super::owners::Owners;
 use crate::model::{Comparison, Evidence, Model, New, NodeId, Nodes, Old, Pairing, Pool};
 use crate::value::{AttributePath, Value};
@@ -78,6 +78,15 @@ impl<'m> State<'m> {
     pub(super) fn new_self(&self, old: Old) -> Option<New> {
         let partner = self.pairing.old(old).partner().filter(|new| !self.is_renewed(*new));
         partner.or(self.is_trusted_in_place(old.0).then_some(New(old.0)))
+    }
+
+    /// A user that stays at its address is the same user, even if it is replaced on the way.
+    pub(super) fn successor(&self, user: Old) -> Option<New> {
+        self.new_self(user).or(self.is_held(user.0).then_some(New(user.0)))
+    }
+
+    pub(super) fn predecessor(&self, user: New) -> Option<Old> {
+        self.old_self(user).or(self.is_held(user.0).then_some(Old(user.0)))
     }
 
     pub(super) fn is_renewed(&self, new: New) -> bool {

@@ -39,11 +39,14 @@ impl Trace {
         self.entries.iter().filter(|entry| entry.contends)
     }
 
+    /// The sides of the contending pairs in which some configured value agrees.
+    pub(super) fn claimed(&self) -> (FxHashSet<Old>, FxHashSet<New>) {
+        self.contenders().filter(|entry| entry.is_telling).map(|entry| (entry.old, entry.new)).unzip()
+    }
+
     /// The pool without those that have a counterpart on surer evidence, and so need no weaker one.
     pub(super) fn unclaimed(&self, pool: &Pool) -> Pool {
-        let telling = self.contenders().filter(|entry| entry.is_telling);
-        let (mut olds, mut news): (FxHashSet<Old>, FxHashSet<New>) =
-            telling.map(|entry| (entry.old, entry.new)).unzip();
+        let (mut olds, mut news) = self.claimed();
         for group in &self.large_groups {
             olds.extend(&group.olds);
             news.extend(&group.news);

@@ -1,6 +1,6 @@
 //! What a plan says about one address.
 
-use crate::address::{InstanceAddress, ResourceAddress};
+use crate::address::{Endpoint, InstanceAddress, ResourceAddress};
 use crate::slice::Slice;
 use crate::value::{AttributePath, Text, Value};
 
@@ -104,6 +104,11 @@ impl Change {
     /// The address that `state mv` needs.
     pub(crate) fn stored_address(&self) -> &InstanceAddress {
         self.previous_address.as_deref().unwrap_or(&self.address)
+    }
+
+    /// Whether a move that the engine already knows brings it from there.
+    pub(crate) fn comes_from(&self, endpoint: &Endpoint) -> bool {
+        self.previous_address.as_deref().is_some_and(|own| endpoint.covers(own))
     }
 
     /// Whether the state holds an object for it today.

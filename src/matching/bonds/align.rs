@@ -39,10 +39,7 @@ pub(in crate::matching) fn align(
     trusts_keys: bool,
 ) -> Alignment {
     let (from, to) = (&given.from.item, &given.to.item);
-    let has_arrived = |node: &NodeId| {
-        let previous = model[*node].change.previous_address.as_deref();
-        previous.is_some_and(|own| from.covers(own)) && olds.binary_search(node).is_err()
-    };
+    let has_arrived = |node: &NodeId| model[*node].change.comes_from(from) && olds.binary_search(node).is_err();
     let (arrived, news): (Vec<NodeId>, Vec<NodeId>) = news.iter().copied().partition(has_arrived);
     let rests = |end: &Endpoint, nodes: &[NodeId]| -> Vec<Rest<'_>> {
         nodes.iter().map(|node| rest_of(end, model.address(*node))).collect()

@@ -1,10 +1,11 @@
 //! Finds candidates by equal values, without comparing every pair.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::split::split_by;
 use crate::matching::round::{Candidate, Proposals};
 use crate::matching::state::State;
-use crate::model::{Among, Comparison, KindId, New, Old, Pool, join};
+use crate::model::{Among, Comparison, New, Old, Pool, join};
 use crate::value::{AttributePath, Step};
 
 /// The candidates among the pairs that are equal on each instance's `shape`.
@@ -42,10 +43,7 @@ pub(super) fn joined_among(
 
 /// The parts of a pool that hold both sides of one kind.
 pub(super) fn by_kind(state: &State<'_>, pool: &Pool) -> Vec<Pool> {
-    let mut kinds: FxHashMap<KindId, Pool> = FxHashMap::default();
-    pool.olds.iter().for_each(|old| kinds.entry(state.model[*old].kind).or_default().olds.push(*old));
-    pool.news.iter().for_each(|new| kinds.entry(state.model[*new].kind).or_default().news.push(*new));
-    kinds.into_values().filter(|part| !part.olds.is_empty() && !part.news.is_empty()).collect()
+    split_by(pool, |node| state.model[node].kind)
 }
 
 /// Those of `paths` that have known values, unless one of the others waits for a parent.

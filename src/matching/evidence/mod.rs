@@ -11,4 +11,5 @@ pub(super) mod module;
 pub(super) mod old_code;
 pub(super) mod position;
 pub(super) mod settings;
+mod split;
 pub(super) mod users;

@@ -5,8 +5,6 @@
 //! +module "b" { source = "./app" }
 //! ```
 
-use rustc_hash::FxHashSet;
-
 use crate::address::InstanceAddress;
 use crate::catalog::CONVENTIONS;
 use crate::matching::round::{Candidate, Proposals, Round};
@@ -21,8 +19,7 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
     if namesakes.is_empty() {
         return Proposals::default();
     }
-    let telling = round.trace.contenders().filter(|entry| entry.is_telling);
-    let (olds, news): (FxHashSet<Old>, FxHashSet<New>) = telling.map(|entry| (entry.old, entry.new)).unzip();
+    let (olds, news) = round.trace.claimed();
     let candidate = |(old, new): (Old, New)| {
         let comparison = state.compare(old, new);
         let is_claimed = olds.contains(&old) || news.contains(&new);

@@ -8,12 +8,11 @@
 //! +resource "aws_instance" "node" { count = 3 }  # worker[1] is node[1]
 //! ```
 
-use std::hash::Hash;
-
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::indexes::may_have_shifted;
+use super::split::{split, split_by};
 use crate::address::{InstanceKey, Name};
 use crate::matching::rivalry::{groups, spanning};
 use crate::matching::round::{Candidate, Proposals, Round};
@@ -83,22 +82,6 @@ fn place_moved_keys(state: &State<'_>, group: &Pool) -> Vec<Placed> {
         }
     }
     placed
-}
-
-/// Splits a pool by a key that each side gives, keeping the parts that have both sides.
-fn split<K: Hash + Eq>(pool: &Pool, of_old: impl Fn(Old) -> Option<K>, of_new: impl Fn(New) -> Option<K>) -> Vec<Pool> {
-    let mut parts: FxHashMap<K, Pool> = FxHashMap::default();
-    for (key, old) in pool.olds.iter().filter_map(|old| Some((of_old(*old)?, *old))) {
-        parts.entry(key).or_default().olds.push(old);
-    }
-    for (key, new) in pool.news.iter().filter_map(|new| Some((of_new(*new)?, *new))) {
-        parts.entry(key).or_default().news.push(new);
-    }
-    parts.into_values().filter(|part| !part.olds.is_empty() && !part.news.is_empty()).collect()
-}
-
-fn split_by<K: Hash + Eq>(pool: &Pool, key: impl Fn(NodeId) -> K) -> Vec<Pool> {
-    split(pool, |old| Some(key(old.0)), |new| Some(key(new.0)))
 }
 
 /// Whether all the objects have one value, and all the instances have one.

@@ -8,7 +8,8 @@
 use crate::config::Replay;
 use crate::matching::check::{Check, Detail, Force};
 use crate::matching::guard::Guard;
-use crate::matching::lists::{ListOwners, index_of};
+use crate::matching::list_owners::ListOwners;
+use crate::matching::lists::index_of;
 use crate::matching::proposal::{Naming, Proposal};
 
 pub(in crate::matching) const GUARD: Guard =

@@ -37,7 +37,7 @@ fn check(proposal: &Proposal<'_>) -> Check {
     let gone = if address.come.is_empty() { &[][..] } else { &address.gone };
     let is_lost = |holding: &&Holding| match holding.user {
         Some(user) => {
-            let successor = state.new_self(user).or(state.is_held(user.0).then_some(New(user.0)));
+            let successor = state.successor(user);
             successor.filter(|own| model.uses(*own, new) || model.may_use(*own, new)).is_some_and(|successor| {
                 let gone = if joins_its_user(proposal, &address, (user, successor)) { &[][..] } else { gone };
                 let outline = model.outline_in_user(successor, holding.path.attribute());

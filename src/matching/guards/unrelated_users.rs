@@ -11,7 +11,6 @@ use super::{other_name, other_text, relabelled, unproven_name, withheld_value};
 use crate::matching::check::{Bound, Check, Detail, Force, User};
 use crate::matching::guard::Guard;
 use crate::matching::proposal::{Naming, Proposal};
-use crate::matching::state::State;
 use crate::model::{Difference, New, Old, ReferenceCheck, Scope, Shape, Use};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
@@ -106,7 +105,7 @@ impl Tally {
         };
         let (mut olds, mut news) = (Vec::new(), Vec::new());
         for Use { other: user, is_sure } in model.old_users(old).iter().copied() {
-            match successor(state, user).filter(|_| !proposal.may_carry_along(user.0)) {
+            match state.successor(user).filter(|_| !proposal.may_carry_along(user.0)) {
                 Some(successor) if model.surely_uses(successor, new) => {
                     (tally.shares_a_resource, tally.shares_a_known_resource) = (true, true)
                 }
@@ -118,7 +117,7 @@ impl Tally {
         }
         let used_it = |user: Old| model.old_users(old).binary_search_by_key(&user, |own| own.other).is_ok();
         for user in model.new_users(new) {
-            match predecessor(state, user.other).filter(|_| !proposal.may_carry_along(user.other.0)) {
+            match state.predecessor(user.other).filter(|_| !proposal.may_carry_along(user.other.0)) {
                 Some(predecessor) if used_it(predecessor) || !user.is_sure => {}
                 None if state.pairing.new_side(user.other).is_open() => news.push(user.other),
                 _ => tally.gained.push(User::Node(user.other.0)),
@@ -153,15 +152,6 @@ impl Tally {
         tally.gained.extend(after.iter().cloned().map(User::Output));
         Some(tally)
     }
-}
-
-/// A user that stays at its address is the same user, even if it is replaced on the way.
-fn successor(state: &State<'_>, user: Old) -> Option<New> {
-    state.new_self(user).or(state.is_held(user.0).then_some(New(user.0)))
-}
-
-fn predecessor(state: &State<'_>, user: New) -> Option<Old> {
-    state.old_self(user).or(state.is_held(user.0).then_some(Old(user.0)))
 }
 
 /// Whether two unpaired users look like one that waits only for its parents. `None` if that is too much work.

@@ -4,5 +4,5 @@ mod names;
 mod owners;
 mod users;
 
-pub(super) use owners::{ListOwners, index_of};
+pub(super) use owners::index_of;
 pub(super) use users::replay_users;

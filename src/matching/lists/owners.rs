@@ -7,16 +7,10 @@ use rustc_hash::FxHashMap;
 use super::names::{found_in, spelled};
 use super::users::{own_users, replay_users};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey};
-use crate::config::{Replay, Resolver};
+use crate::config::Resolver;
+use crate::matching::list_owners::ListOwners;
 use crate::matching::state::State;
 use crate::model::{Model, New, NodeId, Old};
-
-pub(in crate::matching) struct ListOwners {
-    /// For each object that has users of its own. Empty unless some of those had such a name.
-    pub(in crate::matching) named: FxHashMap<Old, Vec<New>>,
-    /// What the users say if every index is kept.
-    pub(in crate::matching) by_index: Option<Replay>,
-}
 
 impl ListOwners {
     /// Of the lists that the two are in. It is remembered for the round.

@@ -84,15 +84,13 @@ impl<'s> List<'s> {
     }
 
     fn successor(&self, user: Old) -> Option<New> {
-        let (state, (old, new)) = (self.state, self.pairs[0]);
-        let in_place = state.new_self(user).or(state.is_held(user.0).then_some(New(user.0)));
-        in_place.or_else(|| self.namesake(user.0, [old.0, new.0]).map(New))
+        let (old, new) = self.pairs[0];
+        self.state.successor(user).or_else(|| self.namesake(user.0, [old.0, new.0]).map(New))
     }
 
     fn predecessor(&self, user: New) -> Option<Old> {
-        let (state, (old, new)) = (self.state, self.pairs[0]);
-        let in_place = state.old_self(user).or(state.is_held(user.0).then_some(Old(user.0)));
-        in_place.or_else(|| self.namesake(user.0, [new.0, old.0]).map(Old))
+        let (old, new) = self.pairs[0];
+        self.state.predecessor(user).or_else(|| self.namesake(user.0, [new.0, old.0]).map(Old))
     }
 
     /// A user beside the list goes with it into another module, though it may be paired only after the list.

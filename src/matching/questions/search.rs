@@ -6,7 +6,7 @@ use crate::address::InstanceKey;
 use crate::matching::check::{Check, Detail, Force, Refusal};
 use crate::matching::guards::NO_EVIDENCE;
 use crate::matching::judge::{judge, propose};
-use crate::matching::lists::ListOwners;
+use crate::matching::list_owners::ListOwners;
 use crate::matching::proposal::Naming;
 use crate::matching::state::State;
 use crate::matching::trace::{Decision, Trace};

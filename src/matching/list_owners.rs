@@ -1,0 +1,13 @@
+//! What `lists` finds out about two counted lists, and the state remembers for a round.
+
+use rustc_hash::FxHashMap;
+
+use crate::config::Replay;
+use crate::model::{New, Old};
+
+pub(super) struct ListOwners {
+    /// For each object that has users of its own. Empty unless some of those had such a name.
+    pub(super) named: FxHashMap<Old, Vec<New>>,
+    /// What the users say if every index is kept.
+    pub(super) by_index: Option<Replay>,
+}
