@@ -84,6 +84,10 @@ impl Words {
 }
 
 impl WordChange {
+    pub(crate) fn between(from: &InstanceAddress, to: &InstanceAddress) -> Self {
+        Words::of_address(from).to(&Words::of_address(to))
+    }
+
     /// Words were only added or only dropped, as from `web` to `shop-web`.
     pub(crate) fn is_extension(&self) -> bool {
         self.has_stem && (self.gone.is_empty() || self.come.is_empty())

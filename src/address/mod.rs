@@ -80,6 +80,11 @@ impl ModuleInstance {
         &self.0
     }
 
+    /// The names of its steps, without their keys.
+    pub(crate) fn calls(&self) -> impl Iterator<Item = &Name> {
+        self.0.iter().map(|step| &step.name)
+    }
+
     pub(crate) fn is_root(&self) -> bool {
         self.0.is_empty()
     }
@@ -144,10 +149,18 @@ impl InstanceAddress {
         self.module.steps().iter().map(|step| &step.key).chain([&self.key])
     }
 
+    /// Its keys, without the steps that have none.
+    pub(crate) fn given_keys(&self) -> impl Iterator<Item = &InstanceKey> {
+        self.keys().filter(|key| !key.is_none())
+    }
+
+    pub(crate) fn shares_a_text_key(&self, other: &Self) -> bool {
+        self.keys().any(|key| matches!(key, InstanceKey::Text(_)) && other.keys().any(|own| own == key))
+    }
+
     /// Whether the two differ at most in their keys.
     pub(crate) fn is_same_block(&self, other: &Self) -> bool {
-        self.resource == other.resource
-            && self.module.steps().iter().map(|step| &step.name).eq(other.module.steps().iter().map(|step| &step.name))
+        self.resource == other.resource && self.module.calls().eq(other.module.calls())
     }
 
     /// Whether they are two places in one counted list, of a resource or of a module.

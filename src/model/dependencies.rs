@@ -123,5 +123,5 @@ impl<'a> Model<'a> {
 }
 
 fn last_key<'a>(model: &Model<'a>, node: NodeId) -> Option<&'a InstanceKey> {
-    model[node].change.stored_address().keys().filter(|key| !key.is_none()).last()
+    model[node].change.stored_address().given_keys().last()
 }

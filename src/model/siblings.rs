@@ -63,9 +63,7 @@ pub(super) type List<'a> = (StackId, Vec<&'a Name>, &'a Resource, Vec<&'a Instan
 pub(super) fn list_of<'a>(node: &Node<'a>) -> Option<List<'a>> {
     let address = &node.change.address;
     let (indexes, others): (Vec<_>, Vec<_>) = address.keys().partition(|key| matches!(key, InstanceKey::Index(_)));
-    (!indexes.is_empty()).then(|| {
-        (node.id.stack, address.module.steps().iter().map(|step| &step.name).collect(), &address.resource, others)
-    })
+    (!indexes.is_empty()).then(|| (node.id.stack, address.module.calls().collect(), &address.resource, others))
 }
 
 /// From the innermost outwards, without the root.

@@ -64,8 +64,7 @@ pub(super) fn dependants_that_create_first(context: &Context<'_>, new: New) -> V
     let model = context.model;
     let is_block = |recorded: &ResourceAddress| {
         let own = model.address(new);
-        let calls = own.module.steps().iter().map(|step| &step.name);
-        recorded.resource == own.resource && recorded.module.steps().iter().map(|step| &step.name).eq(calls)
+        recorded.resource == own.resource && recorded.module.calls().eq(own.module.calls())
     };
     let (mut linked, mut pending) = (FxHashSet::default(), vec![new]);
     while let Some(parent) = pending.pop() {

@@ -62,10 +62,10 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
 fn place_moved_keys(state: &State<'_>, group: &Pool) -> Vec<Placed> {
     let address = |node: NodeId| state.model.address(node);
     let block = |node: NodeId| {
-        let calls: Vec<&Name> = address(node).module.steps().iter().map(|step| &step.name).collect();
+        let calls: Vec<&Name> = address(node).module.calls().collect();
         (calls, &address(node).resource)
     };
-    let keys = |node: NodeId| address(node).keys().filter(|key| !key.is_none()).collect::<Vec<&InstanceKey>>();
+    let keys = |node: NodeId| address(node).given_keys().collect::<Vec<&InstanceKey>>();
     let parts = match is_uniform(group, block) {
         true => vec![group.clone()],
         false => split_by(group, |node| &address(node).resource.name),

@@ -34,7 +34,7 @@ fn check(proposal: &Proposal<'_>) -> Check {
     {
         return Check::Clear;
     }
-    let address = Words::of_address(model.address(old)).to(&Words::of_address(model.address(new)));
+    let address = WordChange::between(model.address(old), model.address(new));
     if address.gone.is_empty() || address.come.is_empty() {
         return Check::Clear;
     }

@@ -32,7 +32,7 @@ fn check(proposal: &Proposal<'_>) -> Check {
     if model.holdings(old).is_empty() || proposal.naming() == Naming::Named {
         return Check::Clear;
     }
-    let address = Words::of_address(model.address(old)).to(&Words::of_address(model.address(new)));
+    let address = WordChange::between(model.address(old), model.address(new));
     // A word that only goes, as when a module is unwrapped, does not name another object.
     let gone = if address.come.is_empty() { &[][..] } else { &address.gone };
     let is_lost = |holding: &&Holding| match holding.user {
@@ -129,7 +129,7 @@ fn is_only_left_over(proposal: &Proposal<'_>, holding: &Holding) -> bool {
     let in_resource = || model.in_resource(model[old].id.stack, &from.module, &from.resource).take(MAX_SIBLINGS);
     let in_modules = parents.take(MAX_PARENTS).filter(|own| model.address(*own).is_same_block(from));
     from.keys().any(|key| matches!(key, InstanceKey::Index(_)))
-        && !from.keys().filter(|key| !key.is_none()).eq(to.keys().filter(|key| !key.is_none()))
+        && !from.given_keys().eq(to.given_keys())
         && in_resource().chain(in_modules).any(|own| is_in_it(&own) && fits_as_well(own))
         && !proposal.witnesses().has_output
         && !proposal.witnesses().users.iter().any(|(user, _)| model.used_only(*user, old))

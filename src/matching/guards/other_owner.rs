@@ -11,7 +11,7 @@ use crate::matching::check::{Check, Detail, Force};
 use crate::matching::guard::Guard;
 use crate::matching::owners::Owners;
 use crate::matching::proposal::{Naming, Proposal};
-use crate::words::Words;
+use crate::words::WordChange;
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "other-owner",
@@ -37,7 +37,7 @@ fn check(proposal: &Proposal<'_>) -> Check {
     if owners.leaving.is_empty() || owners.joining.is_empty() {
         return Check::Clear;
     }
-    let address = Words::of_address(model.address(proposal.old)).to(&Words::of_address(model.address(proposal.new)));
+    let address = WordChange::between(model.address(proposal.old), model.address(proposal.new));
     let gone = address.gone.into_iter().find(|word| owners.leaving.contains(word));
     let come = address.come.into_iter().find(|word| owners.joining.contains(word));
     gone.zip(come).map_or(Check::Clear, |(gone, come)| Check::Objects(Detail::Words { gone, come }))

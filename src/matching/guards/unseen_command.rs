@@ -11,7 +11,7 @@ use crate::catalog::CONVENTIONS;
 use crate::matching::check::{Check, Detail, Force};
 use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
-use crate::words::Words;
+use crate::words::{WordChange, Words};
 
 pub(in crate::matching) const GUARD: Guard = Guard {
     id: "unseen-command",
@@ -28,7 +28,7 @@ fn check(proposal: &Proposal<'_>) -> Check {
     if !proposal.kind().is_logical() || !block.map_or(may_be_a_job, |block| block.has_provisioner()) {
         return Check::Clear;
     }
-    let address = Words::of_address(model.address(old)).to(&Words::of_address(model.address(new)));
+    let address = WordChange::between(model.address(old), model.address(new));
     // Two jobs may well share a version or a cluster as their trigger, but hardly a script, its checksum or its subject.
     let has_own_trigger = || {
         let (values, mut is_of_a_script) = (model.new_value(new), false);

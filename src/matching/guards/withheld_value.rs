@@ -71,7 +71,7 @@ fn may_have_unlisted_siblings(proposal: &Proposal<'_>) -> bool {
     let is_unlisted = [proposal.old.0, proposal.new.0]
         .iter()
         .any(|own| !model.stacks[model[*own].id.stack].plan.lists_every_object());
-    let keeps_its_keys = from.keys().filter(|key| !key.is_none()).eq(to.keys().filter(|key| !key.is_none()));
+    let keeps_its_keys = from.given_keys().eq(to.given_keys());
     let changes_list = [from, to].iter().all(|own| own.keys().any(|key| !key.is_none())) && !keeps_its_keys;
     let changes_module = from.module != to.module && !from.module.is_root() && !proposal.modules_correspond();
     is_unlisted

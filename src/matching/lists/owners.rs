@@ -48,17 +48,13 @@ impl ListOwners {
 
 /// The innermost key of the address, if that is an index.
 pub(in crate::matching) fn index_of(address: &InstanceAddress) -> Option<u64> {
-    if let InstanceKey::Index(index) = address.keys().filter(|key| !key.is_none()).last()? {
-        Some(*index)
-    } else {
-        None
-    }
+    if let InstanceKey::Index(index) = address.given_keys().last()? { Some(*index) } else { None }
 }
 
 /// The node that is at this index of the other's list.
 fn member(model: &Model<'_>, node: NodeId, index: u64) -> Option<NodeId> {
     let address = model.address(node);
-    let mut outer = index_of(address).map(|_| address.keys().filter(|key| !key.is_none()).count())?;
+    let mut outer = index_of(address).map(|_| address.given_keys().count())?;
     let changed = Endpoint::Resource(address.clone()).with_keys(|key| {
         outer -= usize::from(!key.is_none());
         if outer == 0 && !key.is_none() { InstanceKey::Index(index) } else { key.clone() }

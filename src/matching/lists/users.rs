@@ -22,7 +22,7 @@ pub(in crate::matching) fn replay_users(state: &State<'_>, pairs: &[(Old, New)])
 
 /// The values of the users that held this object and no other of its list, or that were counted as it was.
 pub(super) fn own_users<'m>(model: &'m Model<'_>, old: Old) -> impl Iterator<Item = &'m Value> {
-    let keys = |old: Old| model.address(old).keys().filter(|key| !key.is_none());
+    let keys = |old: Old| model.address(old).given_keys();
     let is_own =
         move |user: &&Use<Old>| user.is_sure && model.used_only(user.other, old) || keys(user.other).eq(keys(old));
     model.old_users(old).iter().filter(is_own).map(|user| &model[user.other].change.before)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::address::InstanceKey;
 use crate::matching::state::State;
 use crate::model::{Model, New, NodeId, Old};
-use crate::words::Words;
+use crate::words::{WordChange, Words};
 
 const MAX_USERS: usize = 8;
 /// A shorter word turns up in any random id.
@@ -57,7 +57,7 @@ impl<'s, F: Fn(Old, New) -> bool> Likelihoods<'s, F> {
             is_successor_in_code: model.successor_in_code(old) == Some(new),
             shared_users: old_users.filter(|user| new_users().any(|other| (self.may_be_one)(**user, *other))).count(),
             differences: Reverse(differences),
-            keeps_a_key: from.keys().any(|key| matches!(key, InstanceKey::Text(_)) && to.keys().any(|own| own == key)),
+            keeps_a_key: from.shares_a_text_key(to),
             echoes: self.echoes(old, new),
             is_listed_at_its_index: is_listed_at_its_index(model, old, new),
         };
@@ -67,7 +67,7 @@ impl<'s, F: Fn(Old, New) -> bool> Likelihoods<'s, F> {
 
     fn echoes(&mut self, old: Old, new: New) -> usize {
         let model = self.state.model;
-        let change = Words::of_address(model.address(old)).to(&Words::of_address(model.address(new)));
+        let change = WordChange::between(model.address(old), model.address(new));
         let before = self.around_olds.entry(old).or_insert_with(|| {
             let mut words = Words::of_value(model.old_value(old));
             add_users(model, &mut words, model.old_users(old).iter().map(|user| user.other.0));

@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::address::InstanceKey;
 use crate::matching::check::{Check, Detail, Force, Refusal};
 use crate::matching::guards::NO_EVIDENCE;
 use crate::matching::judge::{judge, propose};
@@ -194,6 +193,6 @@ pub(super) fn edge(state: &State<'_>, old: Old, new: New, comparison: &Compariso
 
 fn likeness(state: &State<'_>, old: Old, new: New) -> f64 {
     let (from, to) = (state.model.address(old), state.model.address(new));
-    let keeps_a_key = from.keys().any(|key| matches!(key, InstanceKey::Text(_)) && to.keys().any(|own| own == key));
+    let keeps_a_key = from.shares_a_text_key(to);
     f64::midpoint(f64::from(keeps_a_key), strsim::jaro_winkler(&from.to_string(), &to.to_string()))
 }

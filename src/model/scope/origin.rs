@@ -119,8 +119,7 @@ impl<'a> Model<'a> {
     fn recorded_parents(&self, old: Old) -> impl Iterator<Item = Old> {
         let (stack, own) = (self[old].id.stack, &self.address(old).module);
         self[old].change.dependencies.iter().flat_map(move |resource| {
-            let is_own =
-                resource.module.steps().iter().map(|step| &step.name).eq(own.steps().iter().map(|step| &step.name));
+            let is_own = resource.module.calls().eq(own.calls());
             let module = if is_own { own } else { &resource.module };
             self.in_resource(stack, module, &resource.resource).take(MAX_INSTANCES).map(Old)
         })

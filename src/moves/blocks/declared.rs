@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::statement::{Reach, Scope, calls, module_at};
+use super::statement::{Reach, Scope, module_at};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance};
 use crate::config::{Module, Repetition};
 use crate::stack::Stack;
@@ -27,7 +27,7 @@ impl<'a> Declared<'a> {
 
     fn add_with_callers(&mut self, module: &ModuleInstance) {
         if self.modules.insert(module.clone()) {
-            self.by_scope.entry(calls(module).cloned().collect()).or_default().push(module.clone());
+            self.by_scope.entry(module.calls().cloned().collect()).or_default().push(module.clone());
             if let Some((caller, _)) = module.split_last() {
                 self.add_with_callers(&caller);
             }

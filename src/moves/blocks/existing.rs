@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::statement::{Reach, Statement, calls, module_at, module_of};
+use super::statement::{Reach, Statement, module_at, module_of};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, Name, Resource};
 use crate::config::Repetition;
 use crate::moves::inventory::{Inventory, Object, ObjectId};
@@ -109,7 +109,7 @@ impl<'a> Mentions<'a> {
 
     pub(crate) fn name(&self, subject: &Endpoint) -> bool {
         let module = module_of(subject);
-        let names: Vec<Name> = calls(module).cloned().collect();
+        let names: Vec<Name> = module.calls().cloned().collect();
         (0..=names.len()).any(|depth| {
             let (scope, rest) = (&names[..depth], module_at(&module.steps()[depth..]));
             match subject {

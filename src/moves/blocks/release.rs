@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::site::Site;
 use super::solve::Wishes;
-use super::statement::{calls, module_at, rebased};
+use super::statement::{module_at, rebased};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance};
 use crate::moves::inventory::ObjectId;
 use crate::plan::{Action, Dialect};
@@ -67,7 +67,7 @@ fn existing_removals(site: &Site<'_>) -> FxHashMap<Endpoint, bool> {
 
 /// Every name by which a removed block could cover the address, the widest first.
 pub(super) fn keyless_names(address: &InstanceAddress) -> Vec<Endpoint> {
-    let module = ModuleInstance::of_calls(calls(&address.module));
+    let module = ModuleInstance::of_calls(address.module.calls());
     let modules = (1..=module.steps().len()).map(|depth| Endpoint::Module(module_at(&module.steps()[..depth])));
     modules.chain([Endpoint::Resource(address.clone()).without_keys()]).collect()
 }

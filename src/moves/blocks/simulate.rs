@@ -9,7 +9,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::order::running_order;
-use super::statement::{Reach, Statement, calls, module_at};
+use super::statement::{Reach, Statement, module_at};
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, ModuleInstance, ModuleStep, Name, Resource};
 use crate::moves::inventory::ObjectId;
 
@@ -66,7 +66,7 @@ impl State {
     fn instances_of(&self, scope: &[Name]) -> Vec<ModuleInstance> {
         let Some(first) = scope.first() else { return vec![ModuleInstance::root()] };
         let call = ModuleInstance::root().child(first.clone(), InstanceKey::None);
-        let beneath = self.beneath(&call, Reach::Whole).filter(|module| calls(module).take(scope.len()).eq(scope));
+        let beneath = self.beneath(&call, Reach::Whole).filter(|module| module.calls().take(scope.len()).eq(scope));
         let mut instances: Vec<_> = beneath.map(|module| module_at(&module.steps()[..scope.len()])).collect();
         instances.dedup();
         instances
@@ -157,7 +157,7 @@ impl State {
 pub(super) fn lies_beneath(module: &ModuleInstance, top: &ModuleInstance, reach: Reach) -> bool {
     match (reach, top.steps().split_last()) {
         (Reach::Whole, Some((ModuleStep { name, .. }, callers))) => {
-            module.steps().starts_with(callers) && calls(module).nth(callers.len()) == Some(name)
+            module.steps().starts_with(callers) && module.calls().nth(callers.len()) == Some(name)
         }
         _ => top.contains(module),
     }

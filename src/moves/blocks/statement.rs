@@ -59,15 +59,11 @@ impl Statement {
     pub(super) fn rekeys_module(&self) -> bool {
         match (&self.from, &self.to) {
             (Endpoint::Module(from), Endpoint::Module(to)) => {
-                self.reach == Reach::Instance && calls(from).eq(calls(to))
+                self.reach == Reach::Instance && from.calls().eq(to.calls())
             }
             _ => false,
         }
     }
-}
-
-pub(super) fn calls(module: &ModuleInstance) -> impl Iterator<Item = &Name> {
-    module.steps().iter().map(|step| &step.name)
 }
 
 pub(super) fn module_of(endpoint: &Endpoint) -> &ModuleInstance {

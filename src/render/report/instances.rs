@@ -15,7 +15,7 @@ pub(super) struct Calls<'a>(pub(super) &'a ModuleInstance);
 
 impl PartialEq for Calls<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.0.steps().iter().map(|step| &step.name).eq(other.0.steps().iter().map(|step| &step.name))
+        self.0.calls().eq(other.0.calls())
     }
 }
 
