@@ -71,14 +71,14 @@ pub(super) fn find(context: &Context<'_>) -> Vec<FaultyBlock> {
     let is_slip = |id: &ChangeId| is_undeclared(id) || created.contains(&(id.stack, &id.of(stacks).address.resource));
     let useful: FxHashSet<_> = moved()
         .filter(|traced| traced.acts_on.iter().any(|id| id.of(stacks).is_desired()))
-        .map(|traced| (&traced.module.home, &traced.record.file, &traced.record.place))
+        .map(|traced| (&traced.module.home, &traced.record.file, &traced.record.span))
         .collect();
     let placed = context.model.ids().map(Old).filter(|old| context.instance_of(*old).is_some());
     let placed: FxHashSet<ChangeId> = placed.map(|old| context.id(old)).collect();
     let undeclared =
         |objects: &[ChangeId]| BlockFault::Undeclared { lacks_link: objects.iter().all(|id| placed.contains(id)) };
     for traced in moved() {
-        let serves_others = useful.contains(&(&traced.module.home, &traced.record.file, &traced.record.place));
+        let serves_others = useful.contains(&(&traced.module.home, &traced.record.file, &traced.record.span));
         let is_stranded = |id: &ChangeId| is_lost(id) && is_slip(id) && !serves_others;
         let stranded: Vec<ChangeId> = traced.strands.iter().copied().filter(is_stranded).collect();
         let skipped: Vec<ChangeId> = traced.skips.iter().copied().filter(is_lost).collect();

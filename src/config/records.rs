@@ -15,15 +15,8 @@ pub(crate) struct Record {
     /// Its name in the module's folder.
     pub(crate) file: Arc<Path>,
     pub(crate) line: usize,
-    /// The JSON syntax gives none.
-    pub(crate) place: Option<Place>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Place {
-    pub(crate) line: usize,
-    /// In the file's text, after any byte order mark.
-    pub(crate) bytes: Range<usize>,
+    /// Its bytes in the file's text, after any byte order mark. The JSON syntax gives none.
+    pub(crate) span: Option<Range<usize>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,7 +60,7 @@ pub(crate) struct RemovedBlock {
 impl Record {
     #[cfg(test)]
     pub(crate) fn of(subject: Subject) -> Self {
-        Self { subject, file: Path::new("main.tf").into(), line: 1, place: None }
+        Self { subject, file: Path::new("main.tf").into(), line: 1, span: None }
     }
 
     /// The records of a file that has this text.
@@ -80,8 +73,7 @@ impl Record {
         let lines = syntax::Lines::new(text);
         let record = |block: &Block| {
             let subject = subject(block)?;
-            let place = block.span.clone().map(|bytes| Place { line: lines.at(bytes.start), bytes });
-            Some(Self { subject, file: file.clone(), line: lines.at(block.start), place })
+            Some(Self { subject, file: file.clone(), line: lines.at(block.start), span: block.span.clone() })
         };
         body.blocks.iter().filter_map(record).collect()
     }
@@ -121,8 +113,8 @@ mod tests {
         let repaired = "locals {\n  a = { x = 1, x = 2 }\n  b = { for k in [] : k => k ?\n\n    1 : 2 }\n}\n# é\n";
         for line_end in ["\n", "\r\n"] {
             let text = format!("{repaired}{block} # why\n").replace('\n', line_end);
-            let place = Record::all_in(Path::new("main.tf"), &text).unwrap().remove(0).place.unwrap();
-            assert_eq!((place.line, &text[place.bytes]), (8, &*block.replace('\n', line_end)));
+            let record = Record::all_in(Path::new("main.tf"), &text).unwrap().remove(0);
+            assert_eq!((record.line, &text[record.span.unwrap()]), (8, &*block.replace('\n', line_end)));
         }
     }
 }

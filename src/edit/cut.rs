@@ -26,11 +26,10 @@ pub(crate) fn cut_all(removals: &[Removal<'_>], own_comment: &str) -> Result<Vec
         let (mark, text) = old.split_at(old.len() - old.trim_start_matches(BYTE_ORDER_MARK).len());
         let present = Record::all_in(path, text).unwrap_or_default();
         let mut rest = present.iter();
-        if !records.iter().all(|record| rest.any(|own| own.subject == record.subject && own.place == record.place)) {
+        if !records.iter().all(|record| rest.any(|own| own.subject == record.subject && own.span == record.span)) {
             return Err(EditError::Changed(path.into()));
         }
-        let new =
-            without(text, records.iter().filter_map(|record| Some(record.place.as_ref()?.bytes.clone())), own_comment);
+        let new = without(text, records.iter().filter_map(|record| record.span.clone()), own_comment);
         // It is prepared even for a file that goes, as that shows whether the file may be changed.
         let file = replacement(path, &[mark, &new].concat()).map_err(unwritable)?;
         staged.push((path, Some(file).filter(|_| !(*may_delete_file && new.trim().is_empty()))));

@@ -84,7 +84,7 @@ fn is_pending(traced: &Traced<'_>) -> bool {
 
 impl<'a> Readings<'a> {
     fn conclude(self) -> Judged<'a> {
-        let doubt = self.doubt.or(self.judged.record.place.is_none().then_some(Doubt::Json));
+        let doubt = self.doubt.or(self.judged.record.span.is_none().then_some(Doubt::Json));
         let standing = match doubt {
             _ if !self.pending.is_empty() => Standing::Pending(self.pending),
             Some(doubt) => Standing::NotJudged(doubt),

@@ -27,20 +27,22 @@ impl Listing<'_> {
         for file in self.blocks.chunk_by(|a, b| a.real_path == b.real_path) {
             let _ = writeln!(out, "{}", printable(&file[0].path.to_string_lossy()));
             for block in file {
-                let line = block.record.place.as_ref().map_or_else(String::new, |place| format!("{}: ", place.line));
+                let line = line_of(block.record).map_or_else(String::new, |line| format!("{line}: "));
                 let _ = writeln!(out, "  {line}{}\n    {}", subject(block.record), printable(&self.standing(block)));
             }
             out.push('\n');
         }
-        let count = |wanted: &str| self.blocks.iter().filter(|block| status(block) == wanted).count();
+        let count = |is_wanted: fn(&BlockStanding) -> bool| {
+            self.blocks.iter().filter(|block| is_wanted(&block.standing)).count()
+        };
         let _ = match self.blocks {
             [] => writeln!(out, "No moved, removed or import blocks"),
             _ => writeln!(
                 out,
                 "{} spent, {} pending, {} not judged",
-                count("spent"),
-                count("pending"),
-                count("not_judged")
+                count(|own| matches!(own, BlockStanding::Spent)),
+                count(|own| matches!(own, BlockStanding::Pending(_))),
+                count(|own| matches!(own, BlockStanding::NotJudged(_)))
             ),
         };
         out
@@ -62,8 +64,7 @@ impl Listing<'_> {
     }
 
     pub(crate) fn json(&self) -> Result<String, serde_json::Error> {
-        let place =
-            |block: &Judged<'_>| (block.real_path.clone(), block.record.place.as_ref().map(|place| place.bytes.start));
+        let place = |block: &Judged<'_>| (block.real_path.clone(), block.record.span.clone());
         let deleted: FxHashSet<_> = self.deleted.iter().map(|block| place(block)).collect();
         let entry = |block: &Judged<'_>| {
             let (kind, from, to) = match &block.record.subject {
@@ -77,7 +78,7 @@ impl Listing<'_> {
                 "kind": kind,
                 "from": from.map(ToString::to_string),
                 "to": to.map(ToString::to_string),
-                "location": { "path": block.path.to_string_lossy(), "line": block.record.place.as_ref().map(|place| place.line) },
+                "location": { "path": block.path.to_string_lossy(), "line": line_of(block.record) },
                 "status": status(block),
                 "pending_in": self.pending_in(block),
                 "reason": reason,
@@ -96,6 +97,10 @@ fn status(block: &Judged<'_>) -> &'static str {
         BlockStanding::Pending(_) => "pending",
         BlockStanding::NotJudged(_) => "not_judged",
     }
+}
+
+fn line_of(record: &Record) -> Option<usize> {
+    record.span.is_some().then_some(record.line)
 }
 
 fn subject(record: &Record) -> String {
