@@ -53,7 +53,7 @@ pub(super) fn find(context: &Context<'_>) -> Vec<FaultyBlock> {
     let removals = blocks().filter(|traced| matches!(traced.record.subject, RecordSubject::Removed(_)));
     let removed: FxHashSet<&ChangeId> = removals.flat_map(|traced| &traced.acts_on).collect();
     let is_lost = |id: &ChangeId| id.of(stacks).action == Action::Delete && !removed.contains(id);
-    let is_unread = |id: ChangeId| stacks[id.stack].configuration.root.folder.is_none();
+    let is_unread = |id: ChangeId| stacks[id.stack].is_unread();
 
     let mut found = Vec::new();
     for (object, fault) in crossings(context) {

@@ -11,9 +11,10 @@ use super::progress::{in_parallel, spelled_out};
 use super::session::Session;
 use super::status::Status;
 use super::{listing, output, prompt, state_moves, verify};
-use crate::engine::{DEFAULT_WORKSPACE, Observer, RootModule};
+use crate::engine::{Observer, RootModule};
 use crate::migrate::{Backups, Migration, Progress, Refusal, leftovers};
 use crate::moves::StatePlan;
+use crate::render::report::notable_workspace;
 use crate::render::script::folder_word;
 use crate::stack::{Pair, StackId};
 use crate::text::{counted, printable};
@@ -145,12 +146,10 @@ fn way_back(session: &Session, touched: &[StackId], backups: &Backups) -> String
 
 fn name(session: &Session, stack: StackId) -> String {
     let stack = &session.stacks()[stack];
-    let workspace =
-        stack.workspace.as_ref().filter(|own| *own != DEFAULT_WORKSPACE && stack.environment.as_ref() != Some(own));
     format!(
         "the state of {}{}",
         spelled_out(&stack.label),
-        workspace.map(|own| format!(" (workspace {own})")).unwrap_or_default()
+        notable_workspace(stack).map(|own| format!(" (workspace {own})")).unwrap_or_default()
     )
 }
 

@@ -51,7 +51,7 @@ pub(super) fn run(arguments: &PruneArgs) -> Result<Status, CliError> {
     let stacks = &sources.stacks;
     // They list the other environments, which may still need the blocks.
     settings::read_all(arguments.config.as_deref(), stacks)?;
-    if let Some(stack) = stacks.iter().find(|stack| stack.configuration.root.folder.is_none()) {
+    if let Some(stack) = stacks.iter().find(|stack| stack.is_unread()) {
         return Err(CliError::NothingToPrune(stack.folder.clone()));
     }
     stacks.iter().flat_map(|stack| &stack.configuration.warnings).for_each(|warning| output::warning(warning));

@@ -27,7 +27,7 @@ pub(super) fn target(session: &Session, id: StackId) -> Target<'_> {
     let mut folders: Vec<_> = [Some(given), std::path::absolute(&stack.folder).ok()].into_iter().flatten().collect();
     if session.stacks().len() == 1 {
         // A plan file's folder that holds no code is unlikely to be the root module.
-        let is_elsewhere = stack.configuration.root.folder.is_none() && !is_unit(&stack.folder);
+        let is_elsewhere = stack.is_unread() && !is_unit(&stack.folder);
         folders.insert(if is_elsewhere { 0 } else { folders.len() }, PathBuf::from("."));
     }
     let mut seen = FxHashSet::default();

@@ -249,7 +249,7 @@ pub(crate) fn is_variable_file(name: &str) -> bool {
     name.trim_end_matches(".json").ends_with(".tfvars")
 }
 
-fn is_loaded(file: &Path) -> bool {
+pub(super) fn is_loaded(file: &Path) -> bool {
     let name = file.to_string_lossy();
     let name = name.trim_end_matches(".json");
     file.components().count() == 1 && (name == "terraform.tfvars" || name.ends_with(".auto.tfvars"))

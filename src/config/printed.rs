@@ -46,7 +46,7 @@ impl Configuration {
 }
 
 impl Repetition {
-    fn gives(&self, key: &InstanceKey) -> bool {
+    pub(crate) fn gives(&self, key: &InstanceKey) -> bool {
         matches!(
             (self, key),
             (Self::Single, InstanceKey::None)

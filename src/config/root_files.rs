@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::expr::Expr;
+use super::presets::is_loaded;
 use super::secret_search::SecretSearch;
 use super::{Module, syntax};
 use crate::value::{Secrets, Text, Value};
@@ -61,11 +62,7 @@ impl RootFiles {
 
     fn automatic_files(&self) -> Vec<PathBuf> {
         let names = std::fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let is_automatic = |name: &str| {
-            let name = name.strip_suffix(".json").unwrap_or(name);
-            name == "terraform.tfvars" || name.ends_with(".auto.tfvars")
-        };
-        names.filter(|name| is_automatic(&name.to_string_lossy())).map(PathBuf::from).collect()
+        names.map(PathBuf::from).filter(|name| is_loaded(name)).collect()
     }
 }
 

@@ -91,8 +91,7 @@ pub(crate) fn by_root_module(stacks: &[Stack]) -> Vec<Vec<StackId>> {
 fn share_root_module(a: &Stack, b: &Stack) -> bool {
     let outlines = [a, b].map(|stack| &stack.plan.configuration);
     a.real_folder == b.real_folder
-        && ([a, b].iter().all(|stack| stack.configuration.root.folder.is_some())
-            || !outlines[0].is_null() && outlines[0] == outlines[1])
+        && ([a, b].iter().all(|stack| !stack.is_unread()) || !outlines[0].is_null() && outlines[0] == outlines[1])
 }
 
 /// Folders that were copied drift apart, while the two sides of a split have little in common. Half may be chance.

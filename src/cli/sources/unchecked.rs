@@ -49,7 +49,7 @@ impl Sources {
 
     fn unchecked_in(&self, group: &[StackId], observer: Observer<'_>) -> Vec<Unchecked> {
         let first = &self.stacks[group[0]];
-        if first.configuration.root.folder.is_none() {
+        if first.is_unread() {
             return Vec::new();
         }
         let folder =

@@ -91,8 +91,8 @@ impl<'a> Model<'a> {
     fn may_be_under_unseen_configuration(&self, old: Old, new: New) -> bool {
         let (stack, address) = (self[new].id.stack, self.address(new));
         let provider = address.resource_type().as_str().split('_').next().unwrap_or_default();
-        let has_only_one = self.stacks[stack].configuration.root.folder.is_some()
-            && self.configurations.of(stack, provider).iter().all(|own| own.is_alone);
+        let has_only_one =
+            !self.stacks[stack].is_unread() && self.configurations.of(stack, provider).iter().all(|own| own.is_alone);
         let keeps_its_block = self[old].id.stack == stack && self.address(old).is_same_block(address);
         !has_only_one && !self.kind_of(new).is_logical() && !keeps_its_block && !self.are_in_one_known_scope(old, new)
     }

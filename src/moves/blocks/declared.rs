@@ -94,10 +94,7 @@ impl<'a> Declared<'a> {
 pub(super) fn admits(module: &Module, repetition: &Repetition, key: &InstanceKey) -> bool {
     match (repetition, key) {
         (Repetition::Single, InstanceKey::Text(_)) => module.folder.is_none(),
-        (Repetition::Single, InstanceKey::None)
-        | (Repetition::Count(_), InstanceKey::Index(_))
-        | (Repetition::ForEach(_), InstanceKey::Text(_)) => true,
-        _ => false,
+        _ => repetition.gives(key),
     }
 }
 

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::Report;
 use super::grounds::change_line;
+use super::json::FORMAT_VERSION;
 use crate::analysis::{Candidate, Decision, Explanation};
 use crate::render::json::pretty;
 use crate::text::{counted, shell_word};
@@ -93,7 +94,7 @@ impl Report<'_> {
             })
         };
         pretty(&json!({
-            "format_version": "1.0",
+            "format_version": FORMAT_VERSION,
             "address": self.address(explanation.id),
             "source": explanation.id.stack,
             "decision": explanation.decision,

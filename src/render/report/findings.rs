@@ -54,7 +54,7 @@ impl<'a> Review<'_, 'a> {
     /// About the object `subject`, and shown where `declared` is.
     fn finding(&self, rule: Rule, standing: Standing, entry: Entry, subject: ChangeId, declared: ChangeId) -> Finding {
         let stack = &self.report.stacks[declared.stack];
-        let is_at_hand = stack.configuration.root.folder.is_some() || stack.engine.is_some();
+        let is_at_hand = !stack.is_unread() || stack.engine.is_some();
         let deposed = subject.of(self.report.stacks).role == Role::Deposed;
         Finding {
             rule,

@@ -79,7 +79,7 @@ impl Report<'_> {
                 "engine_version": stack.plan.version.map(|version| version.to_string()),
                 "plan_kind": stack.plan.kind,
                 "printed": stack.plan.printed.is_some(),
-                "configuration_used": stack.configuration.root.folder.is_some(),
+                "configuration_used": !stack.is_unread(),
             })
         };
         let finding = |kind, id: ChangeId| json!({ "finding": kind, "address": self.address(id), "source": id.stack });

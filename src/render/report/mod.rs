@@ -41,6 +41,7 @@ use crate::verify::Verification;
 pub(crate) use code::{CodeReport, explanation_json, explanation_text};
 pub(crate) use next_step::NextStep;
 pub(crate) use outline::Detail;
+pub(crate) use summary::notable_workspace;
 
 #[derive(Clone)]
 pub(crate) struct Report<'a> {

@@ -84,9 +84,12 @@ impl Report<'_> {
     }
 }
 
-/// With the workspace, unless that is the default or the user chose the state by its name.
+/// Its workspace, unless that is the default or the user chose the state by its name.
+pub(crate) fn notable_workspace(stack: &Stack) -> Option<&str> {
+    stack.workspace.as_deref().filter(|name| *name != DEFAULT_WORKSPACE && stack.environment.as_deref() != Some(name))
+}
+
 fn engine_of(stack: &Stack) -> Option<String> {
-    let is_news = |name: &&String| *name != DEFAULT_WORKSPACE && stack.environment.as_ref() != Some(name);
-    let workspace = stack.workspace.as_ref().filter(is_news).map(|name| format!(", in workspace {name}"));
+    let workspace = notable_workspace(stack).map(|name| format!(", in workspace {name}"));
     Some(stack.engine.clone()? + &workspace.unwrap_or_default())
 }

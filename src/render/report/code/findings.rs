@@ -16,9 +16,7 @@ use crate::settings::FindingKind;
 impl CodeReport<'_> {
     pub(crate) fn findings(&self, verdict: &Verdict) -> Vec<Finding> {
         let standings = Standings::new(verdict);
-        let removals =
-            self.diff.sources().flat_map(|(id, module)| module.findings.removals.iter().map(move |own| (id, own)));
-        let (stranded, removed): (Vec<_>, Vec<_>) = removals.partition(|(_, own)| own.stranded_at.is_some());
+        let (stranded, removed): (Vec<_>, Vec<_>) = self.all_removals().partition(|(_, own)| own.stranded_at.is_some());
         let mut findings: Vec<Finding> = stranded.iter().map(|(id, own)| self.removal(&standings, *id, own)).collect();
         findings.extend(self.questions().map(|(id, own)| self.question(&standings, id, own)));
         let removed = removed.iter().map(|(id, own)| (own.is_undecided, self.removal(&standings, *id, own)));

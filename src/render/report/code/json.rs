@@ -41,14 +41,12 @@ impl CodeReport<'_> {
                 "base": self.base,
             })
         });
-        let removals =
-            || self.diff.sources().flat_map(|(id, module)| module.findings.removals.iter().map(move |own| (id, own)));
-        let destroyed = removals().map(|(id, own)| {
+        let destroyed = self.all_removals().map(|(id, own)| {
             let reason = if own.is_undecided { "undecided" } else { "removed" };
             let location = self.location_json(own.location.as_ref());
             json!({ "address": own.address.to_string(), "source": id, "reason": reason, "nearest": null, "location": location })
         });
-        let stranded = removals().filter_map(|(id, own)| {
+        let stranded = self.all_removals().filter_map(|(id, own)| {
             let (from, to) = (own.address.to_string(), own.stranded_at.as_ref()?.to_string());
             Some(json!({
                 "kind": "undeclared",

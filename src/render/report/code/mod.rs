@@ -180,11 +180,13 @@ impl CodeReport<'_> {
         self.diff.sources().flat_map(|(id, module)| module.findings.questions.iter().map(move |own| (id, own)))
     }
 
+    fn all_removals(&self) -> impl Iterator<Item = (SourceId, &Removal)> {
+        self.diff.sources().flat_map(|(id, module)| module.findings.removals.iter().map(move |own| (id, own)))
+    }
+
     /// Those that no question is about.
     pub(crate) fn removals(&self) -> impl Iterator<Item = (SourceId, &Removal)> {
-        let all =
-            self.diff.sources().flat_map(|(id, module)| module.findings.removals.iter().map(move |own| (id, own)));
-        all.filter(|(_, own)| !own.is_undecided)
+        self.all_removals().filter(|(_, own)| !own.is_undecided)
     }
 
     fn sections(&self) -> Vec<Section> {
