@@ -106,10 +106,6 @@ impl Loader<'_> {
         RootModule::open(engine, &source.folder, &self.plan_arguments, &source.selection)
     }
 
-    pub(super) fn is_hosted(&self, folder: &Path) -> bool {
-        Hosted::declared_in(&Layout::at(folder.to_owned())).is_some()
-    }
-
     fn parse(&self, source: &Source, text: Vec<u8>) -> Result<(Stack, Run), SourceError> {
         let bad = |cause| SourceError::Plan { label: source.label.clone(), cause };
         let plan = Plan::from_encoded_or_state(text).map_err(bad)?;
@@ -238,4 +234,8 @@ fn what_differs(hosted: Hosted) -> String {
         }
     };
     format!("{difference}\nOtherwise download a run's plan JSON and pass that: `tfmoved plan.json --dir FOLDER`.")
+}
+
+pub(super) fn is_hosted(folder: &Path) -> bool {
+    Hosted::declared_in(&Layout::at(folder.to_owned())).is_some()
 }

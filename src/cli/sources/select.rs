@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::error::SourceError;
 use super::list::{Choice, Origin, Source};
-use super::loader::Loader;
+use super::loader::{Loader, is_hosted};
 use crate::cli::output;
 use crate::cli::progress::Progress;
 use crate::engine::{Backend, DEFAULT_WORKSPACE, EngineError, Selection};
@@ -137,7 +137,7 @@ impl SelectArgs {
                 sources.extend(self.all_environments.then(|| folder.clone()));
             }
             for table in wanted {
-                sources.push(source_for(folder, table, loader)?);
+                sources.push(source_for(folder, table)?);
             }
         }
         known.sort();
@@ -183,7 +183,7 @@ fn check_distinct(tables: &[Environment]) -> Result<(), SourceError> {
     Ok(())
 }
 
-fn source_for(folder: &Source, table: &Environment, loader: &Loader<'_>) -> Result<Source, SourceError> {
+fn source_for(folder: &Source, table: &Environment) -> Result<Source, SourceError> {
     let find = |file: &PathBuf| {
         let path = folder.folder.join(file);
         path.canonicalize().map_err(|_| SourceError::NoVariableFile { name: table.name.clone(), path })
@@ -194,7 +194,7 @@ fn source_for(folder: &Source, table: &Environment, loader: &Loader<'_>) -> Resu
         .as_ref()
         .map(|config| Backend { environment: table.name.clone(), settings: config.values() });
     // The user's selected workspace must not decide which state an environment is.
-    let default = || (!loader.is_hosted(&folder.folder)).then(|| DEFAULT_WORKSPACE.to_owned());
+    let default = || (!is_hosted(&folder.folder)).then(|| DEFAULT_WORKSPACE.to_owned());
     let selection = Selection { workspace: table.workspace.clone().or_else(default), var_files, backend };
     Ok(Source { choice: Some(Choice::Environment(table.name.clone())), selection, ..folder.clone() })
 }
@@ -202,7 +202,7 @@ fn source_for(folder: &Source, table: &Environment, loader: &Loader<'_>) -> Resu
 /// Most backends create a workspace that a plan names.
 fn check_workspace(source: &Source, loader: &Loader<'_>, progress: &Progress<'_>) -> Result<(), EngineError> {
     let mut unselected = source.clone();
-    if !loader.is_hosted(&source.folder) {
+    if !is_hosted(&source.folder) {
         unselected.selection.workspace = Some(DEFAULT_WORKSPACE.to_owned());
     }
     let known = loader.open(&unselected)?.workspaces(&|step| progress.show(step))?;

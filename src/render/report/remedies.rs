@@ -52,9 +52,10 @@ impl Report<'_> {
             Repair::ForgetAndImport(_) => format!("forget the old address, and import the object as {to}{rest}"),
             Repair::HandOver => "forget it under the old type and import it under the new one".into(),
         };
+        let without_blocks = || (format!("{step}; `tfmoved blocks` gives the blocks"), None);
         match self.written_repairs().get(&hazard.pair()) {
             Some(Written::Here(_) | Written::With(_)) if self.detail == Detail::Brief || !self.shows_hcl => {
-                (format!("{step}; `tfmoved blocks` gives the blocks"), None)
+                without_blocks()
             }
             Some(Written::Here(plan)) => {
                 let hcl: Vec<String> = blocks::files(plan).into_iter().map(|file| file.hcl).collect();
@@ -62,7 +63,7 @@ impl Report<'_> {
             }
             Some(Written::With(first)) => (format!("{step}, by the blocks given for {}", self.pair_name(*first)), None),
             Some(Written::Refused(obstacle)) => (format!("{step}. No blocks are given: {obstacle}"), None),
-            Some(Written::Skipped) | None => (format!("{step}; `tfmoved blocks` gives the blocks"), None),
+            Some(Written::Skipped) | None => without_blocks(),
         }
     }
 

@@ -43,7 +43,7 @@ impl Report<'_> {
             (analysis.hazards.len(), noun(FindingKind::Hazard)),
             (analysis.faulty_blocks.len(), noun(FindingKind::Block)),
             (analysis.possible_hazards.len(), POSSIBLE_HAZARD),
-            (self.undecided_count(), noun(FindingKind::Undecided)),
+            (self.analysis.undecided_count(), noun(FindingKind::Undecided)),
             (self.settled_deletions().count(), "delete"),
             (self.replaced_count(), "replacement"),
         ]
@@ -75,7 +75,7 @@ impl Report<'_> {
             .filter(|question| question.from.iter().any(|id| failing.contains(&(FindingKind::Undecided, *id))));
         let waiting = failed.flat_map(|question| &question.waiting).map(|_| noun(FindingKind::Undecided));
         let doubts = Doubts {
-            undecided: self.undecided_count(),
+            undecided: self.analysis.undecided_count(),
             possible_hazards: analysis.possible_hazards.len(),
             are_accepted: verdict.accepted.iter().any(|(kind, ..)| *kind == FindingKind::Undecided),
             ..Doubts::default()

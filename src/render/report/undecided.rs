@@ -19,16 +19,11 @@ impl<'a> Report<'a> {
         let alike =
             self.alike(shown, |own| (self.question_sort(own), (self.detail != Detail::Brief).then(|| own.from[0])));
         let section = Section {
-            title: format!("{} undecided, and {fate} unless you choose", self.undecided_count()),
+            title: format!("{} undecided, and {fate} unless you choose", self.analysis.undecided_count()),
             tone: Tone::Doubt,
             entries: self.entries(alike, |alike| alike[0].from[0].stack, |report, alike| report.question_entry(alike)),
         };
         section.saying_once(SCOPE_ADVICE)
-    }
-
-    /// Those that wait on a question are undecided too.
-    pub(super) fn undecided_count(&self) -> usize {
-        self.analysis.undecided_count()
     }
 
     /// Questions of one sort are about the same two blocks, for the same reason.
@@ -42,9 +37,8 @@ impl<'a> Report<'a> {
         let (from, to, pair) = (self.names(&question.from), self.names(&question.to), question.suggestion);
         let is_single = question.from.len() == 1 && question.to.len() == 1;
         let headline = match (&question.refused, question.from.len()) {
-            (Some(_), _) if is_single => format!("{from} may be {to}"),
+            _ if is_single => format!("{from} may be {to}"),
             (Some(_), _) => format!("{from} may be among {to}"),
-            (None, _) if is_single => format!("{from} may be {to}"),
             (None, 1) => format!("{from} fits {to} equally"),
             (None, _) => format!("{from} fit {to} equally"),
         };

@@ -25,6 +25,10 @@ pub(super) struct Cursor<'t> {
 }
 
 impl Stop {
+    pub(super) fn at(position: usize) -> Self {
+        Self(position)
+    }
+
     pub(super) fn in_text(self, text: &str) -> SyntaxError {
         let lines = text[..self.0].rsplit('\n');
         let column = lines.clone().next().map_or(0, |line| line.chars().count()) + 1;
@@ -56,10 +60,6 @@ impl<'t> Cursor<'t> {
 
     pub(super) fn stop(&self) -> Stop {
         Stop(self.position)
-    }
-
-    pub(super) fn stop_at(&self, position: usize) -> Stop {
-        Stop(position)
     }
 
     pub(super) fn nested<T>(&mut self, lines: Lines, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

@@ -12,7 +12,7 @@ mod tests;
 use super::{Block, Body, SyntaxError};
 use crate::config::expr::Expr;
 use crate::value::Text;
-use cursor::{Cursor, Lines, Parsed};
+use cursor::{Cursor, Lines, Parsed, Stop};
 use template::End;
 
 pub(super) fn parse(text: &str) -> Result<Body, SyntaxError> {
@@ -42,7 +42,7 @@ impl Cursor<'_> {
             let name: Text = self.identifier()?.into();
             if self.eat("=") {
                 if body.attributes.insert(name, self.expression()?).is_some() {
-                    return Err(self.stop_at(start));
+                    return Err(Stop::at(start));
                 }
             } else {
                 let labels = self.labels()?;
