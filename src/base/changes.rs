@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Base, Store, has_code};
-pub(crate) use crate::config::UNIT_FILE;
 use crate::config::{Disk, is_code, is_unit_file, is_variable_file};
 use crate::engine::files_called;
 

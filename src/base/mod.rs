@@ -13,7 +13,6 @@ use std::path::{Path, PathBuf};
 use crate::config::{Disk, Files, is_code};
 use crate::engine::folders_with_code;
 use crate::text;
-pub(crate) use changes::UNIT_FILE;
 use git::Repository;
 use revision::Revision;
 

@@ -50,7 +50,7 @@ pub(crate) use resolve::{Part, Reference, Replay, Resolver, Setting, Source, sur
 pub(crate) use root_files::RootFiles;
 pub(crate) use survey::{Survey, declares_objects};
 pub(crate) use syntax::{SyntaxError, is_code};
-pub(crate) use unit::{UNIT_FILE, is_unit, is_unit_file};
+pub(crate) use unit::{is_unit, is_unit_file};
 
 #[derive(Clone, Default)]
 pub(crate) struct Configuration {

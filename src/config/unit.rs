@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-pub(crate) const UNIT_FILE: &str = "terragrunt.hcl";
-const UNIT_FILES: [&str; 2] = [UNIT_FILE, "terragrunt.hcl.json"];
+const UNIT_FILES: [&str; 2] = ["terragrunt.hcl", "terragrunt.hcl.json"];
 
 pub(crate) fn is_unit_file(name: &str) -> bool {
     UNIT_FILES.contains(&name)

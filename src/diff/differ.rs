@@ -7,10 +7,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::blocks::Blocks;
+use super::edited_files::EditedFiles;
 use super::gate::{InnerModule, ModuleDiff};
 use super::inputs::Inputs;
 use super::reach::{Gap, Reach};
-use super::read_files::EditedFiles;
 use super::sides::{self, Sides};
 use super::state::State;
 use super::{DiffError, Explanation, Findings, given, solve};
@@ -81,7 +81,7 @@ impl<'a> Differ<'a> {
     }
 
     pub(crate) fn gaps(&self, reach: &Reach<'_>) -> BTreeSet<Gap> {
-        reach.gaps(&self.new, |folder| self.done.get(folder).is_some_and(|own| own.follows_its_data))
+        reach.gaps(&self.new, |folder, file| self.done.get(folder).is_none_or(|own| own.unfollowed.includes(file)))
     }
 
     pub(crate) fn compare(&mut self, folder: &Path, directions: &Directions) -> Result<ModuleDiff, DiffError> {

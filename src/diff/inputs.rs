@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::read_files::EditedFiles;
+use super::edited_files::EditedFiles;
+use crate::address::InstanceKey;
 use crate::config::symbolic::Input;
 use crate::config::{Module, Presets};
 use crate::value::{Text, Value};
@@ -21,6 +22,8 @@ pub(crate) enum Premise {
     SameItems(Input),
     /// The file of this name gives it what it gave before, though it was edited.
     UnaffectedByFile(Text),
+    /// No caller's data overrides the default entry of this key, and so keeps an object under it.
+    KeyNotGiven(InstanceKey),
 }
 
 pub(super) struct Inputs {

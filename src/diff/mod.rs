@@ -8,6 +8,7 @@ mod candidates;
 mod compare;
 mod contents;
 mod differ;
+mod edited_files;
 mod error;
 mod evidence;
 mod explanation;

@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use super::read_files::{self, FileReader};
-use crate::base::{Base, UNIT_FILE};
+use super::read_files::{self, FileReader, is_unit};
+use crate::base::Base;
 use crate::config::{ConfigWarning, Disk, Files, Installed, Reader, is_code};
 use crate::engine::folders_with_code;
 use crate::text::decode;
@@ -31,7 +31,7 @@ pub(crate) struct Reach<'a> {
     folders: BTreeSet<PathBuf>,
     /// The other local modules that those call, directly or not, and whether they are on disk or not.
     called: OnceCell<BTreeSet<PathBuf>>,
-    /// Those of the folders that may make instances from files that have changed, with the files.
+    /// Those of the folders that may read files which have changed, with the files.
     changed_data: OnceCell<BTreeMap<PathBuf, Vec<PathBuf>>>,
 }
 
@@ -57,8 +57,8 @@ impl<'a> Reach<'a> {
         modules
     }
 
-    /// `is_followed` says of a module that its findings cover the change of its data files.
-    pub(super) fn gaps(&self, reader: &Reader<'_>, is_followed: impl Fn(&Path) -> bool) -> BTreeSet<Gap> {
+    /// `is_unfollowed` says of a module and a changed file that the findings may not cover what that does.
+    pub(super) fn gaps(&self, reader: &Reader<'_>, is_unfollowed: impl Fn(&Path, &Path) -> bool) -> BTreeSet<Gap> {
         let is_used =
             |place: &PathBuf| self.folders.iter().chain(self.called(reader)).any(|own| own.starts_with(place));
         let is_beneath = |place: &PathBuf| self.is_recursive && self.sources.iter().any(|top| place.starts_with(top));
@@ -70,13 +70,14 @@ impl<'a> Reach<'a> {
         let files = self.sources.iter().flat_map(|top| self.base.changed_variable_files(top)).filter(is_of_interest);
         let submodules = self.base.changed_submodules().into_iter().filter(is_used);
         let left_out = self.base.changed_out_of_sight().into_iter().filter(|own| is_beneath(own) || is_used(own));
-        let of_file = |file: PathBuf| match file.parent().filter(|_| file.ends_with(UNIT_FILE) && !file.exists()) {
+        let of_file = |file: PathBuf| match file.parent().filter(|_| is_unit(&file) && !file.exists()) {
             Some(folder) => Gap::GoneUnit(folder.to_owned()),
             None => Gap::Values(file),
         };
         let modules = self.sources.iter().filter(|own| holds_code(own) && self.base.origin_of(own, &[]).is_some());
         let loose = modules.flat_map(|own| self.base.changed_loose_variable_files(own));
-        let data = self.changed_data().iter().filter(|(folder, _)| !is_followed(folder)).flat_map(|(_, files)| files);
+        let data = self.changed_data().iter().flat_map(|(folder, files)| files.iter().map(move |own| (folder, own)));
+        let data = data.filter(|(folder, file)| is_unfollowed(folder, file)).map(|(_, file)| file);
         let files = files.chain(loose).chain(data.cloned()).map(of_file);
         files.chain(submodules.map(Gap::Submodule)).chain(left_out.map(Gap::LeftOut)).collect()
     }
@@ -89,7 +90,7 @@ impl<'a> Reach<'a> {
         self.changed_data.get_or_init(|| {
             let mut modules: Vec<FileReader> = self.folders.iter().filter_map(|own| FileReader::of(own)).collect();
             modules.retain(|own| self.base.origin_of(&own.folder, &[]).is_some());
-            self.sources.iter().flat_map(|top| read_files::behind_keys(self.base, top, &modules)).collect()
+            self.sources.iter().flat_map(|top| read_files::changed_for(self.base, top, &modules)).collect()
         })
     }
 

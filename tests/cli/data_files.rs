@@ -77,11 +77,16 @@ fn no_key_is_made_of_a_hidden_file_or_one_outside_the_repository() {
 #[test]
 fn a_changed_file_that_cannot_be_followed_to_the_keys_gets_a_note() {
     let counted = r#"resource "random_password" "p" { count = length(keys(yamldecode(file("queues.yaml")).prod)) }"#;
+    let looked_up = "data \"local_file\" \"all\" { filename = \"queues.yaml\" }\n".to_owned()
+        + &queues("q", "yamldecode(data.local_file.all.content)");
     let readers = [
         (queues("q", r#"jsondecode(file("../data/${var.env}.json"))"#), "data/prod.json"),
         (queues("q", r#"toset(split("\n", file("users.txt")))"#), "app/users.txt"),
         (queues("q", &format!("{FROM_YAML}[var.env]")), "app/queues.yaml"),
         (format!("output \"queues\" {{ value = {FROM_YAML} }}"), "app/queues.yaml"),
+        (queues("q", r#"yamldecode(templatefile("all.tftpl", { env = var.env }))"#), "app/all.tftpl"),
+        (looked_up, "app/queues.yaml"),
+        ("module \"all\" {\n  source = \"acme/all/aws\"\n  file = \"queues.yaml\"\n}\n".to_owned(), "app/queues.yaml"),
         (counted.to_owned(), "app/queues.yaml"),
     ];
     for (code, file) in readers {
@@ -104,4 +109,49 @@ fn a_new_entry_beneath_an_open_key_is_no_question() {
     repository.write("queues.yaml", "prod: {a: {name: a}, b: {name: b}}");
     repository.write("main.tf", &format!("{code}# Edited.\n"));
     assert!(repository.diff("check --fail-on undecided", 0).stdout.ends_with("Check passed\n"));
+}
+
+#[test]
+fn recursion_finds_the_root_that_hands_a_changed_file_to_a_module() {
+    let readers = [
+        ("yamldecode(file(var.path))", "${path.module}/all/a.yaml"),
+        (r#"merge([for f in fileset(var.path, "*") : yamldecode(file("${var.path}/${f}"))]...)"#, "all"),
+    ];
+    for (collection, path) in readers {
+        let repository = Repository::new(&[
+            ("modules/q/main.tf", &(queues("q", collection) + "variable \"path\" {}\n")),
+            (
+                "envs/prod/main.tf",
+                &format!("module \"m\" {{\n  source = \"../../modules/q\"\n  path = \"{path}\"\n}}\n"),
+            ),
+            ("envs/prod/all/a.yaml", "a: {name: a}\nb: {name: b}"),
+        ]);
+        repository.write("envs/prod/all/a.yaml", "a: {name: a}");
+        let text = repository.diff("check --recursive --fail-on destroy", 2).stdout;
+        assert!(text.contains(r#"module.m.aws_sqs_queue.q["b"]"#), "{text}");
+    }
+}
+
+#[test]
+fn an_edited_script_gets_no_note() {
+    let code = queues("q", r#"{ a = { name = "a", script = file("run.sh") } }"#);
+    let repository = Repository::new(&[("main.tf", &code), ("run.sh", "true")]);
+    repository.write("run.sh", "false");
+    assert!(repository.diff("check --recursive", 0).stdout.ends_with("Check passed\n"));
+}
+
+#[test]
+fn a_renamed_default_entry_is_a_question_where_a_caller_may_give_its_old_key() {
+    let collections = [
+        (format!("merge({FROM_YAML}, var.more)"), false),
+        (format!("var.more != null ? var.more : {FROM_YAML}"), false),
+        (format!("merge(var.more, {FROM_YAML})"), true),
+    ];
+    for (collection, is_moved) in collections {
+        let repository = Repository::new(&[("main.tf", &queues("q", &collection)), ("queues.yaml", "a: {name: jobs}")]);
+        repository.write("queues.yaml", "b: {name: jobs}");
+        let text = repository.diff("report", 0).stdout;
+        assert_eq!(text.contains(r#"no run gives an entry of its own for ["a"]"#), !is_moved, "{text}");
+        assert_eq!(repository.moves("--base HEAD").len(), usize::from(is_moved), "{text}");
+    }
 }

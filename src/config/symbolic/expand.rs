@@ -107,6 +107,7 @@ impl<'c> Evaluator<'c> {
                     value: Term::null(),
                     sources: None,
                     sieve: None,
+                    is_default: false,
                 };
                 match keys::most_of(&count, MAX_CONDITIONS).filter(|most| *most <= MAX_INSTANCES) {
                     Some(most) => (0..most).map(numbered).collect(),
@@ -118,6 +119,7 @@ impl<'c> Evaluator<'c> {
                             value: Term::null(),
                             sources,
                             sieve: None,
+                            is_default: false,
                         }]
                     }
                 }
@@ -141,9 +143,14 @@ impl<'c> Evaluator<'c> {
                         value,
                         sources: Some(members.keys()),
                         sieve: Some(Sieve::of(&collection)),
+                        is_default: false,
                     }
                 });
-                members.spelled.into_iter().map(|(key, value)| Repeated::spelled(&key, value)).chain(others).collect()
+                let spelled = |(key, value): (Text, Term)| Repeated {
+                    is_default: members.defaults.contains(&key),
+                    ..Repeated::spelled(&key, value)
+                };
+                members.spelled.into_iter().map(spelled).chain(others).collect()
             }
         }
     }

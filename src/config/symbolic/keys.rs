@@ -1,6 +1,6 @@
 //! The keys that a `count` or a `for_each` can have, whatever the variables are.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::conditions::{is_same, narrowed};
 use super::functions;
@@ -17,6 +17,8 @@ pub(super) struct Members {
     pub(super) spelled: BTreeMap<Text, Term>,
     /// The collections, or single keys, that come from elsewhere.
     pub(super) open: Vec<Term>,
+    /// The spelled keys that are only defaults, since one of those collections would override them.
+    pub(super) defaults: BTreeSet<Text>,
     opened: usize,
 }
 
@@ -37,7 +39,7 @@ impl Members {
             Form::Compound(Operation::List | Operation::Set, items) => {
                 items.iter().for_each(|item| self.add_item(item))
             }
-            Form::Compound(Operation::Conditional, operands) => operands[1..].iter().for_each(|own| self.add(own)),
+            Form::Compound(Operation::Conditional, operands) => self.add_alternatives(&operands[1..]),
             Form::Compound(Operation::Filtered, operands) => {
                 for [filter, key, value] in operands.as_chunks().0 {
                     let value = &narrowed(value, filter);
@@ -51,9 +53,9 @@ impl Members {
                 }
             }
             Form::Compound(Operation::Call(function), arguments) => match &**function {
-                "merge" | "concat" | "setunion" | "coalesce" | "try" | "toset" | "distinct" | "sort" => {
-                    arguments.iter().for_each(|own| self.add(own))
-                }
+                "merge" => self.add_merged(arguments),
+                "coalesce" | "try" => self.add_alternatives(arguments),
+                "concat" | "setunion" | "toset" | "distinct" | "sort" => arguments.iter().for_each(|own| self.add(own)),
                 "compact" if let [all] = &**arguments => self.add_but(all, &[Text::default()]),
                 "setsubtract"
                     if let [all, taken] = &**arguments
@@ -74,6 +76,28 @@ impl Members {
             },
             _ => self.open.push(collection.clone()),
         }
+    }
+
+    /// A later collection overrides the entries so far.
+    fn add_merged(&mut self, collections: &[Term]) {
+        for collection in collections {
+            let mut later = Self { opened: self.opened, ..Self::default() };
+            later.add(collection);
+            if !later.open.is_empty() {
+                self.defaults.extend(self.spelled.keys().cloned());
+            }
+            later.spelled.iter().for_each(|(key, value)| self.insert(key, value));
+            self.defaults.append(&mut later.defaults);
+            self.open.append(&mut later.open);
+            self.opened = later.opened;
+        }
+    }
+
+    /// Any of them may take the place of the others, so those that are spelled out count as the first.
+    fn add_alternatives(&mut self, collections: &[Term]) {
+        let mut ordered = collections.to_vec();
+        ordered.sort_by_key(|own| own.entries().is_none() && own.items().is_none());
+        self.add_merged(&ordered);
     }
 
     fn add_but(&mut self, all: &Term, taken: &[Text]) {

@@ -29,11 +29,20 @@ pub(super) struct Repeated {
     pub(super) sources: Option<Term>,
     /// For an open key of a `for_each`.
     pub(super) sieve: Option<Sieve>,
+    /// For a spelled key, that the caller's data would override it.
+    pub(super) is_default: bool,
 }
 
 impl Repeated {
     pub(super) fn spelled(key: &str, value: Term) -> Self {
-        Self { key: InstanceKey::text(key), key_term: Term::text(key), value, sources: None, sieve: None }
+        Self {
+            key: InstanceKey::text(key),
+            key_term: Term::text(key),
+            value,
+            sources: None,
+            sieve: None,
+            is_default: false,
+        }
     }
 }
 
@@ -44,6 +53,10 @@ impl Part<'_> {
 
     pub(crate) fn sieve(&self) -> Option<&Sieve> {
         self.instance.as_ref()?.sieve.as_ref()
+    }
+
+    pub(crate) fn has_default_key(&self) -> bool {
+        self.instance.as_ref().is_some_and(|own| own.is_default)
     }
 
     /// A module whose files are not at hand.

@@ -265,9 +265,15 @@ impl Term {
     pub(crate) fn read_paths(&self) -> impl Iterator<Item = &Self> {
         self.pieces().filter_map(|own| match own.as_call()? {
             ("fileset", [_, pattern]) => Some(pattern),
+            ("data.local_file" | "data.local_sensitive_file", [arguments, ..]) => arguments.entries()?.get("filename"),
             (function, [path, ..]) if function.starts_with("file") || function == "templatefile" => Some(path),
             _ => None,
         })
+    }
+
+    /// The arguments of each call of one of the functions that was not worked out.
+    pub(crate) fn open_calls<'t>(&'t self, functions: &'t [&str]) -> impl Iterator<Item = &'t [Self]> {
+        self.pieces().filter_map(Self::as_call).filter(|(name, _)| functions.contains(name)).map(|(_, own)| own)
     }
 
     /// The text that it surely ends with.

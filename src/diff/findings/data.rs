@@ -1,31 +1,72 @@
-//! Whether the findings say all that a change of the module's data files does.
+//! What the findings leave unsaid of a change to the module's data files.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use crate::address::InstanceKey;
 use crate::config::symbolic::{Expansion, Term};
+use crate::diff::read_files::{ends_alike, is_data_file};
 use crate::diff::sides::{New, Old};
 use crate::diff::state::{State, Status};
+use crate::value::Text;
 
-pub(super) fn is_followed(state: &State<'_>) -> bool {
+/// The functions that make a collection of a text.
+const SPLITTERS: [&str; 4] = ["yamldecode", "jsondecode", "csvdecode", "split"];
+
+#[derive(Default)]
+pub(crate) struct Unfollowed {
+    /// How the paths end that are made into collections and were not read, as far as the code says.
+    decoded: Vec<Option<Text>>,
+    /// Likewise the patterns of `fileset`.
+    listed: Vec<Option<Text>>,
+    /// Data has changed that no finding accounts for, or a module whose code is not at hand is given a path.
+    has_other_data: bool,
+}
+
+impl Unfollowed {
+    pub(super) fn of(state: &State<'_>) -> Self {
+        let sides = state.sides;
+        let mut own = Self { has_other_data: !keeps_its_data(state), ..Self::default() };
+        [&sides.old, &sides.new].into_iter().for_each(|side| own.add(side));
+        own
+    }
+
+    fn add(&mut self, side: &Expansion<'_>) {
+        let unread: Vec<Term> = side.ids().filter(|id| side[*id].is_unread()).map(|id| side.body(id)).collect();
+        self.has_other_data |=
+            unread.iter().flat_map(Term::texts).any(|own| own.starts_with("./") || is_data_file(own));
+        // A caller may make instances of an output.
+        let (mut seen, terms) =
+            (FxHashSet::default(), side.ids().flat_map(|id| side.gates(id)).chain([side.outputs()]));
+        let ending = |path: &Term| path.ending().map(Text::from);
+        for term in terms.chain(unread).filter(|term| seen.insert(term.shape())) {
+            self.decoded.extend(term.open_calls(&SPLITTERS).flatten().flat_map(Term::read_paths).map(ending));
+            self.listed.extend(term.open_calls(&["fileset"]).filter_map(<[Term]>::last).map(ending));
+        }
+    }
+
+    /// Whether the change of a file that the module may read can take an instance away unseen.
+    pub(in crate::diff) fn includes(&self, file: &Path) -> bool {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let fits =
+            |endings: &[Option<Text>]| endings.iter().any(|own| own.as_ref().is_none_or(|own| ends_alike(own, &name)));
+        fits(&self.decoded) || !file.exists() && fits(&self.listed) || self.has_other_data && is_data_file(&name)
+    }
+}
+
+/// Whether what stays, and each output that is plain data, has at most gained entries.
+fn keeps_its_data(state: &State<'_>) -> bool {
     let sides = state.sides;
     let keeps_its_instances = |old: Old| match state.old(old) {
         Status::Stays(new) => keeps_its_keys(state, old, new) && keeps_its_item(state, old, new),
         _ => true,
     };
-    // A caller may make instances of an output.
     let [before, after] = [&sides.old, &sides.new].map(Expansion::outputs);
-    let keeps_its_data = |(name, old): (_, &Term)| {
-        let new = after.entries().and_then(|own| own.get(name));
-        old.has_parts() || old.read_paths().next().is_none() && new.is_none_or(|new| new.extends(old))
+    let is_kept = |(name, old): (_, &Term)| {
+        old.has_parts() || after.entries().and_then(|own| own.get(name)).is_none_or(|new| new.extends(old))
     };
-    ![&sides.old, &sides.new].into_iter().any(has_unread_files)
-        && sides.olds().all(keeps_its_instances)
-        && before.entries().into_iter().flatten().all(keeps_its_data)
-}
-
-fn has_unread_files(side: &Expansion<'_>) -> bool {
-    let terms = side.ids().flat_map(|id| side.gates(id).into_iter().chain(side[id].is_unread().then(|| side.body(id))));
-    let mut seen = rustc_hash::FxHashSet::default();
-    terms.filter(|term| seen.insert(term.shape())).any(|term| term.read_paths().next().is_some())
+    sides.olds().all(keeps_its_instances) && before.entries().into_iter().flatten().all(is_kept)
 }
 
 /// For open keys: what they come from is the same, or has only gained entries.

@@ -45,8 +45,7 @@ pub(crate) struct Findings {
     pub(crate) unused_pairs: Vec<MovedBlock>,
     /// The attributes of data sources that were taken to have their usual value in the keys that move.
     pub(crate) assumed: Vec<&'static str>,
-    /// It has data files that were edited, and nothing that they do to its instances is left unsaid.
-    pub(super) follows_its_data: bool,
+    pub(super) unfollowed: data::Unfollowed,
 }
 
 pub(crate) struct Move {
@@ -119,7 +118,7 @@ impl Findings {
             repackaged: calls::repackaged(state),
             narrowed: calls::narrowed(state),
             unused_pairs: Vec::new(),
-            follows_its_data: !sides.inputs.files.is_empty() && data::is_followed(state),
+            unfollowed: data::Unfollowed::of(state),
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use super::keys::same_keys;
 use super::{Detail, Force, Guard};
-use crate::address::InstanceKey;
+use crate::address::{Endpoint, InstanceKey};
 use crate::config::ProviderKey;
-use crate::config::symbolic::{Declaration, Input, Term};
+use crate::config::symbolic::{Declaration, Input, PartId, Term};
 use crate::diff::compare::{Agreement, at};
 use crate::diff::inputs::{Inputs, Premise};
 use crate::diff::proposal::Proposal;
@@ -18,8 +18,22 @@ pub(in crate::diff) const UNPROVEN_PREMISE: Guard = Guard::new("unproven-premise
     premises.extend(edited_inputs(proposal).into_iter().map(Premise::Unaffected));
     premises.extend(edited_lists(proposal).into_iter().map(Premise::SameItems));
     premises.extend(edited_files(proposal).into_iter().map(|name| Premise::UnaffectedByFile(name.into())));
+    premises.extend(vacated_defaults(proposal).map(Premise::KeyNotGiven));
     (!premises.is_empty()).then_some((Force::Doubts, Detail::Premises(premises)))
 });
+
+/// `merge({ a = … }, var.more)` loses its `a`. For a caller that gives one too, the engine refuses a block from there.
+fn vacated_defaults(proposal: &Proposal<'_>) -> impl Iterator<Item = InstanceKey> {
+    let (state, sides) = (proposal.state, proposal.state.sides);
+    let caller = |id: &PartId| sides.old.find(&Endpoint::Module(sides.old[*id].address.container()));
+    let defaults = std::iter::successors(Some(proposal.old.0), caller).filter(|id| sides.old[*id].has_default_key());
+    defaults.map(|id| &state.places[id]).filter_map(|place| {
+        let InstanceKey::Text(key) = place.last_key() else { return None };
+        let others = sides.new.find(&place.with_last_key(InstanceKey::open_text()))?;
+        let is_open = sides.new.find(place).is_none() && !sides.new[others].sieve()?.barred.contains(key);
+        is_open.then(|| place.last_key().clone())
+    })
+}
 
 /// The key gives the identity, so a block joins no two objects whatever the collections hold, and a user shows the role.
 fn holds_for_any_keys(proposal: &Proposal<'_>) -> bool {

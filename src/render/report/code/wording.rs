@@ -41,6 +41,7 @@ fn premise(premise: &Premise) -> String {
         Premise::Unaffected(input) => format!("the edit to {input} does not reach it"),
         Premise::SameItems(input) => format!("the edit to {input} leaves each item at its index"),
         Premise::UnaffectedByFile(name) => format!("the edit to {name} does not reach it"),
+        Premise::KeyNotGiven(key) => format!("no run gives an entry of its own for {key}"),
         Premise::Preset(input) => format!("no run overrides {input}"),
     };
     printable(&text).into_owned()
