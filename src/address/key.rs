@@ -14,6 +14,10 @@ pub(crate) enum InstanceKey {
     Text(ArcStr),
 }
 
+/// The text before and after the number of a key such as `user-1`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Numbering<'k>([&'k str; 2]);
+
 /// No key that an engine stores is spelled so, as it is not in normal form.
 const OPEN_TEXT: &str = "\u{212b}";
 
@@ -38,6 +42,14 @@ impl InstanceKey {
 
     pub(crate) fn is_none(&self) -> bool {
         *self == Self::None
+    }
+
+    /// A `for_each` key, taken apart at its last number.
+    pub(crate) fn numbered(&self) -> Option<(Numbering<'_>, u64)> {
+        let Self::Text(text) = self else { return None };
+        let (head, after) = text.split_at(text.rfind(|own: char| own.is_ascii_digit())? + 1);
+        let before = head.trim_end_matches(|own: char| own.is_ascii_digit());
+        Some((Numbering([before, after]), head[before.len()..].parse().ok()?))
     }
 }
 

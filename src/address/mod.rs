@@ -11,7 +11,7 @@ use std::fmt;
 use arcstr::ArcStr;
 
 use crate::slice::Slice;
-pub(crate) use key::{HclString, InstanceKey};
+pub(crate) use key::{HclString, InstanceKey, Numbering};
 pub(crate) use parse::{AddressError, AddressReader, Quoting, unquote};
 
 /// The name of a resource or of a module call.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bonds::Bonds;
-use super::list_owners::ListOwners;
+use super::list_owners::{List, ListOwners};
 use super::owners::Owners;
 use crate::model::{Comparison, Evidence, Model, New, NodeId, Nodes, Old, Pairing, Pool};
 use crate::value::{AttributePath, Value};
@@ -32,8 +32,8 @@ type TwoModules = ([Nodes; 2], [usize; 2]);
 #[derive(Default)]
 pub(super) struct Memo {
     pub(super) differing_namesakes: Mutex<FxHashMap<TwoModules, Vec<Old>>>,
-    /// By the first object and the first instance of two counted lists.
-    pub(super) list_owners: Mutex<FxHashMap<(Old, New), Arc<ListOwners>>>,
+    /// By the old list and the new.
+    pub(super) list_owners: Mutex<FxHashMap<[List; 2], Arc<ListOwners>>>,
     pub(super) owners: OnceLock<Owners>,
     /// Each label that some move changes, with its old and its new value.
     pub(super) label_changes: OnceLock<FxHashSet<(AttributePath, Value, Value)>>,

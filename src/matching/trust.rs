@@ -7,7 +7,6 @@ use super::guards::other_key;
 use super::lists::replay_users;
 use super::state::State;
 use super::trace::{Decision, Entry, Trace};
-use crate::address::InstanceKey;
 use crate::config::Replay;
 use crate::model::{Evidence, New, Old};
 
@@ -68,7 +67,7 @@ pub(super) fn has_shifted(state: &State<'_>, trace: &Trace, bond: &Bond) -> bool
     let has_lost_its_key = |entry: &Entry| {
         matches!(&entry.decision, Decision::Refused(refusal) if refusal.id == other_key::GUARD.id)
             && news.get(&entry.old) == Some(&entry.new)
-            && state.model.address(entry.old).keys().any(|key| matches!(key, InstanceKey::Index(_)))
+            && state.model.is_in_a_list(entry.old)
     };
     let keeps_its_names = |part: &Part| replay_users(state, &same_indexes(part)) == Some(Replay::Same);
     trace.entries.iter().any(has_lost_its_key) && !bond.parts.iter().all(keeps_its_names)

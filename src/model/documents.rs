@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Model, New};
-use crate::address::InstanceKey;
 
 /// An attribute of a user, or with `None` a root output.
 pub(crate) type Document<'m> = (Option<New>, &'m str);
@@ -47,7 +46,7 @@ impl Model<'_> {
 
     /// Without the code, a counted user seems to read the whole list where it takes one item.
     fn may_take_one_item(&self, user: New) -> bool {
-        self.address(user).keys().any(|key| matches!(key, InstanceKey::Index(_))) && !self.has_files(&self[user])
+        self.is_in_a_list(user) && !self.has_files(&self[user])
     }
 
     fn find_readers(&self) -> FxHashMap<New, Vec<Reader>> {

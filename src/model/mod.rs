@@ -20,6 +20,7 @@ mod graph;
 mod holdings;
 mod identity;
 mod ids;
+mod indexes;
 mod kind;
 mod links;
 mod lists;
@@ -39,7 +40,7 @@ mod zones;
 use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
-use crate::address::{InstanceAddress, ModuleInstance, Resource};
+use crate::address::{InstanceAddress, InstanceKey, ModuleInstance, Resource};
 use crate::catalog::Catalog;
 use crate::config::Resolver;
 use crate::parallel;
@@ -87,6 +88,8 @@ pub(crate) struct Model<'a> {
     siblings: siblings::Siblings,
     readers: documents::Readers,
     zones: OnceLock<zones::Zones>,
+    /// One of each spelling of the `for_each` keys that are places in a list.
+    numberings: OnceLock<Vec<InstanceKey>>,
 }
 
 impl<'a, I: Into<NodeId>> Index<I> for Model<'a> {
@@ -127,6 +130,7 @@ impl<'a> Model<'a> {
             siblings: siblings::Siblings::default(),
             readers: documents::Readers::default(),
             zones: OnceLock::new(),
+            numberings: OnceLock::new(),
         };
         model.fill_withheld();
         model.configurations = scope::Configurations::new(&model, &mut resolvers);

@@ -7,7 +7,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::Tokens;
-use super::siblings::list_of;
 use super::{Model, ModuleId, New, Node, NodeId, Old, Standing};
 use crate::address::Resource;
 use crate::catalog::CONVENTIONS;
@@ -65,13 +64,13 @@ impl<'a> Model<'a> {
         let modules: FxHashSet<ModuleId> =
             renamed.iter().filter(|id| !self.address(**id).module.is_root()).map(|id| self.nodes[*id].module).collect();
         // Where one item leaves and another joins, the passwords show no change at all, and only their users do.
-        let listed = renamed.iter().map(|id| &self[*id]).filter(|node| list_of(node).is_some());
+        let listed = renamed.iter().filter(|id| self.is_in_a_list(**id)).map(|id| &self[*id]);
         let used: FxHashSet<(StackId, &Resource)> =
             listed.flat_map(|node| node.change.dependencies.iter().map(|own| (node.id.stack, &own.resource))).collect();
         let is_used = |id: NodeId| {
             used.contains(&(self[id].id.stack, &self.address(id).resource))
                 && self.is_generated(Old(id))
-                && list_of(&self[id]).is_some()
+                && self.is_in_a_list(id)
         };
         let is_suspect = |id: &NodeId| {
             let node = &self.nodes[*id];

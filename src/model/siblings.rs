@@ -56,15 +56,8 @@ pub(super) fn block_of(stack: StackId, module: &ModuleInstance, resource: &Resou
     (stack, module.steps().iter().map(|step| step.name.clone()).collect(), resource.clone())
 }
 
-/// An address without its `count` indexes: the stack, the module calls, the resource and the other keys.
-pub(super) type List<'a> = (StackId, Vec<&'a Name>, &'a Resource, Vec<&'a InstanceKey>);
-
-/// The node's block, if it or one of its modules has `count`.
-pub(super) fn list_of<'a>(node: &Node<'a>) -> Option<List<'a>> {
-    let address = &node.change.address;
-    let (indexes, others): (Vec<_>, Vec<_>) = address.keys().partition(|key| matches!(key, InstanceKey::Index(_)));
-    (!indexes.is_empty()).then(|| (node.id.stack, address.module.calls().collect(), &address.resource, others))
-}
+/// An address without its indexes: the stack, the module calls, the resource and the other keys.
+type List<'a> = (StackId, Vec<&'a Name>, &'a Resource, Vec<&'a InstanceKey>);
 
 /// From the innermost outwards, without the root.
 fn modules_around(stack: StackId, address: &InstanceAddress) -> impl Iterator<Item = (StackId, &[ModuleStep])> + Clone {
@@ -72,7 +65,14 @@ fn modules_around(stack: StackId, address: &InstanceAddress) -> impl Iterator<It
     (1..=steps.len()).rev().map(move |depth| (stack, &steps[..depth]))
 }
 
-impl Model<'_> {
+impl<'a> Model<'a> {
+    /// The node's block, if one of its keys is an index.
+    fn list_of(&self, node: &Node<'a>) -> Option<List<'a>> {
+        let address = &node.change.address;
+        let (indexes, others): (Vec<_>, Vec<_>) = address.keys().partition(|key| self.is_index(key));
+        (!indexes.is_empty()).then(|| (node.id.stack, address.module.calls().collect(), &address.resource, others))
+    }
+
     pub(crate) fn rarity(&self, old: Old, paths: &[AttributePath]) -> Rarity {
         let kind = self[old].kind;
         let count = || {
@@ -126,8 +126,8 @@ impl Model<'_> {
     pub(crate) fn is_in_resized_list(&self, node: NodeId) -> bool {
         let in_resized_lists = self.siblings.in_resized_lists.get_or_init(|| {
             let one_sided = self.nodes().filter(|node| matches!(node.standing, Standing::Leaving | Standing::Arriving));
-            let resized: FxHashSet<List<'_>> = one_sided.filter_map(list_of).collect();
-            self.ids().filter(|id| list_of(&self[*id]).is_some_and(|list| resized.contains(&list))).collect()
+            let resized: FxHashSet<List<'_>> = one_sided.filter_map(|node| self.list_of(node)).collect();
+            self.ids().filter(|id| self.list_of(&self[*id]).is_some_and(|list| resized.contains(&list))).collect()
         });
         in_resized_lists.contains(&node)
     }
@@ -135,11 +135,11 @@ impl Model<'_> {
     /// Whether both are in counted lists, and the old list had more or fewer items than the new one has.
     pub(crate) fn lists_differ_in_length(&self, old: Old, new: New) -> bool {
         let lengths = self.siblings.list_lengths.get_or_init(|| {
-            let is_indexed = |node: &Node<'_>| matches!(node.change.address.key, InstanceKey::Index(_));
+            let is_indexed = |node: &Node<'_>| self.is_index(&node.change.address.key);
             let nodes: Vec<&Node<'_>> = self.nodes().collect();
             // The instances of one counted resource are together, so their list is looked up once.
             let runs = nodes.chunk_by(|a, b| a.family == b.family && is_indexed(a) && is_indexed(b));
-            let runs: Vec<_> = runs.map(|run| (list_of(run[0]), run)).collect();
+            let runs: Vec<_> = runs.map(|run| (self.list_of(run[0]), run)).collect();
             let mut lengths: FxHashMap<&List<'_>, Length> = FxHashMap::default();
             for (list, run) in runs.iter().filter_map(|(list, run)| Some((list.as_ref()?, run))) {
                 let length = lengths.entry(list).or_default();

@@ -4,10 +4,12 @@ use crate::case::Case;
 use crate::recorded::{self, Pairs, Recorded, moves_of, pairs};
 
 /// Their answers rest on locals or `ignore_changes`, which no plan shows.
-const NEED_THE_FILES: [&str; 5] = [
+const NEED_THE_FILES: [&str; 7] = [
     "instance-ami-under-ignore-changes",
     "list-renamed-in-a-yaml-document",
     "list-renamed-in-one-document",
+    "numbered-keys-renamed",
+    "numbered-names-gain-one",
     "references-through-locals",
     "tf-json-and-override-files",
 ];

@@ -90,6 +90,15 @@ fn so_it_is_where_the_document_holds_digests_or_cannot_be_worked_out() {
 }
 
 #[test]
+fn keys_that_number_a_list_are_trusted_no_more_than_indexes() {
+    let pair = ["blocks", "--pair", "random_password.db", "random_password.login"];
+    for name in ["numbered-keys-reordered", "numbered-keys-lose-the-first"] {
+        Case::new(name).run(&pair, &[1]).says("settles 0 of 3");
+        assert!(Case::new(name).run(&[], &[0]).stdout.contains("in the form: --pair OLD NEW\n"), "{name}");
+    }
+}
+
+#[test]
 fn without_the_code_a_pair_of_two_lists_in_one_document_warns() {
     let case = recorded::all().into_iter().find(|own| own.name == "list-reordered-under-digests").unwrap();
     let pair = ["blocks", "plan.json", "--pair", "random_password.robot", "random_password.login"];

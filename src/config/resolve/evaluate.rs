@@ -170,6 +170,7 @@ impl<'a> Resolver<'a> {
             arguments.pop();
             arguments.extend(items);
         }
+        self.has_numbered |= matches!(function, "range" | "index");
         if let ("length", Some(measured)) = (function, &mut self.measured) {
             measured.extend(arguments.iter().cloned());
         }
@@ -231,6 +232,7 @@ impl<'a> Resolver<'a> {
         let (elements, mut is_exact): (Vec<(Symbol, Symbol)>, bool) = match self.unfolded(collection) {
             Symbol::Invalid => return Symbol::Invalid,
             Symbol::List(items) => {
+                self.has_numbered |= matches!(each.binding, Binding::Variables { key: Some(_), .. });
                 (items.iter().enumerate().map(|(index, item)| (Symbol::count(index), item.clone())).collect(), true)
             }
             Symbol::Set(items) => (items.iter().map(|item| (item.clone(), item.clone())).collect(), true),

@@ -7,6 +7,7 @@ mod access;
 mod constraint;
 mod evaluate;
 mod functions;
+mod items;
 mod lookup;
 mod narrowing;
 mod providers;
@@ -48,6 +49,8 @@ pub(crate) struct Resolver<'a> {
     assumed: FxHashMap<usize, &'a Value>,
     /// If they are wanted, the collections whose `length` was taken.
     measured: Option<Vec<Symbol>>,
+    /// Places in a list were asked for, by a loop or a function.
+    has_numbered: bool,
     depth: usize,
     fuel: usize,
 }
@@ -68,6 +71,7 @@ impl<'a> Resolver<'a> {
             deferred: Vec::new(),
             assumed: FxHashMap::default(),
             measured: None,
+            has_numbered: false,
             depth: 0,
             fuel: FUEL,
         }

@@ -2,17 +2,16 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::evaluate::Scope;
 use super::{FUEL, Resolver, Symbol};
-use crate::address::{InstanceAddress, ModuleInstance};
-use crate::config::expr::Expr;
-use crate::config::{Configuration, Repetition, syntax};
+use crate::address::ModuleInstance;
+use crate::config::{Configuration, syntax};
 use crate::plan::{Output, Plan};
 use crate::text::html_escaped;
-use crate::value::{Decoder, HASH_FUNCTIONS, Text, Value};
+use crate::value::{Decoder, HASH_FUNCTIONS, Value};
 
 /// Of several values, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,45 +69,6 @@ impl<'a> Resolver<'a> {
         let module = if name == "module" { self.configuration.module(module)? } else { &self.configuration.root };
         let folder = module.folder.as_ref()?.strip_prefix(self.configuration.root.folder.as_ref()?).ok()?.to_str()?;
         (name != "cwd").then(|| Symbol::text(if folder.is_empty() { "." } else { folder }))
-    }
-
-    /// The texts that tell apart the items of the list whose `length` is the innermost `count` of the address: the
-    /// items themselves, or each attribute that they all have.
-    pub(crate) fn item_names(&self, address: &InstanceAddress, count: usize) -> Vec<Vec<Text>> {
-        // A new one, as what this one remembers would not be measured again.
-        let mut own = Self { measured: Some(Vec::new()), ..Self::new(self.plan, self.configuration) };
-        if let Some((module, Repetition::Count(expression))) = self.innermost_repetition(address) {
-            let scope = &mut Scope::of_module(module);
-            own.evaluate(expression, scope);
-            // The outline has only what the count refers to.
-            for reference in if let Expr::Mentions(references) = expression { &references[..] } else { &[] } {
-                let symbol = own.evaluate(reference, scope);
-                own.measured.get_or_insert_default().push(symbol);
-            }
-        }
-        let lists = own.measured.unwrap_or_default();
-        let Some(items) = lists.iter().filter_map(Symbol::as_items).rfind(|items| items.len() == count) else {
-            return Vec::new();
-        };
-        let text = |symbol: &Symbol| match symbol {
-            Symbol::Scalar(Value::Text(text)) if !text.is_empty() => Some(text.clone()),
-            _ => None,
-        };
-        let attributes = items.first().and_then(Symbol::as_entries).unwrap_or_default();
-        let column = |name: &Text| items.iter().map(|item| text(item.as_entries()?.get(name)?)).collect();
-        let columns = attributes.keys().map(column).chain([items.iter().map(text).collect::<Option<Vec<Text>>>()]);
-        columns.flatten().filter(|names| names.iter().collect::<FxHashSet<&Text>>().len() == count).collect()
-    }
-
-    fn innermost_repetition(&self, address: &InstanceAddress) -> Option<(ModuleInstance, &'a Repetition)> {
-        if !address.key.is_none() {
-            return Some((address.module.clone(), &self.configuration.block_of(address)?.repetition));
-        }
-        let steps = address.module.steps();
-        let depth = steps.iter().rposition(|step| !step.key.is_none())?;
-        let caller: ModuleInstance = steps[..depth].iter().cloned().collect();
-        let call = self.configuration.module(&caller)?.calls.get(&steps[depth].name)?;
-        Some((caller, &call.repetition))
     }
 }
 

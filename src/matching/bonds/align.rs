@@ -67,7 +67,7 @@ pub(in crate::matching) fn align(
         if keys.is_empty() {
             pairs.push((old, new));
         } else {
-            let may_have_shifted = keys.iter().any(|key| matches!(key, InstanceKey::Index(_)));
+            let may_have_shifted = keys.iter().any(|key| model.is_index(key));
             same_keys.push(SameKey { old, new, may_have_shifted });
         }
     }

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::address::InstanceKey;
 use crate::config::Replay;
 use crate::matching::check::Check;
 use crate::matching::guards::other_key;
@@ -29,7 +28,7 @@ pub(super) fn may_have_shifted(state: &State<'_>, pairs: &[(Old, New)]) -> bool 
 fn generated_neighbours(state: &State<'_>, pairs: &[(Old, New)]) -> Vec<Vec<(Old, New)>> {
     let model = state.model;
     let mut by_resource: FxHashMap<_, Vec<(Old, New)>> = FxHashMap::default();
-    for (old, new) in pairs.iter().filter(|(old, _)| !matches!(model.address(*old).key, InstanceKey::Index(_))) {
+    for (old, new) in pairs.iter().filter(|(old, _)| !model.is_index(&model.address(*old).key)) {
         let others = model.in_module(model[*old].module).map(Old).filter(|own| own != old && model.is_generated(*own));
         for other in others.filter(|own| state.pairing.old(*own).is_open()) {
             let mut address = model.address(other).clone();

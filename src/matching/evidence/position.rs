@@ -75,7 +75,7 @@ fn place_moved_keys(state: &State<'_>, group: &Pool) -> Vec<Placed> {
         let same_keys = split_by(part, keys);
         if same_keys.len() == part.olds.len() && same_keys.len() == part.news.len() {
             let pairs: Vec<(Old, New)> = same_keys.iter().map(|same| (same.olds[0], same.news[0])).collect();
-            let is_counted = keys(part.olds[0].0).iter().any(|key| matches!(key, InstanceKey::Index(_)));
+            let is_counted = state.model.is_in_a_list(part.olds[0]);
             if !is_counted || !may_have_shifted(state, &pairs) {
                 placed.extend(pairs.into_iter().map(|(old, new)| Placed { old, new, moves_with_all: true }));
             }
@@ -131,8 +131,7 @@ fn module_cells(state: &State<'_>, group: &Pool) -> Vec<Pool> {
         };
         // Several guesses come from keys, which may be indexes.
         let firsts: Vec<(Old, New)> = guesses.iter().map(|cell| (cell.olds[0], cell.news[0])).collect();
-        let is_counted =
-            |(old, _): &(Old, New)| steps(old.0).iter().any(|step| matches!(step.key, InstanceKey::Index(_)));
+        let is_counted = |(old, _): &(Old, New)| steps(old.0).iter().any(|step| model.is_index(&step.key));
         if is_uniform(&rest, module) || !firsts.iter().any(is_counted) || !may_have_shifted(state, &firsts) {
             cells.extend(guesses.into_iter().filter(|cell| is_uniform(cell, module)));
         }
@@ -215,7 +214,7 @@ impl Precedents {
             Some((*old, news.next_if(|new| key(new.0) == key(old.0))?))
         };
         let same_keys: Vec<(Old, New)> = family.olds.iter().filter_map(same_key).collect();
-        if matches!(key(old.0), InstanceKey::Index(_)) && may_have_shifted(state, &same_keys) {
+        if same_keys.first().is_some_and(|(own, _)| model.is_index(key(own.0))) && may_have_shifted(state, &same_keys) {
             return Vec::new();
         }
         let moves_with_all = same_keys.len() == family.olds.len() && same_keys.len() == family.news.len();

@@ -8,7 +8,6 @@
 //! +resource "tls_private_key" "client" { rsa_bits = 2048 }
 //! ```
 
-use crate::address::InstanceKey;
 use crate::matching::check::{Check, Detail, Force};
 use crate::matching::guard::Guard;
 use crate::matching::proposal::Proposal;
@@ -35,7 +34,7 @@ fn check(proposal: &Proposal<'_>) -> Check {
         is_other_resource && (contested[0] != contested[1] || contested[0] && proposal.kind().is_logical());
     // A shifted list shifts every item between the two ends.
     let is_update_in_list = model[old].change.action == Action::Update
-        && matches!(model.address(old).key, InstanceKey::Index(_))
+        && model.is_index(&model.address(old).key)
         && model[old].family == model[new].family;
     let leaps = is_update_in_list
         && Nodes::between(old.0, new.0).next().is_some_and(|next| model[next].change.action == Action::NoOp);

@@ -9,7 +9,6 @@ use crate::config::Replay;
 use crate::matching::check::{Check, Detail, Force};
 use crate::matching::guard::Guard;
 use crate::matching::list_owners::ListOwners;
-use crate::matching::lists::index_of;
 use crate::matching::proposal::{Naming, Proposal};
 
 pub(in crate::matching) const GUARD: Guard =
@@ -17,7 +16,7 @@ pub(in crate::matching) const GUARD: Guard =
 
 fn check(proposal: &Proposal<'_>) -> Check {
     let (model, old, new) = (proposal.model, proposal.old, proposal.new);
-    let indexes = proposal.is_generated().then(|| index_of(model.address(old)).zip(index_of(model.address(new))));
+    let indexes = proposal.is_generated().then(|| model.index_of(old).zip(model.index_of(new)));
     let Some((from, to)) = indexes.flatten().filter(|_| proposal.naming() < Naming::Named) else { return Check::Clear };
     let Some(owners) = ListOwners::of(proposal.state, old, new) else { return Check::Clear };
     // A map or an output that has it under one key, before and after, speaks for this item whatever the others do.

@@ -4,5 +4,4 @@ mod names;
 mod owners;
 mod users;
 
-pub(super) use owners::index_of;
 pub(super) use users::replay_users;

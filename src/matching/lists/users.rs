@@ -13,7 +13,7 @@ use crate::value::Value;
 /// `None` if no user says. Only for generated values does it count that one cannot be seen.
 pub(in crate::matching) fn replay_users(state: &State<'_>, pairs: &[(Old, New)]) -> Option<Replay> {
     let mut pairs = pairs.to_vec();
-    pairs.sort_unstable();
+    pairs.sort_unstable_by_key(|(old, new)| (state.model.index_of(*old), *old, *new));
     let mut list = List::new(state, &pairs)?;
     let documents = list.documents().into_iter().filter_map(|document| list.replay(document)).max();
     let replay = documents.max(list.has_other_users().then_some(Replay::Other));
@@ -157,7 +157,9 @@ impl<'s> List<'s> {
     fn by_names(&mut self, document: &str, follows_the_list: bool) -> Replay {
         let model = self.state.model;
         let objects: Vec<&Value> = self.pairs.iter().map(|(old, _)| &model[*old].change.before).collect();
-        let columns = self.resolver.item_names(model.address(self.pairs[0].1), self.pairs.len());
+        let (first, count) = (self.pairs[0].1, self.pairs.len());
+        let stack = &model.stacks[model[first].id.stack];
+        let columns = Resolver::item_names(&stack.plan, &stack.configuration, model.address(first), count);
         let seen = columns.iter().map(|names| in_document(document, names, &objects, follows_the_list));
         seen.filter(|own| *own != Replay::Unseen).max().unwrap_or(Replay::Unseen)
     }

@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use super::outline::{Entry, Section, Tone, labelled};
 use super::{Detail, Report};
+use crate::address::InstanceKey;
 use crate::analysis::{Subject, Undecided};
 use crate::plan::Action;
 use crate::text::counted;
@@ -63,7 +64,13 @@ impl<'a> Report<'a> {
             details.push(format!("{count} {verb} on the answer: {}", self.names(&question.waiting)));
         }
         let advice = if is_single { "if so, pass" } else { "say which is which, in the form" };
-        details.push(format!("{advice}: {}", self.pair_flag(pair.from, pair.to)));
+        // An example between two lists would be pasted, and is wrong wherever the list has shifted.
+        let is_numbered = |key: &InstanceKey| matches!(key, InstanceKey::Index(_)) || key.numbered().is_some();
+        let flag = match question.from.len() > 1 && pair.from.of(self.stacks).address.keys().any(is_numbered) {
+            true => "--pair OLD NEW".to_owned(),
+            false => self.pair_flag(pair.from, pair.to),
+        };
+        details.push(format!("{advice}: {flag}"));
         details.extend(self.likewise(alike[1..].iter().flat_map(|own| own.from.iter().chain(&own.waiting)).copied()));
         Entry { headline, details }
     }

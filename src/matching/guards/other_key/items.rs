@@ -1,6 +1,5 @@
 //! Whether a value of a counted list may now stand beside another item.
 
-use crate::address::InstanceKey;
 use crate::matching::proposal::Proposal;
 use crate::model::{Holding, New, NodeId, Old, Outline};
 use crate::words::Words;
@@ -19,9 +18,7 @@ pub(super) fn is_for_another_item(
 ) -> bool {
     let model = proposal.model;
     let (from, user) = (model.address(proposal.old), model.address(old));
-    if !matches!((&from.key, &user.key), (InstanceKey::Index(_), InstanceKey::Index(_)))
-        || model.address(new).key != user.key
-    {
+    if !model.is_index(&from.key) || !model.is_index(&user.key) || model.address(new).key != user.key {
         return false;
     }
     let words = |parent: Old, own: &Holding| {
@@ -69,7 +66,7 @@ pub(super) fn is_only_left_over(proposal: &Proposal<'_>, holding: &Holding) -> b
     let parents = holding.user.iter().flat_map(|user| model.old_parents(*user)).map(|own| own.other.0);
     let in_resource = || model.in_resource(model[old].id.stack, &from.module, &from.resource).take(MAX_SIBLINGS);
     let in_modules = parents.take(MAX_PARENTS).filter(|own| model.address(*own).is_same_block(from));
-    from.keys().any(|key| matches!(key, InstanceKey::Index(_)))
+    model.is_in_a_list(old)
         && !from.given_keys().eq(to.given_keys())
         && in_resource().chain(in_modules).any(|own| is_in_it(&own) && fits_as_well(own))
         && !proposal.witnesses().has_output
