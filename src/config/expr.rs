@@ -153,6 +153,12 @@ impl Expr {
         self.for_each_part(&mut |part| part.walk(visit));
     }
 
+    pub(super) fn calls_any(&self, functions: &[&str]) -> bool {
+        let mut found = false;
+        self.walk(&mut |own| found |= matches!(own, Self::Call { function, .. } if functions.contains(&&**function)));
+        found
+    }
+
     /// The number of levels in its tree.
     pub(super) fn height(&self) -> usize {
         let mut tallest = 0;

@@ -40,7 +40,7 @@ pub(crate) use lock::{Lock, LockedProvider};
 use module::{DEPENDS_ON, PROVISIONER, Variable, local_folder};
 pub(crate) use module::{IgnoreChanges, Location, Module, ModuleCall, Repetition, ResourceBlock, SourceLine};
 pub(crate) use outline::outline_of;
-pub(crate) use presets::{Presets, is_variable_file};
+pub(crate) use presets::{ListEdit, Presets, is_variable_file};
 pub(crate) use provider_key::ProviderKey;
 pub(crate) use reader::Reader;
 #[cfg(test)]

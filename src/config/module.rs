@@ -97,6 +97,18 @@ pub(super) struct Variable {
 }
 
 impl Module {
+    /// Those of its resources, calls, variables, locals and outputs.
+    pub(super) fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let resources = self.resources.values().map(|own| (&own.arguments, &own.repetition));
+        let blocks = resources.chain(self.calls.values().map(|own| (&own.arguments, &own.repetition)));
+        let in_blocks = blocks.flat_map(|(arguments, repetition)| match repetition {
+            Repetition::Single => arguments.values().chain(None),
+            Repetition::Count(own) | Repetition::ForEach(own) => arguments.values().chain(Some(own)),
+        });
+        let in_variables = self.variables.values().flat_map(|own| own.default.iter().chain(&own.constraint));
+        in_blocks.chain(in_variables).chain(self.locals.values()).chain(self.outputs.values())
+    }
+
     pub(crate) fn moved(&self) -> impl Iterator<Item = &MovedBlock> {
         self.records.iter().filter_map(|record| match &record.subject {
             Subject::Moved(block) => Some(block),

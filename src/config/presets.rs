@@ -12,6 +12,7 @@ use crate::value::{Step, Text, Value};
 
 /// As in `environments/prod/eu/terraform.tfvars`.
 const DEEPEST_FILE: usize = 4;
+const REORDERING: [&str; 3] = ["sort", "toset", "reverse"];
 
 pub(crate) struct Presets {
     variables: BTreeMap<Text, Preset>,
@@ -27,6 +28,16 @@ struct Preset {
     typed: Vec<(Text, Option<Value>)>,
     /// It is all that some setting of a provider is made of.
     sets_a_provider: bool,
+    /// Its type or the module's code may give its items another order than they are written in.
+    may_be_sorted: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ListEdit {
+    /// An item may have another place now. Otherwise lists have only grown or shrunk at their ends.
+    pub(crate) shifts: bool,
+    /// The variable itself is a list, and not a map or an object.
+    pub(crate) is_list: bool,
 }
 
 struct VariableFile {
@@ -41,10 +52,16 @@ impl Presets {
     pub(crate) fn read(files: &dyn Files, module: &Module, beneath: &[PathBuf]) -> Self {
         let providers = module.providers.iter().filter(|(key, _)| key.is_in_root());
         let settings: Vec<&Expr> = providers.flat_map(|(_, arguments)| arguments.values()).collect();
+        let sorts = module
+            .with_descendants()
+            .iter()
+            .flat_map(|(_, own)| own.expressions())
+            .any(|own| own.calls_any(&REORDERING));
         let preset = |(name, own): (&Text, &super::Variable)| {
             let default = own.default.as_ref().and_then(Expr::as_value).unwrap_or(Value::Null);
             let sets_a_provider = settings.iter().any(|own| own.head() == Some(("var", name)));
-            (name.clone(), Preset { default, typed: own.typed_attributes(), sets_a_provider })
+            let may_be_sorted = sorts || own.constraint.as_ref().is_some_and(|own| own.calls_any(&["set"]));
+            (name.clone(), Preset { default, typed: own.typed_attributes(), sets_a_provider, may_be_sorted })
         };
         let variables: BTreeMap<Text, Preset> = module.variables.iter().map(preset).collect();
         let folder = module.folder.as_deref().unwrap_or(Path::new(""));
@@ -105,15 +122,20 @@ impl Presets {
         self.variables.keys().filter(is_narrowed).cloned().collect()
     }
 
-    /// The variables that hold a list in which an item has given way to another, in the default or in a variable file.
-    pub(crate) fn shifted_from(&self, earlier: &Self) -> BTreeSet<Text> {
-        let has_shifted = |name: &&Text| {
-            let mut in_files = earlier.files.iter().filter_map(|old| {
-                old.values.get(*name).zip(self.files.iter().find(|new| new.name == old.name)?.values.get(*name))
+    /// The variables whose collections were edited, in the default or in a variable file.
+    pub(crate) fn list_edits(&self, earlier: &Self) -> BTreeMap<Text, ListEdit> {
+        let edit = |(name, own): (&Text, &Preset)| {
+            let in_files = earlier.files.iter().filter_map(|old| {
+                old.values.get(name).zip(self.files.iter().find(|new| new.name == old.name)?.values.get(name))
             });
-            earlier.values(name).zip(self.values(name)).take(1).any(is_shifted) || in_files.any(is_shifted)
+            let all: Vec<(&Value, &Value)> =
+                earlier.values(name).zip(self.values(name)).take(1).chain(in_files).collect();
+            let is_resized = all.iter().copied().any(is_resized);
+            let shifts = all.iter().copied().any(is_shifted) || is_resized && own.may_be_sorted;
+            let is_list = all.iter().any(|(_, new)| !new.items().is_empty());
+            (shifts || is_resized).then(|| (name.clone(), ListEdit { shifts, is_list }))
         };
-        self.variables.keys().filter(has_shifted).cloned().collect()
+        self.variables.iter().filter_map(edit).collect()
     }
 
     /// Each variable with an attribute, at any depth, whose text was edited in a default or in a variable file.
@@ -235,10 +257,16 @@ impl VariableFile {
     }
 }
 
-/// Any edit of a record in a list may be one of its name.
+/// Any edit of a record in a list may be one of its name. A map is listed in the order of its keys.
 fn is_shifted((old, new): (&Value, &Value)) -> bool {
     old.items().iter().zip(new.items()).any(|(old, new)| old != new)
-        || old.entries().iter().any(|(key, own)| is_shifted((own, new.get(key))))
+        || old.entries().iter().zip(new.entries()).any(|((a, old), (b, new))| a != b || is_shifted((old, new)))
+}
+
+fn is_resized((old, new): (&Value, &Value)) -> bool {
+    old.items().len() != new.items().len()
+        || old.entries().len() != new.entries().len()
+        || old.entries().iter().any(|(key, own)| is_resized((own, new.get(key))))
 }
 
 fn within<'v>(value: &'v Value, attributes: &[Text]) -> Option<&'v Value> {

@@ -203,6 +203,13 @@ impl<'a> Differ<'a> {
         let is_edited =
             |home: Option<&Path>| home.and_then(|home| origins.get(home)).is_some_and(|(_, differs)| *differs);
 
+        let mut files = EditedFiles::of(self.base, &task.folder);
+        let called = origins.iter().filter(|(home, _)| **home != task.folder);
+        let with_edited_files: BTreeSet<&Path> = called
+            .filter(|(home, (origin, _))| files.add_called(self.base, home, origin))
+            .map(|(home, _)| *home)
+            .collect();
+
         let (mut inner, mut statements) = (Vec::new(), Vec::new());
         // The innermost first, as a pair that the user gives belongs to the innermost module that holds both ends.
         let mut modules: Vec<_> =
@@ -211,7 +218,7 @@ impl<'a> Differ<'a> {
         for (home, scopes) in modules {
             let beneath =
                 new.module(&ModuleInstance::of_calls(&scopes[0])).into_iter().flat_map(|own| own.with_descendants());
-            if beneath.into_iter().any(|(_, own)| is_edited(own.home.as_deref())) {
+            if with_edited_files.contains(home) || beneath.into_iter().any(|(_, own)| is_edited(own.home.as_deref())) {
                 let own = Task {
                     folder: home.to_path_buf(),
                     directions: given::hand_down(&mut directions, scopes),
@@ -235,10 +242,6 @@ impl<'a> Differ<'a> {
 
         let beneath = Presets::files_beneath(&new.root);
         let presets = [Presets::read(self.old.files, &old.root, &beneath), Presets::read(&Disk, &new.root, &beneath)];
-        let mut files = EditedFiles::of(self.base, &task.folder);
-        for (home, (origin, _)) in origins.iter().filter(|(home, _)| **home != task.folder) {
-            files.add_called(self.base, home, origin);
-        }
         let mut inputs = Inputs::new([&old.root, &new.root], &presets, files);
         inputs.given_otherwise.clone_from(&task.edited_arguments);
         let [before, after] = Presets::assumptions(&presets, &inputs.heirs());

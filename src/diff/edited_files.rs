@@ -35,13 +35,15 @@ impl EditedFiles {
         Self { names: names.collect(), words: gone }
     }
 
-    /// Adds the files in a called module's folder that it reads, and that its old folder had otherwise.
-    pub(super) fn add_called(&mut self, base: &Base, folder: &Path, origin: &Path) {
-        let Some(reader) = FileReader::of(folder) else { return };
+    /// Adds the files in a called module's folder that it reads, and that its old folder had otherwise. True if any.
+    pub(super) fn add_called(&mut self, base: &Base, folder: &Path, origin: &Path) -> bool {
+        let Some(reader) = FileReader::of(folder) else { return false };
         let differs =
             |file: &PathBuf| file.strip_prefix(folder).is_ok_and(|own| !base.is_same(&origin.join(own), file));
-        let files = files_called(folder, is_other_file).into_iter().filter(|own| reader.may_read(own) && differs(own));
-        self.names.extend(files.filter_map(|own| name_of(&own)));
+        let mut files = files_called(folder, is_other_file);
+        files.retain(|own| reader.may_read(own) && differs(own));
+        self.names.extend(files.iter().filter_map(|own| name_of(own)));
+        !files.is_empty()
     }
 
     pub(super) fn is_empty(&self) -> bool {

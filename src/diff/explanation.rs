@@ -96,6 +96,7 @@ impl Explanation {
             .map_or_else(|new| map(state.new_side(new), |old| (old, new)), |old| map(state.old(old), |new| (old, new)));
         let decision = match status {
             _ if is_asked => Decision::Undecided,
+            Status::Stays(_) if findings.removals.iter().any(|it| it.address == own) => Decision::Destroyed,
             Status::Stays((old, new)) if is_at_home(state, old, new) => Decision::Stays,
             Status::Stays(_) | Status::Paired(_) => Decision::Moves,
             Status::Aside => Decision::Covered,

@@ -3,7 +3,9 @@
 use super::DiffError;
 use super::blocks::{aimed, is_declared};
 use super::evidence::Evidence;
-use super::sides::{is_named_by, type_of};
+use super::guards::{Force, other_item};
+use super::proposal::Proposal;
+use super::sides::{Old, is_named_by, type_of};
 use super::state::{Carrier, Pair, State};
 use crate::address::{Endpoint, ModuleInstance, Name};
 use crate::config::MovedBlock;
@@ -31,9 +33,8 @@ fn carry(state: &mut State<'_>, block: &MovedBlock) -> Result<(), &'static str> 
     let is_meant = |address: &Endpoint, name: &Endpoint| {
         address.without_keys() == name.without_keys() && is_named_by(address, name)
     };
-    let is_its_address = |old: &super::sides::Old| {
-        is_meant(&state.places[old.0], &block.from) || is_meant(&sides.old[old.0].address, &block.from)
-    };
+    let is_its_address =
+        |old: &Old| is_meant(&state.places[old.0], &block.from) || is_meant(&sides.old[old.0].address, &block.from);
     let old = sides.olds().find(is_its_address).ok_or("the old code does not have the first address")?;
     let new = sides.news().find(|new| is_meant(&sides.new[new.0].address, &block.to));
     let new = new.ok_or("the new code does not have the second address")?;
@@ -59,7 +60,23 @@ fn carry(state: &mut State<'_>, block: &MovedBlock) -> Result<(), &'static str> 
     }
     let carrier =
         Carrier { pair: Pair { old, new, evidence: Evidence::Given }, block: aimed(state, block.clone()), from: place };
+    if shifts_a_list(state, &carrier) {
+        return Err(
+            "the code shows that the items of its list have changed places. Pair the instances, or pass no pair",
+        );
+    }
     state.carry(&[carrier]).then_some(()).ok_or("it clashes with another pair, or with a moved block in the code")
+}
+
+/// Whether a block for several instances would keep an index that stands for another item now.
+fn shifts_a_list(state: &State<'_>, carrier: &Carrier) -> bool {
+    let Some(places) = state.run(state.carriers.iter().chain([carrier]).map(|own| &own.block)) else { return false };
+    let spelled = carrier.block.from.keys().count() - usize::from(!carrier.block.from.has_key());
+    let has_further_key = |old: &Old| state.places[old.0].keys().skip(spelled).any(|key| !key.is_none());
+    let moved = state.sides.olds().filter(|old| places[old.0] != state.places[old.0]).filter(has_further_key);
+    moved
+        .filter_map(|old| Some(Proposal::new(state, old, state.lands_on(&places[old.0])?)))
+        .any(|own| other_item(&own) == Some(Force::RulesOut))
 }
 
 /// Takes out the pairs that lie within a module which these calls lead to, and gives what holds in it.

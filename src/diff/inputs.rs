@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::edited_files::EditedFiles;
 use crate::address::InstanceKey;
 use crate::config::symbolic::Input;
-use crate::config::{Module, Presets};
+use crate::config::{ListEdit, Module, Presets};
 use crate::value::{Text, Value};
 use crate::words::Words;
 
@@ -33,8 +33,7 @@ pub(super) struct Inputs {
     pub(super) presets: [BTreeMap<Text, Text>; 2],
     /// Each variable with an attribute whose text was edited.
     pub(super) edited: BTreeSet<(Text, Text)>,
-    /// The variables that hold a list whose items were edited.
-    pub(super) shifted: BTreeSet<Text>,
+    pub(super) list_edits: BTreeMap<Text, ListEdit>,
     /// The variables to which the caller gives another value now.
     pub(super) given_otherwise: BTreeSet<Text>,
     pub(super) files: EditedFiles,
@@ -86,7 +85,7 @@ impl Inputs {
             alike,
             presets: values,
             edited: presets[1].edited_attributes(&presets[0]),
-            shifted: presets[1].shifted_from(&presets[0]),
+            list_edits: presets[1].list_edits(&presets[0]),
             given_otherwise: BTreeSet::new(),
             files,
             runs: presets[1].runs_beyond(&presets[0]),

@@ -21,7 +21,7 @@ impl OldCode {
         let addresses = plan.changes.iter().map(|own| own.stored_address());
         let further = addresses.filter(|own| own.keys().any(|key| matches!(key, InstanceKey::Index(1..))));
         let lists: FxHashSet<Endpoint> = further.map(|own| Endpoint::Resource(own.clone()).without_keys()).collect();
-        let mut verdicts: FxHashMap<Old, bool> = FxHashMap::default();
+        let [mut verdicts, mut numbered]: [FxHashMap<Old, bool>; 2] = Default::default();
         let mut code = Self::default();
         for change in plan.changes.iter().filter(|own| own.role == Role::Current && own.action.destroys()) {
             let address = Endpoint::Resource(change.stored_address().clone());
@@ -49,7 +49,9 @@ impl OldCode {
             let is_by_index = sides.old[old.0].address.keys().any(|key| *key == InstanceKey::OPEN_INDEX);
             let is_in_list =
                 |new: &New| [&address, &sides.new[new.0].address].iter().any(|own| lists.contains(&own.without_keys()));
-            let successor = successor.filter(|new| !(is_by_index && is_in_list(new))).and_then(|new| {
+            let is_numbered = address.keys().any(|key| key.numbered().is_some())
+                && *numbered.entry(old).or_insert_with(|| sides.old.numbered_collection(old.0).is_some());
+            let successor = successor.filter(|new| !(is_numbered || is_by_index && is_in_list(new))).and_then(|new| {
                 let mut real = sides.old[old.0].address.keys().zip(address.keys()).filter(|(own, _)| own.is_open());
                 let filled = |key: &InstanceKey| {
                     if key.is_open() { real.next().map_or(key, |(_, real)| real).clone() } else { key.clone() }

@@ -123,13 +123,13 @@ impl fmt::Display for Shortfall {
                     (_, [_]) => write!(f, "Nothing shows which of {left} is {}", listed(free))?,
                     _ => write!(f, "Nothing shows which of {left} is which of {}", listed(free))?,
                 }
-                write!(
-                    f,
-                    ". Name the instances that you mean, in the form --pair {} {}{or_table}",
-                    word(old),
-                    word(new)
-                )?;
-                objection.iter().try_for_each(|says| write!(f, ". Against that one: {says}"))?;
+                // An example that something speaks against is not to be pasted.
+                let example = match objection.is_some() && self.left.len() > 1 {
+                    true => "OLD NEW".to_owned(),
+                    false => format!("{} {}", word(old), word(new)),
+                };
+                write!(f, ". Name the instances that you mean, in the form --pair {example}{or_table}")?;
+                objection.iter().try_for_each(|says| write!(f, ". Against {old} → {new}: {says}"))?;
                 f.write_str(if *is_asked { ". --interactive asks about each" } else { "" })
             }
         }

@@ -1,6 +1,6 @@
 //! Keys and names that come from JSON, YAML and CSV files, under `--no-plan`.
 
-use crate::repository::{NOTHING, PARTIAL, Repository};
+use crate::repository::{NOTHING, PARTIAL, Repository, call, column, queue};
 
 const FROM_YAML: &str = r#"yamldecode(file("${path.module}/queues.yaml"))"#;
 
@@ -50,7 +50,7 @@ fn an_entry_with_another_name_is_another_object() {
 
 #[test]
 fn a_resource_may_become_an_entry_of_a_file_that_git_does_not_know_yet() {
-    let repository = Repository::edited(&crate::repository::queue("jobs", "jobs"), &queues("all", FROM_YAML));
+    let repository = Repository::edited(&queue("jobs", "jobs"), &queues("all", FROM_YAML));
     repository.write("queues.yaml", "work: {name: jobs}\nmail: {name: mail}");
     assert_eq!(repository.moves("--base HEAD"), [r#"jobs → all["work"]"#]);
 }
@@ -154,4 +154,30 @@ fn a_renamed_default_entry_is_a_question_where_a_caller_may_give_its_old_key() {
         assert_eq!(text.contains(r#"no run gives an entry of its own for ["a"]"#), !is_moved, "{text}");
         assert_eq!(repository.moves("--base HEAD").len(), usize::from(is_moved), "{text}");
     }
+}
+
+#[test]
+fn a_key_that_is_renamed_in_a_shared_modules_own_file_gets_one_block() {
+    let repository = Repository::new(&[
+        ("q/main.tf", &queues("q", FROM_YAML)),
+        ("q/queues.yaml", "a: {name: jobs}"),
+        ("dev/main.tf", &call("m", "../q")),
+        ("prod/main.tf", &call("m", "../q")),
+    ]);
+    repository.write("q/queues.yaml", "b: {name: jobs}");
+    repository.diff("blocks --write --recursive", 0);
+    let written = ["q", "dev", "prod"].map(|own| repository.folder.join(own).join("moved.tf").exists());
+    assert_eq!(written, [true, false, false]);
+}
+
+#[test]
+fn a_deleted_row_is_named_though_the_next_one_takes_its_index() {
+    let code = "locals { rows = csvdecode(file(\"users.csv\")) }\n\
+                resource \"aws_iam_user\" \"u\" {\n  count = length(local.rows)\n  name = local.rows[count.index].name\n}\n";
+    let repository = Repository::new(&[("main.tf", code), ("users.csv", "name\nann\nbob\ncy\n")]);
+    repository.write("users.csv", "name\nann\ncy\n");
+    assert!(
+        column(&repository.report("--base HEAD")["destroyed"], "address").contains(&"aws_iam_user.u[1]".to_owned())
+    );
+    assert!(repository.diff("explain aws_iam_user.u[1]", 0).stdout.contains("disappears with no block"));
 }

@@ -19,6 +19,7 @@ mod inputs;
 mod interactive;
 mod layers;
 mod layout;
+mod lists;
 mod manual;
 mod messages;
 mod no_plan;

@@ -181,7 +181,15 @@ fn formatted(pattern: &str, values: &[Symbol]) -> Option<Symbol> {
     let (mut sections, mut values) = (pattern.split('%'), values.iter());
     let mut pieces = vec![Symbol::text(sections.next()?)];
     for section in sections {
-        pieces.extend([values.next()?.clone(), Symbol::text(section.strip_prefix(['s', 'd', 'v'])?)]);
+        let (value, verb) = (values.next()?, section.trim_start_matches(|own: char| own.is_ascii_digit()));
+        let value = match &section[..section.len() - verb.len()] {
+            "" => value.clone(),
+            width if width.starts_with('0') && verb.starts_with('d') => {
+                Symbol::text(&format!("{:01$}", value.as_integer()?, usize::from(width.parse::<u8>().ok()?)))
+            }
+            _ => return None,
+        };
+        pieces.extend([value, Symbol::text(verb.strip_prefix(['s', 'd', 'v'])?)]);
     }
     Symbol::joined(&pieces)
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::conditions::{is_same, narrowed};
 use super::functions;
 use super::term::{Form, Operation, Term};
+use crate::address::{InstanceKey, Numbering};
 use crate::value::Text;
 
 /// How many collections are opened to find the keys of one.
@@ -184,9 +185,22 @@ pub(super) fn keys_of(collection: &Term) -> Term {
             [source, _, key, _] if !key.is_null() => Term::list([key.clone()]),
             _ => collection.clone(),
         },
-        Form::Map(entries) => entries.get("key").cloned().unwrap_or_else(|| collection.clone()),
+        // A key that is made of a number may be a place in a list, and then only the item says whose it is.
+        Form::Map(entries) => entries.get("key").filter(|own| !own.has_number()).unwrap_or(collection).clone(),
         _ => collection.clone(),
     }
+}
+
+/// The values of a map whose keys differ only in a number, as in `{ for i, user in users : i => user }`, and the place of one.
+pub(super) fn numbered_items(collection: &Term, key: &str) -> Option<(Term, usize)> {
+    // Each instance of a block asks.
+    const MAX_ITEMS: usize = 512;
+    let items = Some(Members::of(collection).spelled).filter(|own| own.len() <= MAX_ITEMS)?;
+    let keys: Vec<InstanceKey> = items.keys().map(|own| InstanceKey::text(own)).collect();
+    let numberings: Vec<Numbering<'_>> = keys.iter().map(|own| Some(own.numbered()?.0)).collect::<Option<_>>()?;
+    let is_a_set = items.iter().all(|(key, item)| item.as_text() == Some(key));
+    let place = items.keys().position(|own| **own == *key)?;
+    (!is_a_set && numberings.iter().all(|own| *own == numberings[0])).then(|| (Term::list(items.into_values()), place))
 }
 
 /// The greatest that a `count` can be, if the code bounds it.

@@ -30,6 +30,7 @@ use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::value::{Text, Value};
 pub(crate) use conditions::{Circumstances, Sieve};
 pub(crate) use input::Input;
+use keys::numbered_items;
 pub(crate) use novelties::Novelties;
 use part::Repeated;
 pub(crate) use part::{Declaration, Part};
@@ -173,14 +174,24 @@ impl<'c> Expansion<'c> {
         self.evaluator.answer(Query::Count(id))
     }
 
-    /// The list whose length is the innermost `count` of its address, with its index, if the code spells that out.
+    /// The list behind the innermost `count` or numbered keys of its address, with its place, if the code spells that out.
     pub(crate) fn listed_in(&self, id: PartId) -> Option<(Term, usize)> {
-        match self[id].address.last_key() {
-            key @ InstanceKey::Index(index) if !key.is_open() => {
-                Some((self.count(id)?.measured()?.clone(), usize::try_from(*index).ok()?))
+        let key = self[id].address.last_key();
+        let own = match key {
+            InstanceKey::Index(index) if !key.is_open() => {
+                return Some((self.count(id)?.measured()?.clone(), usize::try_from(*index).ok()?));
             }
-            _ => self.listed_in(self.find(&Endpoint::Module(self[id].address.container()))?),
-        }
+            InstanceKey::Text(text) if key.numbered().is_some() => {
+                self.gates(id).first().and_then(|all| numbered_items(all, text))
+            }
+            _ => None,
+        };
+        own.or_else(|| self.listed_in(self.find(&Endpoint::Module(self[id].address.container()))?))
+    }
+
+    /// Its `for_each`, if the keys are open and may be places in a list.
+    pub(crate) fn numbered_collection(&self, id: PartId) -> Option<Term> {
+        self[id].sieve().and_then(|_| self.gates(id).into_iter().next()).filter(Term::may_number_a_list)
     }
 
     /// Whether it has no instance until a caller sets something new.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::functions;
 use super::term::{Form, Operation, Term};
 use crate::config::expr::{Access, Expr, Operator};
-use crate::config::{Configuration, Module, Repetition};
+use crate::config::{Configuration, Module};
 use crate::value::{Text, Value};
 
 /// How many operators within one another are worked out.
@@ -83,15 +83,8 @@ impl Novelties {
 }
 
 fn names_in(module: &Module) -> Vec<Text> {
-    let resources = module.resources.values().map(|own| (&own.arguments, &own.repetition));
-    let blocks = resources.chain(module.calls.values().map(|own| (&own.arguments, &own.repetition)));
-    let in_blocks = blocks.flat_map(|(arguments, repetition)| match repetition {
-        Repetition::Single => arguments.values().chain(None),
-        Repetition::Count(own) | Repetition::ForEach(own) => arguments.values().chain(Some(own)),
-    });
-    let in_variables = module.variables.values().flat_map(|own| own.default.iter().chain(&own.constraint));
     let mut names = Vec::new();
-    for expression in in_blocks.chain(in_variables).chain(module.locals.values()).chain(module.outputs.values()) {
+    for expression in module.expressions() {
         expression.walk(&mut |own| match own {
             Expr::Traverse(_, accesses) => names.extend(attribute_names(accesses)),
             _ => names.extend(own.as_str().map(Text::from)),

@@ -307,6 +307,23 @@ impl Term {
             if operands[0].address() == source.address() && operands[1].shape() == Self::number(wanted).shape())
     }
 
+    pub(super) fn has_number(&self) -> bool {
+        self.pieces().any(|own| matches!(own.form(), Form::Scalar(Value::Number(_))))
+    }
+
+    /// Whether a collection's keys may be made of places in a list. A loop does not show whether it is over one or a map.
+    pub(crate) fn may_number_a_list(&self) -> bool {
+        self.pieces().any(|own| match (own.operands_of(&Operation::For), own.as_call()) {
+            (Some([source, _, key, _]), _) => key.pieces().any(|piece| piece.is_bound(source, 0)),
+            (_, call) => matches!(call, Some(("range" | "index", _))),
+        })
+    }
+
+    /// For `length(list)`.
+    pub(crate) fn counted(&self) -> Option<&Self> {
+        if let Some(("length", [list])) = self.as_call() { Some(list) } else { None }
+    }
+
     pub(super) fn has_loop_variable(&self) -> bool {
         self.pieces().any(|own| matches!(own.form(), Form::Compound(Operation::Bound(_), _)))
     }

@@ -69,7 +69,12 @@ impl Findings {
         let sides = state.sides;
         let mut asked: BTreeMap<Old, Question> = open_questions(state);
         let blocked = blocks.refused.iter().map(|(pair, obstacle)| (pair.old, pair.new, *obstacle));
-        for (old, new, obstacle) in blocked.chain(displaced(state)) {
+        let displaced = displaced(state);
+        // The object whose address another takes, and that goes nowhere itself.
+        let mut ousted: FxHashSet<Old> =
+            displaced.iter().filter_map(|(_, new, _)| state.new_side(*new).partner()).collect();
+        displaced.iter().for_each(|(old, ..)| _ = ousted.remove(old));
+        for (old, new, obstacle) in blocked.chain(displaced) {
             asked.insert(old, question(state, old, &[new], Doubt::Blocked(obstacle)));
         }
         let refused: FxHashSet<Old> = blocks.refused.iter().map(|(pair, _)| pair.old).collect();
@@ -78,12 +83,12 @@ impl Findings {
             .iter()
             .filter_map(|own| if let Endpoint::Module(module) = own { Some(module) } else { None })
             .collect();
-        let lost = sides
-            .olds()
-            .filter(|old| is_leaf(&sides.old, old.0) && (state.old(*old).is_open() || refused.contains(old)));
+        let lost = sides.olds().filter(|old| {
+            is_leaf(&sides.old, old.0) && (state.old(*old).is_open() || refused.contains(old) || ousted.contains(old))
+        });
         let removal = |old: Old| {
             let (address, place) = (&sides.old[old.0].address, &state.places[old.0]);
-            let is_stranded = address.container() == place.container() && address != place;
+            let is_stranded = address.container() == place.container() && address != place && !ousted.contains(&old);
             Removal {
                 block_location: is_stranded.then(|| location::of_block_to(&sides.new, place)).flatten(),
                 stranded_at: is_stranded.then(|| without_open_keys(place)),

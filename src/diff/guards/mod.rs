@@ -23,6 +23,7 @@ pub(super) use arguments::{
     WAITING_PARENT,
 };
 use items::OTHER_ITEM;
+pub(super) use items::other_item;
 pub(super) use keys::{KEY_EXCHANGED, OPEN_KEYS, has_same_keys, key_change};
 use modules::OTHER_MODULE;
 use renaming::OTHER_OWNER;

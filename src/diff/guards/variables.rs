@@ -3,11 +3,12 @@
 use super::keys::same_keys;
 use super::{Detail, Force, Guard};
 use crate::address::{Endpoint, InstanceKey};
-use crate::config::ProviderKey;
 use crate::config::symbolic::{Declaration, Input, PartId, Term};
+use crate::config::{ListEdit, ProviderKey};
 use crate::diff::compare::{Agreement, at};
 use crate::diff::inputs::{Inputs, Premise};
 use crate::diff::proposal::Proposal;
+use crate::value::Text;
 
 /// `name = var.jobs_name` becomes `name = var.jobs.name`. Callers probably pass the same text, but nothing shows it.
 pub(in crate::diff) const UNPROVEN_PREMISE: Guard = Guard::new("unproven-premise", "that holds only", |proposal| {
@@ -81,9 +82,18 @@ fn open_count(proposal: &Proposal<'_>) -> Option<Term> {
 
 /// `count = length(var.users)` reads the same on both sides, but a block would keep indexes that are other users' now.
 fn edited_lists(proposal: &Proposal<'_>) -> Vec<Input> {
-    let (shifted, count) = (&proposal.state.sides.inputs.shifted, open_count(proposal));
-    let is_read = |name: &str| count.iter().flat_map(Term::variables).any(|own| own == name);
-    shifted.iter().filter(|name| is_read(name)).map(Input::of_variable).collect()
+    let (sides, count) = (proposal.state.sides, open_count(proposal));
+    let numbered = sides.new.numbered_collection(proposal.new.0);
+    let reads = |term: &Option<Term>, name: &str| term.iter().flat_map(Term::variables).any(|own| own == name);
+    // In `length(concat(var.a, var.b))`, one more item at the end of the first shifts the second.
+    let is_plain = count.iter().flat_map(Term::items).flatten().all(|own| own.counted().and_then(Input::of).is_some());
+    let is_at_stake = |(name, edit): &(&Text, &ListEdit)| {
+        reads(&count, name) && (edit.shifts || !is_plain)
+            || reads(&numbered, name)
+                && edit.is_list
+                && (edit.shifts || numbered.iter().flat_map(Term::variables).nth(1).is_some())
+    };
+    sides.inputs.list_edits.iter().filter(is_at_stake).map(|(name, _)| Input::of_variable(name)).collect()
 }
 
 /// `bucket = yamldecode(file("app.yaml")).bucket` reads the same on both sides too, as may the provider's project.
@@ -98,6 +108,11 @@ fn edited_files<'p>(proposal: &Proposal<'p>) -> Vec<&'p str> {
     };
     let settings = providers.into_iter().filter_map(|key| sides.new.provider(key));
     let inside = proposal.contents().flat_map(|own| telling_terms(&own));
-    let terms = telling_terms(proposal).into_iter().chain(inside).chain(open_count(proposal)).chain(settings);
+    let terms = telling_terms(proposal)
+        .into_iter()
+        .chain(inside)
+        .chain(open_count(proposal))
+        .chain(sides.new.numbered_collection(proposal.new.0))
+        .chain(settings);
     terms.filter_map(|term| sides.inputs.files.behind(&term)).collect()
 }

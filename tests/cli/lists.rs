@@ -1,0 +1,62 @@
+//! Without a plan, no block keeps a place in a list that may be another item's now.
+
+use crate::repository::{NOTHING, Repository};
+
+const NUMBERED: [&str; 3] = ["i", r#"format("node-%02d", i + 1)"#, r#"format("%x", i)"#];
+
+fn passwords(label: &str, repetition: &str) -> String {
+    format!("resource \"random_password\" \"{label}\" {{\n  {repetition}\n  length = 20\n}}\n")
+}
+
+fn numbered(key: &str, list: &str) -> String {
+    format!("for_each = {{ for i, user in {list} : {key} => user }}")
+}
+
+#[test]
+fn numbered_keys_follow_their_items() {
+    for key in NUMBERED {
+        let code = |label: &str, list: &str| passwords(label, &numbered(key, list));
+        let before = code("this", r#"["mia", "bob"]"#);
+        let kept = Repository::edited(&before, &code("login", r#"["mia", "bob"]"#));
+        assert_eq!(kept.moves("--base HEAD"), ["random_password.this → random_password.login"], "{key}");
+        let moves = Repository::edited(&before, &code("login", r#"["ann", "mia", "bob"]"#)).moves("--base HEAD");
+        let keeps_its_key = |own: &String| {
+            own.split(" → ").map(|end| end.split('[').nth(1)).collect::<Vec<_>>().windows(2).all(|two| two[0] == two[1])
+        };
+        assert!(!moves.iter().any(keeps_its_key), "{key}: {moves:?}");
+    }
+}
+
+#[test]
+fn a_pair_of_two_whole_lists_is_refused_where_the_code_shows_a_shift() {
+    let pair = "blocks --pair random_password.this random_password.login";
+    for repetition in [numbered(NUMBERED[1], "LIST"), "count = length(LIST)".to_owned()] {
+        let code = |label: &str, list: &str| passwords(label, &repetition.replace("LIST", list));
+        let before = code("this", r#"["mia", "bob"]"#);
+        Repository::edited(&before, &code("login", r#"["ann", "mia", "bob"]"#)).diff(pair, 1).says("changed places");
+        Repository::edited(&before, &code("login", r#"["mia", "bob", "ann"]"#)).diff(pair, 0);
+    }
+}
+
+#[test]
+fn an_item_that_is_added_in_a_variable_file_is_harmless_only_at_the_end_of_a_plain_list() {
+    let (appended, inserted) = ([r#"["mia"]"#, r#"["mia", "ann"]"#], [r#"["mia"]"#, r#"["ann", "mia"]"#]);
+    let (counted, numbered) = ("count = length(var.users)", &*numbered("i", "var.users"));
+    let edits = [
+        ("list(string)", counted, appended, true),
+        ("list(string)", numbered, appended, true),
+        ("list(string)", numbered, inserted, false),
+        ("set(string)", counted, appended, false),
+        ("list(string)", "count = length(sort(var.users))", appended, false),
+        ("list(string)", r#"count = length(concat(var.users, ["root"]))"#, appended, false),
+        ("map(number)", counted, ["{ mia = 1 }", "{ mia = 1, ann = 1 }"], false),
+    ];
+    for (kind, repetition, [before, after], is_moved) in edits {
+        let code = |label: &str| format!("variable \"users\" {{ type = {kind} }}\n") + &passwords(label, repetition);
+        let repository =
+            Repository::new(&[("main.tf", &code("this")), ("terraform.tfvars", &format!("users = {before}"))]);
+        repository.write("main.tf", &code("login"));
+        repository.write("terraform.tfvars", &format!("users = {after}"));
+        assert_eq!(repository.moves("--base HEAD") != NOTHING, is_moved, "{kind} {repetition} {after}");
+    }
+}
