@@ -55,11 +55,17 @@ pub(super) fn find(context: &Context<'_>) -> Vec<FaultyBlock> {
     let is_lost = |id: &ChangeId| id.of(stacks).action == Action::Delete && !removed.contains(id);
     let is_unread = |id: ChangeId| stacks[id.stack].is_unread();
 
-    let mut found = Vec::new();
+    let mut found: Vec<FaultyBlock> = Vec::new();
+    // A block for a whole list is one fault, however many of its items it crosses.
+    let mut described: FxHashMap<*const Traced<'_>, usize> = FxHashMap::default();
     for (object, fault) in crossings(context) {
         let carrier = carriers.get(&object).copied();
-        if carrier.is_some() || is_unread(object) && is_renamed(object.of(stacks)) {
-            found.push(describe(fault, vec![object], carrier));
+        match carrier.map(|own| *described.entry(own).or_insert(found.len())).and_then(|at| found.get_mut(at)) {
+            Some(known) => known.objects.push(object),
+            None if carrier.is_some() || is_unread(object) && is_renamed(object.of(stacks)) => {
+                found.push(describe(fault, vec![object], carrier))
+            }
+            None => {}
         }
     }
     // A key may be gone in one environment only. It is a slip where a sibling is created instead.

@@ -35,10 +35,8 @@ impl CodeSession {
         let mut differ = comparison.differ(&settings_of);
         let reach = comparison.reach();
         let folders = comparison.modules(&mut differ, &reach);
-        let mut modules = Vec::new();
-        for folder in &folders {
-            modules.push(differ.compare(folder, &comparison.directions(folder, &folders)?)?);
-        }
+        let directed = folders.iter().map(|folder| Ok((folder.as_path(), comparison.directions(folder, &folders)?)));
+        let mut modules = differ.compare(&directed.collect::<Result<Vec<_>, CliError>>()?)?;
         // Among several modules, a pair must fit one.
         let is_unused = |block: &MovedBlock| modules.iter().all(|own| own.findings.unused_pairs.contains(block));
         if let Some(block) = common.given_blocks().into_iter().find(is_unused) {

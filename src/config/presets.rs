@@ -32,7 +32,7 @@ struct Preset {
     may_be_sorted: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ListEdit {
     /// An item may have another place now. Otherwise lists have only grown or shrunk at their ends.
     pub(crate) shifts: bool,
@@ -122,17 +122,20 @@ impl Presets {
         self.variables.keys().filter(is_narrowed).cloned().collect()
     }
 
-    /// The variables whose collections were edited, in the default or in a variable file.
-    pub(crate) fn list_edits(&self, earlier: &Self) -> BTreeMap<Text, ListEdit> {
+    /// The variables whose collections were edited, in the default, in a variable file or by a caller.
+    pub(crate) fn list_edits(&self, earlier: &Self, by_callers: &BTreeMap<Text, ListEdit>) -> BTreeMap<Text, ListEdit> {
         let edit = |(name, own): (&Text, &Preset)| {
             let in_files = earlier.files.iter().filter_map(|old| {
                 old.values.get(name).zip(self.files.iter().find(|new| new.name == old.name)?.values.get(name))
             });
             let all: Vec<(&Value, &Value)> =
                 earlier.values(name).zip(self.values(name)).take(1).chain(in_files).collect();
-            let is_resized = all.iter().copied().any(is_resized);
-            let shifts = all.iter().copied().any(is_shifted) || is_resized && own.may_be_sorted;
-            let is_list = all.iter().any(|(_, new)| !new.items().is_empty());
+            let given = by_callers.get(name);
+            let is_resized = given.is_some() || all.iter().copied().any(is_resized);
+            let shifts = given.is_some_and(|edit| edit.shifts)
+                || all.iter().copied().any(is_shifted)
+                || is_resized && own.may_be_sorted;
+            let is_list = given.is_some_and(|edit| edit.is_list) || all.iter().any(|(_, new)| !new.items().is_empty());
             (shifts || is_resized).then(|| (name.clone(), ListEdit { shifts, is_list }))
         };
         self.variables.iter().filter_map(edit).collect()

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::blocks::Blocks;
+use super::callers::CallerEdits;
 use super::edited_files::EditedFiles;
 use super::gate::{InnerModule, ModuleDiff};
 use super::inputs::Inputs;
@@ -26,7 +27,6 @@ use crate::moves::Statement;
 use crate::plan::{Dialect, Plan};
 use crate::settings::{Directions, SettingsError};
 use crate::stack::OldCode;
-use crate::value::Text;
 
 pub(crate) struct Differ<'a> {
     base: &'a Base,
@@ -35,6 +35,10 @@ pub(crate) struct Differ<'a> {
     /// What the settings file of a folder says.
     settings_of: &'a dyn Fn(&Path) -> Result<Directions, SettingsError>,
     done: FxHashMap<PathBuf, Rc<Findings>>,
+    /// For each module, as far as its callers have been compared.
+    callers: FxHashMap<PathBuf, CallerEdits>,
+    /// Some module was compared before a caller's edits were known.
+    is_outdated: bool,
     /// The old folders of all that was compared, with those of the modules that they called.
     accounted: BTreeSet<PathBuf>,
     /// For each new folder, its old one and whether their files differ.
@@ -48,8 +52,6 @@ struct Task {
     /// For the old code and the new.
     installed: [Installed; 2],
     directions: Directions,
-    /// The variables to which the caller that is compared gives another text now.
-    edited_arguments: BTreeSet<Text>,
 }
 
 impl<'a> Differ<'a> {
@@ -65,6 +67,8 @@ impl<'a> Differ<'a> {
             new,
             settings_of,
             done: FxHashMap::default(),
+            callers: FxHashMap::default(),
+            is_outdated: false,
             accounted: BTreeSet::new(),
             origins: FxHashMap::default(),
         }
@@ -84,8 +88,23 @@ impl<'a> Differ<'a> {
         reach.gaps(&self.new, |folder, file| self.done.get(folder).is_none_or(|own| own.unfollowed.includes(file)))
     }
 
-    pub(crate) fn compare(&mut self, folder: &Path, directions: &Directions) -> Result<ModuleDiff, DiffError> {
-        self.diff(&self.task(folder, directions)?)
+    /// A module's blocks serve all its callers, so what one of them has edited bears on the others.
+    pub(crate) fn compare(&mut self, folders: &[(&Path, Directions)]) -> Result<Vec<ModuleDiff>, DiffError> {
+        loop {
+            let each = folders.iter().map(|(folder, directions)| self.diff(&self.task(folder, directions)?));
+            let modules = each.collect::<Result<Vec<ModuleDiff>, DiffError>>()?;
+            if !std::mem::take(&mut self.is_outdated) {
+                return Ok(modules);
+            }
+            self.done.clear();
+        }
+    }
+
+    fn note_callers(&mut self, sides: &Sides<'_>, folder: &Path) {
+        let edits = self.callers.entry(folder.to_owned()).or_default();
+        let known = edits.clone();
+        edits.add(sides, folder);
+        self.is_outdated |= *edits != known && self.done.remove(folder).is_some();
     }
 
     /// For an old folder whose code is gone, unless it was renamed or a module that called it was compared.
@@ -139,12 +158,7 @@ impl<'a> Differ<'a> {
         let folder = real.ok_or_else(|| DiffError::NoCode(folder.to_owned()))?;
         let data_folder = Layout::at(folder.clone()).data_folder;
         let [old, new] = [&self.base.twin(&folder), &folder].map(|own| Installed::read(own, &data_folder));
-        Ok(Task {
-            folder,
-            installed: [old.clone().with(&new), new.with(&old)],
-            directions: directions.clone(),
-            edited_arguments: BTreeSet::new(),
-        })
+        Ok(Task { folder, installed: [old.clone().with(&new), new.with(&old)], directions: directions.clone() })
     }
 
     /// `known` are further old folders that it may have been.
@@ -209,6 +223,22 @@ impl<'a> Differ<'a> {
             .filter(|(home, (origin, _))| files.add_called(self.base, home, origin))
             .map(|(home, _)| *home)
             .collect();
+        let beneath = Presets::files_beneath(&new.root);
+        let presets = [Presets::read(self.old.files, &old.root, &beneath), Presets::read(&Disk, &new.root, &beneath)];
+        let callers = self.callers.get(&task.folder).cloned().unwrap_or_default();
+        let inputs = Inputs::new([&old.root, &new.root], &presets, files, &callers);
+        let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
+        let [old_data, new_data] = self.data_files(&old, &task.folder);
+        let after = Expansion::new(&new, new_data, after, BTreeMap::new());
+        let (catalog, ignore) = (Catalog::with_rules(&directions.rules), directions.ignore.clone());
+        let folders = origins.iter().map(|(new, (old, _))| (*new, &**old)).collect();
+        let sides = Sides::new(
+            [Expansion::new(&old, old_data, before, after.barred_keys()), after],
+            inputs,
+            folders,
+            &catalog,
+            &ignore,
+        );
 
         let (mut inner, mut statements) = (Vec::new(), Vec::new());
         // The innermost first, as a pair that the user gives belongs to the innermost module that holds both ends.
@@ -219,17 +249,14 @@ impl<'a> Differ<'a> {
             let beneath =
                 new.module(&ModuleInstance::of_calls(&scopes[0])).into_iter().flat_map(|own| own.with_descendants());
             if with_edited_files.contains(home) || beneath.into_iter().any(|(_, own)| is_edited(own.home.as_deref())) {
+                self.note_callers(&sides, home);
                 let own = Task {
                     folder: home.to_path_buf(),
                     directions: given::hand_down(&mut directions, scopes),
-                    edited_arguments: scopes.iter().flat_map(|calls| edited_arguments([&old, &new], calls)).collect(),
                     ..task.clone()
                 };
-                let findings = match self.done.get(*home).filter(|_| {
-                    own.edited_arguments.is_empty()
-                        && own.directions.pairs.is_empty()
-                        && own.directions.keep_apart.is_empty()
-                }) {
+                let is_plain = own.directions.pairs.is_empty() && own.directions.keep_apart.is_empty();
+                let findings = match self.done.get(*home).filter(|_| is_plain) {
                     Some(known) => known.clone(),
                     None => self.diff(&own)?.findings,
                 };
@@ -240,22 +267,6 @@ impl<'a> Differ<'a> {
             }
         }
 
-        let beneath = Presets::files_beneath(&new.root);
-        let presets = [Presets::read(self.old.files, &old.root, &beneath), Presets::read(&Disk, &new.root, &beneath)];
-        let mut inputs = Inputs::new([&old.root, &new.root], &presets, files);
-        inputs.given_otherwise.clone_from(&task.edited_arguments);
-        let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
-        let [old_data, new_data] = self.data_files(&old, &task.folder);
-        let after = Expansion::new(&new, new_data, after, BTreeMap::new());
-        let catalog = Catalog::with_rules(&directions.rules);
-        let folders = origins.iter().map(|(new, (old, _))| (*new, &**old)).collect();
-        let sides = Sides::new(
-            [Expansion::new(&old, old_data, before, after.barred_keys()), after],
-            inputs,
-            folders,
-            &catalog,
-            &directions.ignore,
-        );
         let mut state = State::new(&sides, statements, &directions.keep_apart)
             .ok_or_else(|| DiffError::Cycle(task.folder.clone()))?;
         let unused_pairs = given::apply(&mut state, &directions)?;
@@ -266,7 +277,7 @@ impl<'a> Differ<'a> {
             unused_pairs,
             ..Findings::new(&state, &Blocks::new(&state), self.base, in_edited_module)
         });
-        self.done.extend(task.edited_arguments.is_empty().then(|| (task.folder.clone(), findings.clone())));
+        self.done.insert(task.folder.clone(), findings.clone());
 
         let with_instances = |(folder, findings): (PathBuf, Rc<Findings>)| InnerModule {
             instances: instances_of(&sides, &folder),
@@ -294,13 +305,6 @@ impl<'a> Differ<'a> {
         let outcome = then(&state, &diff.findings);
         Ok((diff, outcome))
     }
-}
-
-/// Of the innermost call.
-fn edited_arguments(versions: [&Configuration; 2], calls: &[Name]) -> Vec<Text> {
-    let Some((name, outer)) = calls.split_last() else { return Vec::new() };
-    let [old, new] = versions.map(|own| own.module(&ModuleInstance::of_calls(outer))?.calls.get(name));
-    old.zip(new).map(|(old, new)| new.arguments_edited_from(old)).unwrap_or_default()
 }
 
 fn instances_of(sides: &Sides<'_>, folder: &Path) -> Vec<ModuleInstance> {

@@ -4,7 +4,6 @@ use super::DiffError;
 use super::blocks::{aimed, is_declared};
 use super::evidence::Evidence;
 use super::guards::{Force, other_item};
-use super::proposal::Proposal;
 use super::sides::{Old, is_named_by, type_of};
 use super::state::{Carrier, Pair, State};
 use crate::address::{Endpoint, ModuleInstance, Name};
@@ -74,9 +73,8 @@ fn shifts_a_list(state: &State<'_>, carrier: &Carrier) -> bool {
     let spelled = carrier.block.from.keys().count() - usize::from(!carrier.block.from.has_key());
     let has_further_key = |old: &Old| state.places[old.0].keys().skip(spelled).any(|key| !key.is_none());
     let moved = state.sides.olds().filter(|old| places[old.0] != state.places[old.0]).filter(has_further_key);
-    moved
-        .filter_map(|old| Some(Proposal::new(state, old, state.lands_on(&places[old.0])?)))
-        .any(|own| other_item(&own) == Some(Force::RulesOut))
+    let mut items = moved.filter_map(|old| other_item(state.sides, old, state.lands_on(&places[old.0])?));
+    items.any(|force| force == Force::RulesOut)
 }
 
 /// Takes out the pairs that lie within a module which these calls lead to, and gives what holds in it.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::callers::CallerEdits;
 use super::edited_files::EditedFiles;
 use crate::address::InstanceKey;
 use crate::config::symbolic::Input;
@@ -60,7 +61,12 @@ pub(super) struct Occasion {
 }
 
 impl Inputs {
-    pub(super) fn new([old, new]: [&Module; 2], presets: &[Presets; 2], files: EditedFiles) -> Self {
+    pub(super) fn new(
+        [old, new]: [&Module; 2],
+        presets: &[Presets; 2],
+        files: EditedFiles,
+        callers: &CallerEdits,
+    ) -> Self {
         let (before, after) = (Input::all_of(old), Input::all_of(new));
         let mut come: BTreeMap<&str, Vec<&Input>> = BTreeMap::new();
         after.difference(&before).for_each(|own| come.entry(last_word(own)).or_default().push(own));
@@ -85,8 +91,8 @@ impl Inputs {
             alike,
             presets: values,
             edited: presets[1].edited_attributes(&presets[0]),
-            list_edits: presets[1].list_edits(&presets[0]),
-            given_otherwise: BTreeSet::new(),
+            list_edits: presets[1].list_edits(&presets[0], &callers.lists),
+            given_otherwise: callers.values.clone(),
             files,
             runs: presets[1].runs_beyond(&presets[0]),
         }

@@ -4,6 +4,7 @@
 //! Its callers then take those blocks as written, and get blocks of their own for what is left.
 
 mod blocks;
+mod callers;
 mod candidates;
 mod compare;
 mod contents;

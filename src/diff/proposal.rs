@@ -140,7 +140,9 @@ impl<'p> Proposal<'p> {
         let has_second =
             |own: &Endpoint| self.state.sides.old.find(&own.with_last_key(InstanceKey::Index(1))).is_some();
         let mut places = [address.clone(), Endpoint::Module(address.container())].into_iter();
-        places.any(|own| matches!(own.last_key(), InstanceKey::Index(_)) && has_second(&own))
+        places.any(|own| {
+            matches!(own.last_key(), InstanceKey::Index(_)) && (own.last_key().is_open() || has_second(&own))
+        })
     }
 
     pub(super) fn is_generated(&self) -> bool {

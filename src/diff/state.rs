@@ -127,6 +127,11 @@ impl<'s> State<'s> {
         })
     }
 
+    /// Whether one of the code's blocks starts at an instance with the key of the address.
+    pub(super) fn names_its_key(&self, address: &Endpoint) -> bool {
+        self.recent.iter().any(|own| own.from.has_key() && is_named_by(address, &own.from))
+    }
+
     pub(super) fn is_kept_apart(&self, address: &Endpoint) -> bool {
         self.kept_apart.iter().any(|name| is_named_by(address, name))
     }

@@ -60,3 +60,53 @@ fn an_item_that_is_added_in_a_variable_file_is_harmless_only_at_the_end_of_a_pla
         assert_eq!(repository.moves("--base HEAD") != NOTHING, is_moved, "{kind} {repetition} {after}");
     }
 }
+
+#[test]
+fn a_module_gets_no_block_for_a_list_that_a_caller_reorders() {
+    let module = |label: &str| "variable \"users\" {}\n".to_owned() + &passwords(label, "count = length(var.users)");
+    let caller = |list: &str| {
+        format!("locals {{ all = {list} }}\nmodule \"m\" {{\n  source = \"../app\"\n  users = local.all\n}}\n")
+    };
+    let repository =
+        Repository::new(&[("app/main.tf", &module("this")), ("prod/main.tf", &caller(r#"["mia", "bob"]"#))]);
+    repository.write("app/main.tf", &module("login"));
+    let whole = ["random_password.this → random_password.login"];
+    for harmless in [r#"["mia", "bob"]"#, r#"["mia", "bob", "ann"]"#] {
+        repository.write("prod/main.tf", &caller(harmless));
+        assert_eq!(repository.moves("--recursive --base HEAD"), whole);
+    }
+    repository.write("prod/main.tf", &caller(r#"["bob", "mia"]"#));
+    let by_item =
+        [0, 1].map(|own| format!("module.m.random_password.this[{own}] → module.m.random_password.login[{}]", 1 - own));
+    assert_eq!(repository.moves("--recursive --base HEAD"), by_item);
+    assert!(repository.diff("report --recursive", 0).stdout.contains("the edit to var.users leaves each item"));
+}
+
+#[test]
+fn a_password_that_stays_while_its_item_moves_is_a_question() {
+    let code = |list: &str| passwords("login", &format!("count = length({list})"));
+    let repository = Repository::edited(&code(r#"["mia", "bob"]"#), &code(r#"["bob", "mia"]"#));
+    let text = repository.diff("check --fail-on undecided", 2).stdout;
+    assert!(text.contains("random_password.login[0] is random_password.login[1]"), "{text}");
+}
+
+#[test]
+fn a_count_from_a_number_is_held_against_the_names_beside_its_values() {
+    let code = |label: &str, list: &str| {
+        let output = format!(
+            "output \"all\" {{ value = {{ for i, user in {list} : user => random_password.{label}[i].result }} }}"
+        );
+        "variable \"size\" {}\n".to_owned() + &passwords(label, "count = var.size") + &output
+    };
+    for (list, count) in [(r#"["mia", "bob"]"#, 1), (r#"["bob", "mia"]"#, 0)] {
+        let repository = Repository::edited(&code("db", r#"["mia", "bob"]"#), &code("login", list));
+        assert_eq!(repository.moves("--base HEAD").len(), count, "{list}");
+    }
+}
+
+#[test]
+fn a_block_for_a_whole_list_is_not_faulty_because_the_list_has_shrunk() {
+    let block = "moved {\n  from = random_password.this\n  to = random_password.login\n}\n";
+    let repository = Repository::edited(&passwords("this", "count = 2"), &(passwords("login", "count = 1") + block));
+    assert!(repository.diff("check", 0).stdout.contains("1 removed resource"));
+}

@@ -44,6 +44,19 @@ fn crossed_passwords_are_known_by_their_users() {
 
 #[test]
 #[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
+fn a_block_that_crosses_all_the_items_of_a_list_is_one_fault() {
+    let code = |label: &str, names: &str| {
+        format!(
+            "resource \"random_id\" \"{label}\" {{\n  count = 3\n  byte_length = 8\n}}\n\
+             output \"ids\" {{ value = {{ for i, name in {names} : name => random_id.{label}[i].hex }} }}\n"
+        )
+    };
+    let (before, after) = (code("a", r#"["eu", "us", "ap"]"#), code("b", r#"["ap", "eu", "us"]"#));
+    assert_eq!(faults(&before, &after, &moved("a", "b").replace("terraform_data", "random_id")), ["crossed 1"]);
+}
+
+#[test]
+#[ignore = "needs the engines: run .ci/lab cargo test --test live -- --ignored"]
 fn crossed_objects_are_known_by_their_settings_whether_replaced_or_updated() {
     for attribute in ["triggers_replace", "input"] {
         let code = |a, b| (thing(a, "mail") + &thing(b, "billing")).replace("triggers_replace", attribute);

@@ -189,6 +189,12 @@ impl<'c> Expansion<'c> {
         own.or_else(|| self.listed_in(self.find(&Endpoint::Module(self[id].address.container()))?))
     }
 
+    /// The item of that list which it is for.
+    pub(crate) fn item_of(&self, id: PartId) -> Option<Term> {
+        let (list, place) = self.listed_in(id)?;
+        list.items()?.get(place).cloned()
+    }
+
     /// Its `for_each`, if the keys are open and may be places in a list.
     pub(crate) fn numbered_collection(&self, id: PartId) -> Option<Term> {
         self[id].sieve().and_then(|_| self.gates(id).into_iter().next()).filter(Term::may_number_a_list)

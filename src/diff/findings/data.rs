@@ -4,7 +4,6 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use crate::address::InstanceKey;
 use crate::config::symbolic::{Expansion, Term};
 use crate::diff::read_files::{ends_alike, is_data_file};
 use crate::diff::sides::{New, Old};
@@ -76,10 +75,5 @@ pub(super) fn keeps_its_keys(state: &State<'_>, old: Old, new: New) -> bool {
 }
 
 fn keeps_its_item(state: &State<'_>, old: Old, new: New) -> bool {
-    let item = |side: &Expansion<'_>, id| {
-        let (list, index) = side.listed_in(id)?;
-        list.items()?.get(index).cloned()
-    };
-    !state.sides.old[old.0].address.keys().any(|key| matches!(key, InstanceKey::Index(_)))
-        || item(&state.sides.old, old.0).zip(item(&state.sides.new, new.0)).is_none_or(|(old, new)| new.extends(&old))
+    state.sides.old.item_of(old.0).zip(state.sides.new.item_of(new.0)).is_none_or(|(old, new)| new.extends(&old))
 }

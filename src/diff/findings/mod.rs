@@ -88,7 +88,13 @@ impl Findings {
         });
         let removal = |old: Old| {
             let (address, place) = (&sides.old[old.0].address, &state.places[old.0]);
-            let is_stranded = address.container() == place.container() && address != place && !ousted.contains(&old);
+            // A block for a whole resource is not at fault where that only has other instances now.
+            let has_shrunk = ousted.contains(&old)
+                || address.last_key() == place.last_key()
+                    && !place.last_key().is_none()
+                    && !sides.new_block(place).is_empty()
+                    && !state.names_its_key(address);
+            let is_stranded = address.container() == place.container() && address != place && !has_shrunk;
             Removal {
                 block_location: is_stranded.then(|| location::of_block_to(&sides.new, place)).flatten(),
                 stranded_at: is_stranded.then(|| without_open_keys(place)),

@@ -10,7 +10,7 @@ use crate::config::SourceLine;
 use crate::diff::blocks::Obstacle;
 use crate::diff::candidates::candidates;
 use crate::diff::compare::{Agreement, Likeness, at};
-use crate::diff::guards::{self, Detail, Force, Refusal, has_same_keys, judge};
+use crate::diff::guards::{self, Detail, Force, Refusal, has_same_keys, judge, other_item};
 use crate::diff::location;
 use crate::diff::proposal::Proposal;
 use crate::diff::sides::{self, New, Old, is_named_by, lies_in, type_of, without_open_keys};
@@ -28,6 +28,8 @@ pub(crate) struct Question {
     /// The likeliest first.
     pub(crate) to: Vec<Endpoint>,
     pub(crate) doubt: Doubt,
+    /// A block would be for all the instances that a caller's data gives it.
+    pub(crate) keeps_open_keys: bool,
     pub(crate) location: Option<SourceLine>,
 }
 
@@ -48,7 +50,13 @@ pub(super) fn question(state: &State<'_>, old: Old, news: &[New], doubt: Doubt) 
     let mut to: Vec<Endpoint> = news.iter().map(|new| without_open_keys(&state.sides.new[new.0].address)).collect();
     to.dedup();
     let location = location::of_part(&state.sides.new, news[0].0);
-    Question { from: without_open_keys(&state.sides.old[old.0].address), to, doubt, location }
+    Question {
+        from: without_open_keys(&state.sides.old[old.0].address),
+        to,
+        doubt,
+        keeps_open_keys: state.sides.old[old.0].stands_for_many(),
+        location,
+    }
 }
 
 /// The greater, the likelier.
@@ -149,7 +157,32 @@ pub(super) fn displaced(state: &State<'_>) -> Vec<(Old, New, Obstacle)> {
         let proposal = Proposal::new(state, *old, *new);
         proposal.comparison.identity.is_same() && proposal.comparison.scope == Scope::Same && has_same_keys(&proposal)
     };
-    pairs.filter(is_one).map(|(old, new)| (old, new, Obstacle::StillDeclared)).collect()
+    pairs.filter(is_one).chain(shifted_values(state)).map(|(old, new)| (old, new, Obstacle::StillDeclared)).collect()
+}
+
+/// The passwords and the like that stay at their index while their item goes to another, each with its item's instance.
+fn shifted_values(state: &State<'_>) -> impl Iterator<Item = (Old, New)> {
+    let sides = state.sides;
+    let generated =
+        sides.olds().filter(|old| type_of(&sides.old[old.0]).is_some() && sides.is_generated(&sides.old[old.0]));
+    let shifted = generated.filter_map(|old| match state.old(old) {
+        Status::Stays(new) if other_item(sides, old, new) == Some(Force::RulesOut) => Some((old, new)),
+        _ => None,
+    });
+    shifted.take(MAX_RENAMED).filter_map(|(old, new)| {
+        let (address, item) = (&sides.new[new.0].address, sides.old.item_of(old.0)?);
+        let outer = |own: &Endpoint| {
+            own.keys()
+                .filter(|key| !key.is_none())
+                .cloned()
+                .collect::<Vec<_>>()
+                .split_last()
+                .map(|(_, outer)| outer.to_vec())
+        };
+        let mut siblings =
+            sides.new_block(address).iter().filter(|own| outer(&sides.new[own.0].address) == outer(address));
+        Some((old, *siblings.find(|own| sides.new.item_of(own.0).is_some_and(|own| own.shape() == item.shape()))?))
+    })
 }
 
 /// Blocks that keep their name, but whose keys may be others now.

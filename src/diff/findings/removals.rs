@@ -52,7 +52,10 @@ mod tests {
         std::fs::write(old.join("gone.tf"), "\n\nresource \"terraform_data\" \"a\" {}\n").unwrap();
         std::fs::write(new.join("moved.tf"), "\nmoved {\nfrom = terraform_data.a\nto = terraform_data.b\n}\n").unwrap();
         let (base, no_file) = (Base::open(&old, &[&new]).unwrap(), |_: &Path| Ok(Directions::default()));
-        let diff = Differ::new(&base, Dialect::Terraform, &no_file).compare(&new, &Directions::default()).unwrap();
+        let diff = Differ::new(&base, Dialect::Terraform, &no_file)
+            .compare(&[(&new, Directions::default())])
+            .unwrap()
+            .remove(0);
         let place = |own: &Option<SourceLine>| own.clone().map(|own| (own.path, own.line));
         assert_eq!(place(&diff.findings.removals[0].location), Some((new.join("gone.tf"), 3)));
         assert_eq!(place(&diff.findings.removals[0].block_location), Some((new.join("moved.tf"), 2)));

@@ -1,7 +1,7 @@
 //! Refusals that rest on the items of the lists which two counted blocks are made for.
 
 use crate::config::symbolic::Term;
-use crate::diff::proposal::Proposal;
+use crate::diff::sides::{New, Old, Sides};
 
 use super::{Detail, Force, Guard, is_nameless};
 
@@ -11,13 +11,15 @@ const MAX_SEARCHED: usize = 256;
 /// `count = length(local.users)` on both sides, but the index stands for another user now.
 pub(super) const OTHER_ITEM: Guard =
     Guard::new("other-item", "its index stands for another item of the list", |proposal| {
-        Some((other_item(proposal).filter(|_| is_nameless(proposal))?, Detail::None))
+        Some((
+            other_item(proposal.state.sides, proposal.old, proposal.new).filter(|_| is_nameless(proposal))?,
+            Detail::None,
+        ))
     });
 
 /// How surely the new one is for another item than the old one was.
-pub(in crate::diff) fn other_item(proposal: &Proposal<'_>) -> Option<Force> {
-    let sides = proposal.state.sides;
-    let [(before, from), (after, to)] = [sides.old.listed_in(proposal.old.0)?, sides.new.listed_in(proposal.new.0)?];
+pub(in crate::diff) fn other_item(sides: &Sides<'_>, old: Old, new: New) -> Option<Force> {
+    let [(before, from), (after, to)] = [sides.old.listed_in(old.0)?, sides.new.listed_in(new.0)?];
     let (olds, news) = (before.items()?, after.items()?);
     let (old, new) = (olds.get(from)?, news.get(to)?);
     if old.shape() == new.shape() || is_edited(old, new, olds) {

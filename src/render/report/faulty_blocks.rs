@@ -81,7 +81,14 @@ impl Report<'_> {
                     .map(|id| format!("{} is {}{}", self.address(first), self.stored(id), user.unwrap_or_default()));
                 let place = wanted_at.map(|id| format!("{} is {}", self.stored(first), self.name(id)));
                 let facts: Vec<String> = owner.into_iter().chain(place).collect();
-                (format!("it crosses two objects: {}", facts.join("; ")), "delete it, and run tfmoved again".to_owned())
+                (
+                    format!(
+                        "it crosses {} objects: {}",
+                        if others > 1 { (others + 1).to_string() } else { "two".to_owned() },
+                        facts.join("; ")
+                    ),
+                    "delete it, and run tfmoved again".to_owned(),
+                )
             }
         };
         [harm, format!("remedy: {remedy}")]
