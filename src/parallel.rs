@@ -18,7 +18,7 @@ pub(crate) const STACK_BYTES: usize = 8 << 20;
 /// Its own pool, since in the caller's a plan read under `--jobs 1` would get one core.
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
     let threads = thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MAX_THREADS);
-    ThreadPoolBuilder::new().num_threads(threads).build().expect("failed to start threads")
+    ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build().expect("failed to start threads")
 });
 
 /// A nested call stays on its thread: while waiting, rayon would run other work under the caller's locks.

@@ -80,6 +80,10 @@ impl Facts {
         found
     }
 
+    pub(super) fn has_secrets(&self) -> bool {
+        !self.sensitive.is_empty() || !self.write_only.is_empty()
+    }
+
     pub(crate) fn replacement(&self, path: &AttributePath) -> Replacement {
         if covers(&self.forces, path) {
             Replacement::Always

@@ -29,7 +29,9 @@ pub(crate) fn mark_secrets(plan: &mut Plan, schemas: &FactsByType) {
         let facts = facts::of(resource_type.as_str()).or_else(|| schemas.get(resource_type.as_str()));
         let conditional: Vec<&Secret> =
             BUILT_IN.secrets.iter().filter(|own| own.types.contains(resource_type)).collect();
-        alike.iter_mut().for_each(|change| mark(change, facts, &conditional, &mut plan.secrets));
+        if facts.is_some_and(Facts::has_secrets) || !conditional.is_empty() {
+            alike.iter_mut().for_each(|change| mark(change, facts, &conditional, &mut plan.secrets));
+        }
     }
 }
 

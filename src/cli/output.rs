@@ -13,10 +13,14 @@ use crate::text::printable;
 #[error("cannot write the result: {0}")]
 pub(super) struct OutputError(#[source] pub(super) io::Error);
 
-/// A reader that stops early, as `head` does, is no error.
 pub(super) fn result(text: &str) -> Result<(), OutputError> {
+    result_by(|stdout| stdout.write_all(text.as_bytes()))
+}
+
+/// A reader that stops early, as `head` does, is no error.
+pub(super) fn result_by(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), OutputError> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(OutputError(error)),
         _ => Ok(()),
     }

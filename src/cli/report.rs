@@ -79,7 +79,7 @@ impl ReportArgs {
         let text = match self.format {
             Format::Text => Ok(report.text(output::wants_colour())),
             Format::Markdown => Ok(report.markdown()),
-            Format::Json => report.json(session.dialect),
+            Format::Json => return Ok(output::result_by(|out| report.json(session.dialect, out))?),
             Format::Sarif | Format::Github | Format::Gitlab => {
                 let findings = match verdict {
                     Some(verdict) => report.findings(verdict),
@@ -94,10 +94,10 @@ impl ReportArgs {
     pub(super) fn print(&self, session: &Session, verdict: Option<&Verdict>) -> Result<(), CliError> {
         let mut report = self.common.report(session);
         report.verdict = verdict;
-        let pieces = match self.format {
-            Format::Text => Ok(vec![report.text(output::wants_colour())]),
-            Format::Markdown => Ok(vec![report.markdown()]),
-            Format::Json => report.json(),
+        let text = match self.format {
+            Format::Text => Ok(report.text(output::wants_colour())),
+            Format::Markdown => Ok(report.markdown()),
+            Format::Json => return Ok(output::result_by(|out| report.json(out))?),
             Format::Sarif | Format::Github | Format::Gitlab => {
                 let findings = match verdict {
                     Some(verdict) => report.findings(verdict),
@@ -106,10 +106,10 @@ impl ReportArgs {
                     }
                 };
                 let notes = Vec::from_iter(report.notes());
-                self.review(findings, &notes, report.conclusion().map(|own| own.line)).map(|text| vec![text])
+                self.review(findings, &notes, report.conclusion().map(|own| own.line))
             }
         };
-        Ok(pieces.map_err(|error| OutputError(error.into()))?.iter().try_for_each(|piece| output::result(piece))?)
+        Ok(output::result(&text.map_err(|error| OutputError(error.into()))?)?)
     }
 
     /// One of the formats that put findings on the code.

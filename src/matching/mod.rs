@@ -92,7 +92,7 @@ fn decide_by(
     }));
     // What a bond settles counts as given, and the stages start again from there.
     let (state, trace) = loop {
-        let (state, trace) = solve::solve(stages, State::new(model, disabled_guard, &bonds, given.clone()));
+        let (state, trace) = solve::solve(stages, || State::new(model, disabled_guard, &bonds, given.clone()));
         let settled = settle::settle(&state, &trace, &given);
         if settled.is_empty() {
             break (state, trace);
@@ -116,7 +116,7 @@ fn trust_in_pairs(stages: &[stages::Stage], model: &Model<'_>, settings: &Settin
         has_same_keys.then_some((bonds, given))
     });
     let Some((bonds, given)) = untrusting.flatten() else { return Vec::new() };
-    let (state, trace) = solve::solve(stages, State::new(model, None, &bonds, given));
+    let (state, trace) = solve::solve(stages, || State::new(model, None, &bonds, given.clone()));
     bonds
         .all
         .iter()

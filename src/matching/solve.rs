@@ -19,8 +19,9 @@ use crate::model::{Evidence, New, Old, Pool, Standing};
 const MAX_RETRIES: usize = 8;
 
 /// The final state, and the last round, in which nothing was paired.
-pub(super) fn solve<'m>(stages: &[Stage], mut state: State<'m>) -> (State<'m>, Trace) {
-    let (model, given) = (state.model, state.pairing.clone());
+pub(super) fn solve<'m>(stages: &[Stage], start: impl Fn() -> State<'m>) -> (State<'m>, Trace) {
+    let mut state = start();
+    let model = state.model;
     for retries in 0.. {
         let trace = run(stages, &mut state);
         let harmful = version_chain::needless_evictions(&state);
@@ -31,7 +32,7 @@ pub(super) fn solve<'m>(stages: &[Stage], mut state: State<'m>) -> (State<'m>, T
         pinned.extend(harmful);
         pinned
             .extend(model.ids().filter(|node| retries >= MAX_RETRIES && model[*node].standing == Standing::Contested));
-        state = State { pinned, ..State::new(model, state.disabled_guard, state.bonds, given.clone()) };
+        state = State { pinned, ..start() };
     }
     unreachable!("the last retry pins every node that a chain can start from")
 }
@@ -43,13 +44,16 @@ fn run(stages: &[Stage], state: &mut State<'_>) -> Trace {
         state.memo = Memo::default();
         let mut fresh = stayers::review(state, &everything.news);
         let mut trace = Trace::default();
+        if !state.pairing.has_open_objects() {
+            return trace;
+        }
         let pool = state.free(&everything);
         for stage in stages {
             if !fresh.is_empty() {
                 break;
             }
             let proposals = (stage.propose)(&Round { state, pool: &pool, trace: &trace, fresh: None });
-            let mut entries = decide(stage, state, proposals.candidates);
+            let mut entries = decide(stage, state, proposals.candidates, |_| true);
             fresh = accept(state, &mut entries);
             trace.entries.extend(entries.into_iter().filter(|_| fresh.is_empty()));
             trace.large_groups.extend(proposals.large_groups);
@@ -57,7 +61,10 @@ fn run(stages: &[Stage], state: &mut State<'_>) -> Trace {
         if fresh.is_empty() {
             return trace;
         }
-        while !fresh.is_empty() {
+        // Only after a large step, as a chain takes one step for each of its links.
+        let is_done =
+            |state: &State<'_>, step: usize| step > everything.olds.len() / 8 && !state.pairing.has_open_objects();
+        while !fresh.is_empty() && !is_done(state, fresh.len()) {
             fresh = spread(stages, state, &fresh);
         }
     }
@@ -76,21 +83,18 @@ fn spread(stages: &[Stage], state: &mut State<'_>, fresh: &[(Old, New)]) -> Vec<
     for stage in stages.iter().filter(|stage| stage.reach != Reach::Rounds) {
         let round = Round { state, pool: &state.free(&children), trace: &Trace::default(), fresh: Some(fresh) };
         let Proposals { candidates, .. } = (stage.propose)(&round);
-        let mut entries = decide(stage, state, candidates);
         // A rival outside the neighbourhood cannot hold the same reference, so only such pairs are safe here.
-        let is_safe = |entry: &Entry| stage.reach == Reach::Parents || follows(state, entry, &parents);
-        let mut are_safe =
-            state.model.filter_map_pairs(&entries, |own| (own.old, own.new), |own| Some(is_safe(own))).into_iter();
-        entries.retain(|_| are_safe.next() == Some(true));
+        let is_safe = |own: &Candidate| stage.reach == Reach::Parents || follows(state, own, &parents);
+        let mut entries = decide(stage, state, candidates, is_safe);
         next.extend(accept(state, &mut entries));
     }
     next
 }
 
 /// Whether the instance refers to one of the parents in a place where the object held it.
-fn follows(state: &State<'_>, entry: &Entry, parents: &FxHashSet<Old>) -> bool {
-    let held = &state.model[entry.old].mentions;
-    state.model[entry.new].links.iter().any(|link| {
+fn follows(state: &State<'_>, pair: &Candidate, parents: &FxHashSet<Old>) -> bool {
+    let held = &state.model[pair.old].mentions;
+    state.model[pair.new].links.iter().any(|link| {
         let mut partners = link.parents().filter_map(|parent| state.pairing.new_side(parent).partner());
         partners.any(|parent| {
             parents.contains(&parent)
@@ -100,7 +104,13 @@ fn follows(state: &State<'_>, entry: &Entry, parents: &FxHashSet<Old>) -> bool {
 }
 
 /// Judges one stage's candidates. One is paired if no guard refuses it, and neither side has another that is as good.
-fn decide(stage: &Stage, state: &State<'_>, mut candidates: Vec<Candidate>) -> Vec<Entry> {
+/// One that is not `is_wanted` counts only as a rival.
+fn decide(
+    stage: &Stage,
+    state: &State<'_>,
+    mut candidates: Vec<Candidate>,
+    is_wanted: impl Fn(&Candidate) -> bool + Sync,
+) -> Vec<Entry> {
     candidates.retain(|candidate| state.pairing.are_open(candidate.old, candidate.new));
     candidates.sort_by_key(|candidate| (candidate.old, candidate.new));
     candidates.dedup_by_key(|candidate| (candidate.old, candidate.new));
@@ -111,7 +121,7 @@ fn decide(stage: &Stage, state: &State<'_>, mut candidates: Vec<Candidate>) -> V
     let verdicts: Vec<Verdict> = state.model.filter_map_pairs(
         &candidates,
         |own| (own.old, own.new),
-        |own| Some(Verdict::new(stage, state, own)),
+        |own| Some(Verdict::new(stage, state, own, !own.is_sample && is_wanted(own))),
     );
     let ranked = |candidate: &Candidate| (candidate.old, candidate.new, candidate.rank);
     let rivals = candidates.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_rival());
@@ -128,7 +138,7 @@ fn decide(stage: &Stage, state: &State<'_>, mut candidates: Vec<Candidate>) -> V
         let comparison = (verdict.is_final && matches!(decision, Decision::Paired)).then_some(comparison);
         Entry { old, new, evidence, decision, contends, is_telling: verdict.is_telling, comparison }
     };
-    candidates.into_iter().zip(verdicts).filter(|(candidate, _)| !candidate.is_sample).map(entry).collect()
+    candidates.into_iter().zip(verdicts).filter(|(_, verdict)| verdict.is_wanted).map(entry).collect()
 }
 
 /// What one candidate comes to by itself, before its rivals are looked at.
@@ -136,10 +146,11 @@ struct Verdict {
     refusal: Option<Refusal>,
     is_telling: bool,
     is_final: bool,
+    is_wanted: bool,
 }
 
 impl Verdict {
-    fn new(stage: &Stage, state: &State<'_>, candidate: &Candidate) -> Self {
+    fn new(stage: &Stage, state: &State<'_>, candidate: &Candidate, is_wanted: bool) -> Self {
         let Candidate { old, new, comparison, .. } = candidate;
         let refusal = match candidate.is_sample {
             true => RIVAL.refusal(Check::Inconclusive(Bound::Candidates)),
@@ -147,7 +158,7 @@ impl Verdict {
         };
         // One that stays as planned was never compared.
         let is_final = refusal.is_none() && !old.is_at(*new) && state.model.is_final(&state.pairing, *new, comparison);
-        Self { refusal, is_telling: comparison.agreements > 0, is_final }
+        Self { refusal, is_telling: comparison.agreements > 0, is_final, is_wanted }
     }
 
     fn is_rival(&self) -> bool {

@@ -93,6 +93,7 @@ impl Model<'_> {
         let (kind, node) = (self.kind_of(new), &self[new]);
         let mut comparison = Comparison { scope: self.scope(pairing, old, new), ..Comparison::default() };
         let mut differences = self.compare_values(old, new, &mut comparison);
+        comparison.references.reserve_exact(node.links.len());
         for link in &node.links {
             let check = self.check_link(pairing, link, old, new, ancestry);
             match check {

@@ -1,6 +1,7 @@
 //! Why an object and an instance were paired.
 
 use super::{Model, NodeId, Old};
+use crate::slice::Slice;
 use crate::value::AttributePath;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,16 +15,16 @@ pub(crate) enum Evidence {
     Revealed,
     Identity,
     /// Attributes that the old object's own id shows to be its name, in a type without a rule.
-    IdName(Vec<AttributePath>),
+    IdName(Slice<AttributePath>),
     /// Attributes that together make up the old object's id, in a type without a rule.
-    IdParts(Vec<AttributePath>),
+    IdParts(Slice<AttributePath>),
     Attributes,
     /// The same attributes, and it refers to this paired object.
     Parent(Old),
     /// This paired object uses it.
     User(Old),
     Output(AttributePath),
-    Anchor(Vec<AttributePath>),
+    Anchor(Slice<AttributePath>),
     /// All agrees but labels and descriptions.
     Settings,
     /// Of several that fit equally, the one whose address corresponds.

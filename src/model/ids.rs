@@ -4,7 +4,18 @@ use std::ops::{Index, IndexMut, Range};
 
 /// One change of one stack. Ids sort by stack, then by address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct NodeId(pub(super) usize);
+pub(crate) struct NodeId(u32);
+
+impl NodeId {
+    /// Half a word, since most of what matching holds is ids. So many changes would not fit into memory.
+    pub(super) fn at(position: usize) -> Self {
+        Self(u32::try_from(position).expect("fewer than four billion changes"))
+    }
+
+    pub(super) fn position(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// The existing object of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,25 +50,26 @@ pub(crate) struct Nodes(pub(super) Range<usize>);
 
 impl Nodes {
     pub(crate) fn only(node: NodeId) -> Self {
-        Self(node.0..node.0 + 1)
+        Self(node.position()..node.position() + 1)
     }
 
     /// Those that lie between the two.
     pub(crate) fn between(a: NodeId, b: NodeId) -> Self {
-        Self(a.min(b).0 + 1..a.max(b).0)
+        Self(a.min(b).position() + 1..a.max(b).position())
     }
 
     pub(crate) fn contains(&self, node: impl Into<NodeId>) -> bool {
-        self.0.contains(&node.into().0)
+        self.0.contains(&node.into().position())
     }
 
     pub(super) fn start(&self) -> NodeId {
-        NodeId(self.0.start)
+        NodeId::at(self.0.start)
     }
 
     /// The part of a sorted list that lies among them.
     pub(super) fn part_of<'s>(&self, sorted: &'s [NodeId]) -> &'s [NodeId] {
-        let [start, end] = [self.0.start, self.0.end].map(|bound| sorted.partition_point(|node| node.0 < bound));
+        let [start, end] =
+            [self.0.start, self.0.end].map(|bound| sorted.partition_point(|node| node.position() < bound));
         &sorted[start..end]
     }
 }
@@ -66,7 +78,7 @@ impl Iterator for Nodes {
     type Item = NodeId;
 
     fn next(&mut self) -> Option<NodeId> {
-        self.0.next().map(NodeId)
+        self.0.next().map(NodeId::at)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -96,12 +108,12 @@ impl<T, I: Into<NodeId>> Index<I> for PerNode<T> {
     type Output = T;
 
     fn index(&self, node: I) -> &T {
-        &self.0[node.into().0]
+        &self.0[node.into().position()]
     }
 }
 
 impl<T, I: Into<NodeId>> IndexMut<I> for PerNode<T> {
     fn index_mut(&mut self, node: I) -> &mut T {
-        &mut self.0[node.into().0]
+        &mut self.0[node.into().position()]
     }
 }

@@ -16,7 +16,7 @@ impl<T> Default for Lists<T> {
 
 impl<T> Lists<T> {
     pub(super) fn of(&self, node: impl Into<NodeId>) -> &[T] {
-        match self.bounds.get(node.into().0..) {
+        match self.bounds.get(node.into().position()..) {
             Some([start, end, ..]) => &self.items[*start..*end],
             _ => &[],
         }
@@ -31,7 +31,7 @@ impl<N: Into<NodeId>, T: Ord> FromIterator<(N, T)> for Lists<T> {
         pairs.dedup();
         let mut bounds = Vec::new();
         for (position, (node, _)) in pairs.iter().enumerate() {
-            bounds.resize(node.0 + 1, position);
+            bounds.resize(node.position() + 1, position);
         }
         bounds.push(pairs.len());
         Self { bounds, items: pairs.into_iter().map(|(_, item)| item).collect() }

@@ -73,6 +73,8 @@ pub(crate) struct Model<'a> {
     pub(crate) copies: Copies,
     pub(crate) catalog: &'a Catalog,
     nodes: PerNode<Node<'a>>,
+    /// Each node's, once more: looking them up for pairs would otherwise wait for the nodes, which lie far apart.
+    modules: PerNode<ModuleId>,
     kinds: Vec<Kind<'a>>,
     /// Whether any kind goes by two type names here.
     has_mixed_types: bool,
@@ -105,11 +107,12 @@ impl<'a> Model<'a> {
         let copies = Copies::new(stacks);
         let mut kinds = kind::Kinds::new(stacks, &copies, catalog, ignore);
         let mut nodes: Vec<Node<'a>> = Vec::with_capacity(stacks.iter().map(|stack| stack.plan.changes.len()).sum());
-        let mut offsets = Vec::new();
+        let (mut offsets, mut modules) = (Vec::new(), Vec::with_capacity(nodes.capacity()));
         for stack in StackId::all(stacks) {
             offsets.push(nodes.len());
             for position in 0..stacks[stack].plan.changes.len() {
                 nodes.push(Node::new(ChangeId { stack, position }, stacks, nodes.last(), &mut kinds));
+                modules.extend(nodes.last().map(|node| node.module));
             }
         }
         parallel::for_each(&mut nodes, Node::take_values);
@@ -118,6 +121,7 @@ impl<'a> Model<'a> {
             stacks,
             copies,
             catalog,
+            modules: modules.into(),
             nodes: nodes.into(),
             has_mixed_types: kinds.has_mixed_types(),
             kinds: kinds.into_list(),
@@ -155,7 +159,7 @@ impl<'a> Model<'a> {
     }
 
     pub(crate) fn node_of(&self, change: ChangeId) -> NodeId {
-        NodeId(self.offsets[change.stack] + change.position)
+        NodeId::at(self.offsets[change.stack] + change.position)
     }
 
     /// The nodes at some positions of a stack's plan.

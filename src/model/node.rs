@@ -13,11 +13,11 @@ use crate::value::{AttributePath, Step, Text, Value};
 
 /// One module instance of one stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct ModuleId(usize);
+pub(crate) struct ModuleId(u32);
 
 /// One resource of one module instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct FamilyId(usize);
+pub(crate) struct FamilyId(u32);
 
 /// How a node takes part in matching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

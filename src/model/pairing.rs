@@ -70,10 +70,15 @@ impl Pairing {
         self.old(old).is_open() && self.new_side(new).is_open()
     }
 
+    /// It may look at every node.
+    pub(crate) fn has_open_objects(&self) -> bool {
+        self.olds.0.iter().any(Status::is_open)
+    }
+
     pub(crate) fn pair(&mut self, model: &Model<'_>, old: Old, new: New, evidence: Evidence) {
         (self.olds[old], self.news[new]) = (Status::Paired(new), Status::Paired(old));
         if evidence != Evidence::Renewed {
-            let (from, to) = (model[old].module, model[new].module);
+            let (from, to) = (model.modules[old], model.modules[new]);
             *self.destinations.entry(from).or_default().entry(to).or_default() += 1;
             *self.origins.entry(to).or_default().entry(from).or_default() += 1;
         }
@@ -103,7 +108,7 @@ impl Pairing {
     pub(crate) fn unpair(&mut self, model: &Model<'_>, old: Old, new: New) {
         (self.olds[old], self.news[new]) = (Status::Open, Status::Open);
         if self.evidence[new].take() != Some(Evidence::Renewed) {
-            let (from, to) = (model[old].module, model[new].module);
+            let (from, to) = (model.modules[old], model.modules[new]);
             for (counts, key) in [(self.destinations.entry(from), to), (self.origins.entry(to), from)] {
                 let counts = counts.or_default();
                 counts.entry(key).and_modify(|count| *count -= 1);
@@ -114,7 +119,7 @@ impl Pairing {
 
     /// Every pair, those that stay included, by old address.
     pub(crate) fn pairs(&self) -> impl Iterator<Item = (Old, New)> {
-        (0..self.olds.0.len()).map(NodeId).filter_map(|node| Some((Old(node), self.olds[node].partner()?)))
+        (0..self.olds.0.len()).map(NodeId::at).filter_map(|node| Some((Old(node), self.olds[node].partner()?)))
     }
 
     pub(crate) fn destinations(&self, module: ModuleId) -> impl ExactSizeIterator<Item = ModuleId> {

@@ -99,8 +99,8 @@ impl<'a> Model<'a> {
 
     /// Whether a neighbour in the object's own resource shows another value, so that the code gives each its own.
     fn varies_by_instance(&self, old: Old, paths: &[AttributePath]) -> bool {
-        let neighbours = [old.0.0.checked_sub(1), Some(old.0.0 + 1)].into_iter().flatten();
-        neighbours.filter(|at| *at < self.ids().len()).map(|at| Old(NodeId(at))).any(|other| {
+        let neighbours = [old.0.position().checked_sub(1), Some(old.0.position() + 1)].into_iter().flatten();
+        neighbours.filter(|at| *at < self.ids().len()).map(|at| Old(NodeId::at(at))).any(|other| {
             let (own, theirs) = (self.old_value(old), self.old_value(other));
             self[other].family == self[old].family
                 && self[other].change.is_stored()

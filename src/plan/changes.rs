@@ -111,8 +111,9 @@ impl<'de: 'a, 'a> Visitor<'de> for Changes<'a> {
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut sequence: A) -> Result<Self, A::Error> {
         let mut entries = std::iter::from_fn(|| sequence.next_element().transpose()).fuse();
         let batches = std::iter::from_fn(|| {
-            let batch: Result<Vec<ResourceChange<'a>>, A::Error> = entries.by_ref().take(BATCH).collect();
-            Some(batch).filter(|batch| !batch.as_ref().is_ok_and(Vec::is_empty))
+            let mut batch: Vec<ResourceChange<'a>> = Vec::with_capacity(BATCH);
+            let filled = entries.by_ref().take(BATCH).try_for_each(|entry| entry.map(|own| batch.push(own)));
+            (filled.is_err() || !batch.is_empty()).then(|| filled.map(|()| batch))
         });
         // Joined only later, since a list that grows is copied again and again on the thread that scans.
         let mut parts: Vec<Vec<Change>> = Vec::new();

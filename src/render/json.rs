@@ -1,6 +1,6 @@
 //! JSON that is safe to show on a terminal.
 
-use std::io;
+use std::io::{self, Write};
 
 use serde::Serialize;
 use serde::ser::Error;
@@ -16,15 +16,25 @@ pub(super) fn pretty(document: &impl Serialize) -> Result<String, serde_json::Er
     Ok(at_depth(0, document)? + "\n")
 }
 
-/// An object as [`pretty`] spells it, but in pieces, so that its long lists are written on all cores.
-#[derive(Default)]
-pub(super) struct Object(Vec<String>);
+/// An object as [`pretty`] spells it. Its long lists are spelled on all cores, and written meanwhile.
+pub(super) struct Object<W> {
+    out: W,
+    has_members: bool,
+}
 
-impl Object {
-    pub(super) fn member(&mut self, name: &str, value: &impl Serialize) -> Result<(), serde_json::Error> {
-        let opening = if self.0.is_empty() { '{' } else { ',' };
-        self.0.push(format!("{opening}\n  \"{name}\": {}", at_depth(1, value)?));
-        Ok(())
+impl<W: Write> Object<W> {
+    pub(super) fn new(out: W) -> Self {
+        Self { out, has_members: false }
+    }
+
+    fn name(&mut self, name: &str) -> io::Result<()> {
+        let opening = if std::mem::replace(&mut self.has_members, true) { ',' } else { '{' };
+        write!(self.out, "{opening}\n  \"{name}\": ")
+    }
+
+    pub(super) fn member(&mut self, name: &str, value: &impl Serialize) -> io::Result<()> {
+        self.name(name)?;
+        self.out.write_all(at_depth(1, value)?.as_bytes())
     }
 
     pub(super) fn list<'a, T: Sync, E: Serialize>(
@@ -32,26 +42,27 @@ impl Object {
         name: &str,
         items: &'a [T],
         entry: impl Fn(&'a T) -> E + Sync,
-    ) -> Result<(), serde_json::Error> {
+    ) -> io::Result<()> {
         const CLOSING: &str = "\n  ]";
+        self.name(name)?;
         let spell = |part: &'a [T]| at_depth(1, &part.iter().map(&entry).collect::<Vec<E>>());
-        let (first, rest) = items.split_at(items.len().min(PIECE));
-        self.member(name, &first.iter().map(&entry).collect::<Vec<E>>())?;
-        let mut pieces = Vec::new();
-        parallel::pipeline(rest.chunks(PIECE).map(Ok::<_, serde_json::Error>), spell, |piece| pieces.push(piece))?;
-        for piece in pieces {
-            // Each piece is a whole list, so the brackets between two become a comma.
-            let mut piece = piece?;
-            piece.replace_range(..1, ",");
-            self.0.last_mut().into_iter().for_each(|last| last.truncate(last.len() - CLOSING.len()));
-            self.0.push(piece);
-        }
-        Ok(())
+        let (mut opening, mut written): (&[u8], io::Result<()>) = (b"[", Ok(()));
+        // Each piece is a whole list, so the brackets between two become a comma.
+        let mut write = |piece: String| {
+            self.out.write_all(std::mem::replace(&mut opening, b","))?;
+            self.out.write_all(&piece.as_bytes()[1..piece.len() - CLOSING.len()])
+        };
+        parallel::pipeline(items.chunks(PIECE).map(Ok::<_, io::Error>), spell, |piece| {
+            if written.is_ok() {
+                written = piece.map_err(io::Error::from).and_then(&mut write);
+            }
+        })?;
+        written?;
+        self.out.write_all(if items.is_empty() { "[]" } else { CLOSING }.as_bytes())
     }
 
-    pub(super) fn into_pieces(mut self) -> Vec<String> {
-        self.0.push("\n}\n".to_owned());
-        self.0
+    pub(super) fn close(mut self) -> io::Result<()> {
+        self.out.write_all(b"\n}\n")
     }
 }
 
@@ -87,11 +98,13 @@ mod tests {
     fn pieces_add_up_to_the_whole() {
         for length in [0, 1, PIECE, PIECE + 1, 5 * PIECE] {
             let (items, entry) = (Vec::from_iter(0..length), |number: &usize| json!({ "n": [number] }));
-            let mut object = Object::default();
+            let mut written = Vec::new();
+            let mut object = Object::new(&mut written);
             object.list("a", &items, entry).unwrap();
             object.member("b", &json!({ "c": "\u{202e}" })).unwrap();
             let whole = json!({ "a": Vec::from_iter(items.iter().map(entry)), "b": { "c": "\u{202e}" } });
-            assert_eq!(object.into_pieces().concat(), pretty(&whole).unwrap());
+            object.close().unwrap();
+            assert_eq!(written, pretty(&whole).unwrap().as_bytes());
         }
     }
 }

@@ -36,7 +36,7 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
             let shape = |new: New| known_among(state, new, paths).filter(|_| is_set(new));
             let candidate = |old: Old, new: New, comparison: Comparison| {
                 holds(state, (paths, source), (old, new), &comparison).then(|| {
-                    Candidate::new(old, new, Evidence::Anchor(paths.to_vec()), comparison).at_home_first(state)
+                    Candidate::new(old, new, Evidence::Anchor(paths[..].into()), comparison).at_home_first(state)
                 })
             };
             candidates.extend(joined(state, &pool, shape, candidate).candidates);

@@ -22,8 +22,9 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
             let shape = |new: New| known_among(state, new, paths).filter(|_| is_set(new));
             let candidate = |old: Old, new: New, comparison: Comparison| {
                 let holds = model.shown_names(old).contains(paths) && model.agree_on(paths, old, new, &comparison);
-                holds
-                    .then(|| Candidate::new(old, new, Evidence::IdName(paths.clone()), comparison).at_home_first(state))
+                holds.then(|| {
+                    Candidate::new(old, new, Evidence::IdName(paths[..].into()), comparison).at_home_first(state)
+                })
             };
             candidates.extend(joined(state, &pool, shape, candidate).candidates);
         }

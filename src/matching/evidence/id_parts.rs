@@ -24,7 +24,7 @@ pub(in crate::matching) fn propose(round: &Round<'_>) -> Proposals {
                 let holds = model.id_parts(old).as_ref() == Some(paths)
                     && model.agree_on(paths, old, new, &comparison)
                     && comparison.differences.iter().all(|difference| model.is_amount(old, new, difference));
-                holds.then(|| Candidate::new(old, new, Evidence::IdParts(paths.clone()), comparison))
+                holds.then(|| Candidate::new(old, new, Evidence::IdParts(paths[..].into()), comparison))
             };
             candidates.extend(joined(state, &pool, |new| known_among(state, new, paths), candidate).candidates);
         }

@@ -1,5 +1,7 @@
 //! The report for programs. `docs/report.schema.json` describes it, and its keys are a contract.
 
+use std::io::{self, Write};
+
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -65,8 +67,7 @@ impl Serialize for SourceLine {
 }
 
 impl Report<'_> {
-    /// In pieces, to be printed one after the other.
-    pub(crate) fn json(&self) -> Result<Vec<String>, serde_json::Error> {
+    pub(crate) fn json(&self, out: impl Write) -> io::Result<()> {
         let analysis = self.analysis;
         let located = |ids: &[ChangeId]| ids.iter().map(|id| self.located(*id)).collect::<Vec<Value>>();
         let source = |(stack, totals): (&Stack, &BeforeAndAfter)| {
@@ -94,7 +95,7 @@ impl Report<'_> {
                 "accepted": verdict.accepted.iter().map(|(kind, id, _)| finding(*kind, *id)).collect::<Vec<Value>>(),
             })
         });
-        let mut report = Object::default();
+        let mut report = Object::new(out);
         report.member("format_version", &FORMAT_VERSION)?;
         report.member("sources", &self.stacks.iter().zip(&analysis.totals).map(source).collect::<Vec<Value>>())?;
         report.list("moves", &analysis.moves, |found| self.move_json(found))?;
@@ -110,7 +111,7 @@ impl Report<'_> {
         report.list("notices", &analysis.notices, ToString::to_string)?;
         report.member("verification", &verification)?;
         report.member("check", &check)?;
-        Ok(report.into_pieces())
+        report.close()
     }
 
     pub(super) fn located(&self, id: ChangeId) -> Value {

@@ -1,5 +1,7 @@
 //! The same keys as the report on a plan has. What only a plan can show is empty.
 
+use std::io::{self, Write};
+
 use serde_json::{Value, json};
 
 use super::{CodeReport, wording};
@@ -26,7 +28,7 @@ fn totals<'a>(all: impl Iterator<Item = &'a Findings>) -> Value {
 }
 
 impl CodeReport<'_> {
-    pub(crate) fn json(&self, dialect: Dialect) -> Result<String, serde_json::Error> {
+    pub(crate) fn json(&self, dialect: Dialect, out: impl Write) -> io::Result<()> {
         let modules = &self.diff.modules;
         let sources = modules.iter().map(|module| {
             json!({
@@ -69,7 +71,7 @@ impl CodeReport<'_> {
                 "accepted": verdict.accepted.iter().map(|(own, _)| finding(own)).collect::<Value>(),
             })
         });
-        let mut report = Object::default();
+        let mut report = Object::new(out);
         report.member("format_version", &FORMAT_VERSION)?;
         report.member("sources", &sources.collect::<Value>())?;
         report.member("moves", &self.diff.moves().iter().flat_map(|own| self.move_json(own)).collect::<Value>())?;
@@ -84,7 +86,7 @@ impl CodeReport<'_> {
         report.member("notices", &self.notices())?;
         report.member("verification", &Value::Null)?;
         report.member("check", &check)?;
-        Ok(report.into_pieces().concat())
+        report.close()
     }
 
     fn location_json(&self, location: Option<&SourceLine>) -> Value {
