@@ -18,13 +18,24 @@ pub(super) struct CallerEdits {
 impl CallerEdits {
     /// Adds those of the calls of the module in that folder.
     pub(super) fn add(&mut self, sides: &Sides<'_>, folder: &Path) {
-        for new in sides.new.ids() {
-            let Some(call) = call_of(&sides.new[new]).filter(|own| own.module.home.as_deref() == Some(folder)) else {
+        for (new, call) in sides.new.ids().filter_map(|id| Some((id, call_of(&sides.new[id])?))) {
+            if call.module.home.as_deref() != Some(folder) {
                 continue;
+            }
+            // The call may have been renamed too.
+            let only_vanished = || {
+                let alike = sides
+                    .old
+                    .ids()
+                    .filter(|id| call_of(&sides.old[*id]).is_some_and(|own| sides.has_same_code(own, call)));
+                let mut vanished = alike.filter(|id| sides.new.find(&sides.old[*id].address).is_none());
+                vanished.next().filter(|_| vanished.next().is_none())
             };
-            let Some(old) = sides.old.find(&sides.new[new].address) else { continue };
-            self.values.extend(call_of(&sides.old[old]).into_iter().flat_map(|own| call.arguments_edited_from(own)));
-            let (before, after) = (sides.old.body(old), sides.new.body(new));
+            let in_place = sides.old.find(&sides.new[new].address);
+            let Some(old) = in_place.or_else(only_vanished) else { continue };
+            let earlier = in_place.and_then(|id| call_of(&sides.old[id]));
+            self.values.extend(earlier.into_iter().flat_map(|own| call.arguments_edited_from(own)));
+            let (before, after) = (sides.old.variables(old), sides.new.variables(new));
             for (name, value) in after.entries().into_iter().flatten() {
                 let edit = before.entries().and_then(|own| list_edit(sides, own.get(name)?, value));
                 edit.into_iter().for_each(|own| self.lists.entry(name.clone()).or_insert(own).shifts |= own.shifts);
@@ -36,7 +47,7 @@ impl CallerEdits {
 fn list_edit(sides: &Sides<'_>, old: &Term, new: &Term) -> Option<ListEdit> {
     let is_list = new.entries().is_none();
     let from_afar = new.variables().filter_map(|name| sides.inputs.list_edits.get(name)).map(|own| own.shifts).max();
-    let in_a_file = sides.inputs.files.behind(new).map(|_| true);
+    let in_a_file = sides.inputs.files.behind_list(new).map(|_| true);
     // Only the end of a list is a safe place for a new item.
     let gains_a_key = old.entries().map(BTreeMap::len) != new.entries().map(BTreeMap::len);
     let in_the_code = (old.shape() != new.shape() && new.as_text().is_none()).then(|| gains_a_key || !new.extends(old));

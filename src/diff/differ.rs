@@ -77,9 +77,16 @@ impl<'a> Differ<'a> {
     /// Those whose own files are not those of the base. A new folder has nothing to lose, so it is not among them.
     pub(crate) fn changed_modules(&mut self, reach: &Reach<'_>) -> Vec<PathBuf> {
         let mut folders = reach.modules(&self.new);
+        let mut has_changed = |folder: &Path| Some(Disk.real(folder).and_then(|real| self.origin(&real, &[]))?.1);
+        let changes: Vec<Option<bool>> = folders.iter().map(|own| has_changed(own)).collect();
+        // A root whose variables have other values may pass those to a module that has changed.
+        let passing = if changes.contains(&Some(true)) { reach.callers_with_changed_values() } else { BTreeSet::new() };
+        let mut changes = changes.into_iter();
         folders.retain(|own| {
-            let origin = Disk.real(own).and_then(|real| self.origin(&real, &[]));
-            origin.is_some_and(|(_, differs)| differs || reach.has_changed_data(own))
+            changes
+                .next()
+                .flatten()
+                .is_some_and(|differs| differs || reach.has_changed_data(own) || passing.contains(own))
         });
         folders
     }

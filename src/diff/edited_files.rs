@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::read_files::{FileReader, ends_alike, is_other_file, is_unit};
+use super::read_files::{FileReader, ends_alike, is_other_file};
 use crate::base::Base;
 use crate::config::symbolic::Term;
-use crate::config::{Disk, Files};
+use crate::config::{Disk, Files, is_unit_file};
 use crate::engine::files_called;
 use crate::text::decode;
 
@@ -16,6 +16,8 @@ pub(super) struct EditedFiles {
     names: BTreeSet<String>,
     /// For the files that give values and that `Presets` does not read: each word of a line that is gone, with its file.
     words: BTreeMap<String, String>,
+    /// Likewise every word of theirs, since a list may gain a line far from its name.
+    all_words: BTreeMap<String, String>,
 }
 
 impl EditedFiles {
@@ -23,16 +25,22 @@ impl EditedFiles {
         let changed =
             FileReader::of(folder).map(|own| base.changed_files(folder, is_other_file, |file| own.may_read(file)));
         let names = changed.iter().flatten().filter_map(|own| name_of(own));
-        let units = base.changed_variable_files(folder).into_iter().filter(|own| is_unit(own));
-        let mut gone = BTreeMap::new();
-        for file in units.chain(base.changed_loose_variable_files(folder)) {
+        let name = name_of(folder).unwrap_or_default();
+        // A unit elsewhere has the module as its `source`.
+        let is_near = |unit: &Path| {
+            unit.starts_with(folder) || Disk.read(unit).is_ok_and(|own| decode(own).contains(&format!("/{name}")))
+        };
+        let units = base.changed_files(folder, is_unit_file, is_near);
+        let (mut gone, mut all_words) = (BTreeMap::new(), BTreeMap::new());
+        for file in units.into_iter().chain(base.changed_loose_variable_files(folder)) {
             let [old, new] =
                 [base.files().read(&base.twin(&file)), Disk.read(&file)].map(|own| own.map(decode).unwrap_or_default());
             let kept: BTreeSet<Vec<&str>> = new.lines().map(words).collect();
             let lost = old.lines().map(words).filter(|own| !kept.contains(own)).flatten();
             gone.extend(lost.filter_map(|word| Some((word.to_owned(), name_of(&file)?))));
+            all_words.extend(words(&new).into_iter().filter_map(|word| Some((word.to_owned(), name_of(&file)?))));
         }
-        Self { names: names.collect(), words: gone }
+        Self { names: names.collect(), words: gone, all_words }
     }
 
     /// Adds the files in a called module's folder that it reads, and that its old folder had otherwise. True if any.
@@ -47,7 +55,12 @@ impl EditedFiles {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.names.is_empty() && self.words.is_empty()
+        self.names.is_empty() && self.words.is_empty() && self.all_words.is_empty()
+    }
+
+    /// The name of one that may have put the items of the list in other places.
+    pub(super) fn behind_list(&self, list: &Term) -> Option<&str> {
+        self.behind(list).or_else(|| list.variables().find_map(|own| self.all_words.get(own)).map(String::as_str))
     }
 
     /// The name of one that the term may depend on.

@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use super::read_files::{self, FileReader, is_unit};
+use super::read_files::{self, FileReader};
 use crate::base::Base;
-use crate::config::{ConfigWarning, Disk, Files, Installed, Reader, is_code};
+use crate::config::{ConfigWarning, Disk, Files, Installed, Reader, is_code, is_unit_file};
 use crate::engine::folders_with_code;
 use crate::text::decode;
 
@@ -70,7 +70,10 @@ impl<'a> Reach<'a> {
         let files = self.sources.iter().flat_map(|top| self.base.changed_variable_files(top)).filter(is_of_interest);
         let submodules = self.base.changed_submodules().into_iter().filter(is_used);
         let left_out = self.base.changed_out_of_sight().into_iter().filter(|own| is_beneath(own) || is_used(own));
-        let of_file = |file: PathBuf| match file.parent().filter(|_| is_unit(&file) && !file.exists()) {
+        let of_file = |file: PathBuf| match file
+            .parent()
+            .filter(|_| file.file_name().is_some_and(|own| is_unit_file(&own.to_string_lossy())) && !file.exists())
+        {
             Some(folder) => Gap::GoneUnit(folder.to_owned()),
             None => Gap::Values(file),
         };
@@ -80,6 +83,18 @@ impl<'a> Reach<'a> {
         let data = data.filter(|(folder, file)| is_unfollowed(folder, file)).map(|(_, file)| file);
         let files = files.chain(loose).chain(data.cloned()).map(of_file);
         files.chain(submodules.map(Gap::Submodule)).chain(left_out.map(Gap::LeftOut)).collect()
+    }
+
+    /// Those of the folders that call modules, and that have a changed variable file beneath or beside them.
+    pub(super) fn callers_with_changed_values(&self) -> BTreeSet<PathBuf> {
+        let mut callers = BTreeSet::new();
+        for file in self.sources.iter().flat_map(|top| self.base.changed_variable_files(top)) {
+            let owner = file.ancestors().skip(1).find(|own| holds_code(own));
+            let is_beside = |folder: &Path| folder.parent().is_some_and(|around| file.starts_with(around));
+            callers
+                .extend(self.folders.iter().filter(|own| owner.map_or_else(|| is_beside(own), |owner| owner == *own)));
+        }
+        callers.into_iter().filter(|own| FileReader::of(own).is_some_and(|own| own.calls_modules)).cloned().collect()
     }
 
     pub(super) fn has_changed_data(&self, folder: &Path) -> bool {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use crate::base::Base;
-use crate::config::{Disk, Files, is_code, is_unit_file, is_variable_file};
+use crate::config::{Disk, Files, is_code, is_variable_file};
 use crate::text::decode;
 
 const DATA_EXTENSIONS: [&str; 4] = ["yaml", "yml", "json", "csv"];
@@ -18,7 +18,7 @@ pub(super) struct FileReader {
     names: FxHashSet<String>,
     /// A pattern or a variable gives some file's name.
     leaves_names_open: bool,
-    calls_modules: bool,
+    pub(super) calls_modules: bool,
 }
 
 impl FileReader {
@@ -63,10 +63,6 @@ pub(super) fn is_other_file(name: &str) -> bool {
 
 pub(super) fn is_data_file(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| DATA_EXTENSIONS.contains(&extension))
-}
-
-pub(super) fn is_unit(file: &Path) -> bool {
-    file.file_name().is_some_and(|name| is_unit_file(&name.to_string_lossy()))
 }
 
 /// `ending` is the text with which a path ends. Without a slash it may be only the end of a name.

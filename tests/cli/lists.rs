@@ -110,3 +110,49 @@ fn a_block_for_a_whole_list_is_not_faulty_because_the_list_has_shrunk() {
     let repository = Repository::edited(&passwords("this", "count = 2"), &(passwords("login", "count = 1") + block));
     assert!(repository.diff("check", 0).stdout.contains("1 removed resource"));
 }
+
+#[test]
+fn nor_where_the_callers_list_is_in_a_variable_file_or_takes_the_place_of_a_default() {
+    let module = |label: &str| {
+        "variable \"users\" { default = [\"mia\"] }\n".to_owned() + &passwords(label, "count = length(var.users)")
+    };
+    let caller = |label: &str, list: &str| {
+        format!("variable \"all\" {{}}\nmodule \"{label}\" {{\n  source = \"./app\"\n  {list}\n}}\n")
+    };
+    let edits = [
+        (caller("m", "users = var.all"), "terraform.tfvars", r#"all = ["ann", "mia"]"#.to_owned()),
+        (caller("m", ""), "main.tf", caller("m", r#"users = ["ann", "mia"]"#)),
+        (caller("m", ""), "main.tf", caller("logins", r#"users = ["ann", "mia"]"#)),
+    ];
+    for (before, file, text) in edits {
+        let repository = Repository::new(&[
+            ("app/main.tf", &module("this")),
+            ("main.tf", &before),
+            ("terraform.tfvars", r#"all = ["mia"]"#),
+        ]);
+        repository.write("app/main.tf", &module("login"));
+        repository.write(file, &text);
+        let report = repository.diff("report --recursive", 0).stdout;
+        assert!(report.contains("the edit to var.users leaves each item"), "{text}: {report}");
+        assert!(repository.moves("--recursive --base HEAD").iter().all(|own| !own.ends_with("login")), "{text}");
+    }
+}
+
+#[test]
+fn nor_where_a_terragrunt_unit_elsewhere_puts_an_item_in_front() {
+    let module = |label: &str| "variable \"users\" {}\n".to_owned() + &passwords(label, "count = length(var.users)");
+    let unit = |source: &str, first: &str| {
+        format!(
+            "terraform {{\n  source = \"../../modules//{source}\"\n}}\ninputs = {{\n  users = [\n{first}    \"mia\",\n  ]\n}}\n"
+        )
+    };
+    for (source, is_moved) in [("app", false), ("mail", true)] {
+        let repository = Repository::new(&[
+            ("modules/app/main.tf", &module("this")),
+            ("live/prod/terragrunt.hcl", &unit(source, "")),
+        ]);
+        repository.write("modules/app/main.tf", &module("login"));
+        repository.write("live/prod/terragrunt.hcl", &unit(source, "    \"ann\",\n"));
+        assert_eq!(repository.moves("--recursive --base HEAD") != NOTHING, is_moved, "{source}");
+    }
+}

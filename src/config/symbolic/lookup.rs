@@ -70,7 +70,7 @@ impl<'c> Evaluator<'c> {
         }
     }
 
-    fn variable(&mut self, module: &ModuleInstance, name: &Text) -> Term {
+    pub(super) fn variable(&mut self, module: &ModuleInstance, name: &Text) -> Term {
         let key = (module.clone(), name.clone());
         if let Some(known) = self.variables.get(&key) {
             return known.clone();

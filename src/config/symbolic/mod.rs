@@ -68,6 +68,7 @@ enum Query<'q> {
     Count(PartId),
     Gates(PartId),
     Outputs,
+    Variables(PartId),
     Provider(&'q ProviderKey),
 }
 
@@ -91,6 +92,11 @@ impl Answers for RefCell<Evaluator<'_>> {
             }
             Query::Gates(id) => Some(Term::list(evaluator.gates(id))),
             Query::Provider(key) => evaluator.provider(key),
+            Query::Variables(id) => {
+                let Endpoint::Module(module) = evaluator.parts[id].address.clone() else { return None };
+                let names = evaluator.declared(&module)?.variables.keys();
+                Some(Term::map(names.map(|name| (name.clone(), evaluator.variable(&module, name)))))
+            }
             Query::Outputs => {
                 let (outputs, root) = (evaluator.configuration.root.outputs.iter(), ModuleInstance::root());
                 Some(Term::map(outputs.map(|(name, own)| (name.clone(), evaluator.once(own, &root, None)))))
@@ -210,6 +216,11 @@ impl<'c> Expansion<'c> {
         let caller = |id: &PartId| self.find(&Endpoint::Module(self[*id].address.container()));
         let lists = std::iter::successors(Some(id), caller).filter_map(|id| self.evaluator.answer(Query::Gates(id)));
         lists.flat_map(|list| list.items().unwrap_or_default().to_vec()).collect()
+    }
+
+    /// Those of the module that it calls, as a map of what they come to there.
+    pub(crate) fn variables(&self, id: PartId) -> Term {
+        self.evaluator.answer(Query::Variables(id)).unwrap_or_else(Term::null)
     }
 
     /// The root module's, as a map.

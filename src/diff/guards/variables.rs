@@ -108,11 +108,7 @@ fn edited_files<'p>(proposal: &Proposal<'p>) -> Vec<&'p str> {
     };
     let settings = providers.into_iter().filter_map(|key| sides.new.provider(key));
     let inside = proposal.contents().flat_map(|own| telling_terms(&own));
-    let terms = telling_terms(proposal)
-        .into_iter()
-        .chain(inside)
-        .chain(open_count(proposal))
-        .chain(sides.new.numbered_collection(proposal.new.0))
-        .chain(settings);
-    terms.filter_map(|term| sides.inputs.files.behind(&term)).collect()
+    let (files, terms) = (&sides.inputs.files, telling_terms(proposal).into_iter().chain(inside).chain(settings));
+    let lists = open_count(proposal).into_iter().chain(sides.new.numbered_collection(proposal.new.0));
+    terms.filter_map(|term| files.behind(&term)).chain(lists.filter_map(|list| files.behind_list(&list))).collect()
 }

@@ -272,7 +272,8 @@ impl CodeReport<'_> {
                 });
             let from = format!("{}{}", folder.unwrap_or_default(), question.from);
             details.push(format!(
-                "if so{}, pass: --pair {} {}",
+                "{}{}, pass: --pair {} {}",
+                if question.to.len() == 1 { "if so" } else { "if it is the first of those" },
                 if question.keeps_open_keys { ", and each instance keeps its key or index" } else { "" },
                 shell_word(&from),
                 shell_word(&question.to[0].to_string())
