@@ -109,7 +109,7 @@ impl Analysis {
             before: stacks[stack].plan.changes.iter().map(|change| change.action).collect(),
             after: forecast.totals(&context, stack),
         };
-        let (moves, (hazards, replacements, faulty_blocks, totals)) = parallel::both(
+        let (moves, (hazards, replacements, faulty_blocks, totals, deletions, notices)) = parallel::both(
             movable.len(),
             || {
                 model.filter_map_pairs(
@@ -121,7 +121,10 @@ impl Analysis {
             || {
                 let totals: Vec<BeforeAndAfter> = StackId::all(stacks).map(totals).collect();
                 let replacements = destroys::replacements(&context, &forecast);
-                (hazards::find(&context, &forecast), replacements, faulty_blocks::find(&context), totals)
+                let notices = notices::gather(&context, settings, unused, &replacements, &leftovers);
+                let (hazards, deletions) =
+                    (hazards::find(&context, &forecast), destroys::deletions(&context, &leftovers));
+                (hazards, replacements, faulty_blocks::find(&context), totals, deletions, notices)
             },
         );
         let undecided = context.questions(&leftovers);
@@ -136,8 +139,6 @@ impl Analysis {
                 repairs.insert(hazard.pair(), repair.clone());
             }
         }
-        let deletions = destroys::deletions(&context, &leftovers);
-        let notices = notices::gather(&context, settings, unused, &replacements, &leftovers);
         let has_copies = model.copies.exist();
         forecast.discard();
         model.discard();

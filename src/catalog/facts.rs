@@ -40,13 +40,13 @@ pub(crate) enum Replacement {
     Unknown,
 }
 
-struct Line {
+pub(super) struct Line {
     json: &'static str,
     facts: OnceLock<Box<Facts>>,
 }
 
 /// After its heading, each line of a file reads `["type",{…}]`.
-static TABLE: LazyLock<FxHashMap<&str, Line>> = LazyLock::new(|| {
+pub(super) static TABLE: LazyLock<FxHashMap<&str, Line>> = LazyLock::new(|| {
     let entry = |line: &'static str| {
         let (name, json) = line.strip_prefix("[\"")?.strip_suffix(']')?.split_once("\",")?;
         Some((name, Line { json, facts: OnceLock::new() }))

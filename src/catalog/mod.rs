@@ -99,6 +99,13 @@ impl Catalog {
         catalog
     }
 
+    /// Parses what is built in now, and not when it is first needed.
+    pub(crate) fn load() {
+        LazyLock::force(&BUILT_IN);
+        LazyLock::force(&CONVENTIONS);
+        LazyLock::force(&facts::TABLE);
+    }
+
     fn add_rules(&mut self, rules: Vec<Rule>) {
         for rule in rules.into_iter().map(Arc::new) {
             self.rules.extend(rule.type_names().map(|name| (name.clone(), rule.clone())));

@@ -61,13 +61,15 @@ fn run(stages: &[Stage], state: &mut State<'_>) -> Trace {
         if fresh.is_empty() {
             return trace;
         }
-        // Only after a large step, as a chain takes one step for each of its links.
-        let is_done =
-            |state: &State<'_>, step: usize| step > everything.olds.len() / 8 && !state.pairing.has_open_objects();
-        while !fresh.is_empty() && !is_done(state, fresh.len()) {
+        while !fresh.is_empty() && !is_done(state, &fresh) {
             fresh = spread(stages, state, &fresh);
         }
     }
+}
+
+/// Whether no object is left. It looks only after a large step, as a chain takes one step for each of its links.
+fn is_done(state: &State<'_>, step: &[(Old, New)]) -> bool {
+    step.len() > state.model.ids().len() / 8 && !state.pairing.has_open_objects()
 }
 
 /// Follows new pairs to their neighbours, and returns the pairs that follow.
@@ -87,6 +89,9 @@ fn spread(stages: &[Stage], state: &mut State<'_>, fresh: &[(Old, New)]) -> Vec<
         let is_safe = |own: &Candidate| stage.reach == Reach::Parents || follows(state, own, &parents);
         let mut entries = decide(stage, state, candidates, is_safe);
         next.extend(accept(state, &mut entries));
+        if is_done(state, &next) {
+            break;
+        }
     }
     next
 }

@@ -57,7 +57,7 @@ pub(crate) fn join(
     shape: impl Fn(New) -> Option<Vec<AttributePath>> + Sync,
 ) -> Candidates {
     let kind_of = |node: NodeId| match among {
-        Among::OneEnvironment => model[node].kind,
+        Among::OneEnvironment => model.kind_id(node),
         Among::AllEnvironments => model.kind_of(node).anywhere,
     };
     let mut olds: FxHashMap<KindId, Vec<Old>> = FxHashMap::default();

@@ -97,10 +97,10 @@ impl<'a> Model<'a> {
                     .iter()
                     .filter(|source| !source.is_word())
                     .map(|source| explicit_range(source).map(|range| kind_at(range.start)));
-                columns.entry((node.kind, reference.path.attribute().into())).or_default().extend(kinds);
+                columns.entry((node.kind, reference.path.attribute_name())).or_default().extend(kinds);
                 for part in &reference.parts {
                     if let Part::Attribute(position, path) = part {
-                        outputs.insert((kind_at(*position), path.attribute().into()));
+                        outputs.insert((kind_at(*position), path.attribute_name()));
                     }
                 }
             }

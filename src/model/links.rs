@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{KindId, Model, New, NodeId, Nodes};
 use crate::address::{InstanceKey, ModuleInstance};
 use crate::config::{Part, Reference, Resolver, Source};
+use crate::parallel;
 use crate::slice::Slice;
 use crate::stack::{ChangeId, StackId};
 use crate::value::{AttributePath, Text, Value};
@@ -91,7 +92,7 @@ impl Model<'_> {
         for node in self.nodes() {
             for mention in &node.mentions {
                 let (own, parent) = (&node.change.address, &self[mention.parent]);
-                let column = columns.entry((node.kind, mention.path.attribute().into())).or_default();
+                let column = columns.entry((node.kind, mention.path.attribute_name())).or_default();
                 let has_namesake = || {
                     self.find(parent.id.stack, &parent.change.address.family().instance(own.key.clone()))
                         .is_some_and(|found| self[found].change.is_stored())
@@ -127,11 +128,15 @@ impl Linker {
         resolvers: &mut [Resolver<'_>],
         references: &[(NodeId, Vec<Reference>)],
     ) -> Self {
-        let mut unsettled: Vec<Vec<NodeId>> = vec![Vec::new(); model.kinds.len()];
-        for node in model.ids().filter(|node| model[*node].has_unsettled_values()) {
-            unsettled[model[node].kind.0].push(node);
-        }
-        let mut linker = Self { old_references: model.old_references(), unsettled, reaches: FxHashMap::default() };
+        let find_unsettled = || {
+            let mut unsettled: Vec<Vec<NodeId>> = vec![Vec::new(); model.kinds.len()];
+            for node in model.ids().filter(|node| model[*node].has_unsettled_values()) {
+                unsettled[model[node].kind.0].push(node);
+            }
+            unsettled
+        };
+        let (old_references, unsettled) = parallel::both(references.len(), || model.old_references(), find_unsettled);
+        let mut linker = Self { old_references, unsettled, reaches: FxHashMap::default() };
         for (holder, references) in references {
             for source in references.iter().flat_map(|reference| &reference.sources) {
                 if let Source::Local { module, .. } = source {
@@ -158,7 +163,7 @@ impl Linker {
         }
         let stack = model[holder].id.stack;
         let at = |position: usize| model.node_of(ChangeId { stack, position });
-        let column = (model[holder].kind, Text::from(reference.path.attribute()));
+        let column = (model[holder].kind, reference.path.attribute_name());
         let mut ranges: Vec<(KindId, Nodes)> = Vec::new();
         let mut reach = Vec::new();
         let none = OldReferences::default();

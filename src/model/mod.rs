@@ -73,8 +73,9 @@ pub(crate) struct Model<'a> {
     pub(crate) copies: Copies,
     pub(crate) catalog: &'a Catalog,
     nodes: PerNode<Node<'a>>,
-    /// Each node's, once more: looking them up for pairs would otherwise wait for the nodes, which lie far apart.
+    /// Each node's module and kind, once more. They are asked for so often that the nodes would not fit the cache.
     modules: PerNode<ModuleId>,
+    kind_ids: PerNode<KindId>,
     kinds: Vec<Kind<'a>>,
     /// Whether any kind goes by two type names here.
     has_mixed_types: bool,
@@ -107,12 +108,14 @@ impl<'a> Model<'a> {
         let copies = Copies::new(stacks);
         let mut kinds = kind::Kinds::new(stacks, &copies, catalog, ignore);
         let mut nodes: Vec<Node<'a>> = Vec::with_capacity(stacks.iter().map(|stack| stack.plan.changes.len()).sum());
-        let (mut offsets, mut modules) = (Vec::new(), Vec::with_capacity(nodes.capacity()));
+        let (mut offsets, mut modules, mut kind_ids) =
+            (Vec::new(), Vec::with_capacity(nodes.capacity()), Vec::with_capacity(nodes.capacity()));
         for stack in StackId::all(stacks) {
             offsets.push(nodes.len());
             for position in 0..stacks[stack].plan.changes.len() {
                 nodes.push(Node::new(ChangeId { stack, position }, stacks, nodes.last(), &mut kinds));
                 modules.extend(nodes.last().map(|node| node.module));
+                kind_ids.extend(nodes.last().map(|node| node.kind));
             }
         }
         parallel::for_each(&mut nodes, Node::take_values);
@@ -122,6 +125,7 @@ impl<'a> Model<'a> {
             copies,
             catalog,
             modules: modules.into(),
+            kind_ids: kind_ids.into(),
             nodes: nodes.into(),
             has_mixed_types: kinds.has_mixed_types(),
             kinds: kinds.into_list(),
@@ -168,7 +172,11 @@ impl<'a> Model<'a> {
     }
 
     pub(crate) fn kind_of(&self, node: impl Into<NodeId>) -> &Kind<'a> {
-        &self.kinds[self[node].kind.0]
+        &self.kinds[self.kind_id(node).0]
+    }
+
+    fn kind_id(&self, node: impl Into<NodeId>) -> KindId {
+        self.kind_ids[node]
     }
 
     /// A test for whether a kind belongs to the stack's environment.

@@ -9,7 +9,7 @@ use super::links::explicit_range;
 use super::lists::Lists;
 use super::mentions::{Mention, Tokens};
 use super::outputs::Outputs;
-use super::{KindId, Model, New, Node, NodeId, Old, resolvers};
+use super::{Kind, KindId, Model, New, Node, NodeId, Old, resolvers};
 use crate::catalog::CONVENTIONS;
 use crate::config::{Resolver, Source};
 use crate::parallel;
@@ -71,14 +71,14 @@ impl<'a> Model<'a> {
             return;
         }
         self.find_computed_secrets();
-        let may_leave = |node: NodeId| self[node].standing.may_leave() && kinds.contains(&self[node].kind);
-        let may_arrive = |node: NodeId| self[node].standing.may_arrive() && kinds.contains(&self[node].kind);
+        let may_leave = |node: NodeId| kinds.contains(&self.kind_id(node)) && self[node].standing.may_leave();
+        let may_arrive = |node: NodeId| kinds.contains(&self.kind_id(node)) && self[node].standing.may_arrive();
         // Anything may hold a secret. What else has users, the state's records and the links show.
         let has_outputs = self.stacks.iter().any(|stack| !stack.plan.outputs.is_empty());
-        let has_secrets = self.ids().any(|node| may_leave(node) && self.is_generated(Old(node)));
+        let has_secrets = self.ids().any(|node| self.is_generated(Old(node)) && may_leave(node));
         // Those that stay show which users and outputs hold a whole list.
-        let is_rival = |node: NodeId| kinds.contains(&self[node].kind) && self[node].change.is_stored();
-        let is_wanted = |node: NodeId| is_rival(node) && (has_outputs || self.is_generated(Old(node)));
+        let is_rival = |node: NodeId| kinds.contains(&self.kind_id(node)) && self[node].change.is_stored();
+        let is_wanted = |node: NodeId| (has_outputs || self.is_generated(Old(node))) && is_rival(node);
         let ids: Vec<NodeId> = self.ids().collect();
         let tokens = self.output_tokens(&parallel::filter_map(&ids, |node| is_wanted(*node).then_some(Old(*node))));
         let holders: Vec<Old> = self.ids().filter(|_| has_secrets).map(Old).collect();
@@ -102,21 +102,27 @@ impl<'a> Model<'a> {
             let linked = self[holder].mentions.iter().map(|mention| mention.parent);
             linked.chain(held.get(&holder).into_iter().flatten().copied()).collect()
         };
-        let mut recorded = self.recorded_uses(may_leave, held);
-        let by_value = self.ids().map(Old).flat_map(|user| held(user).into_iter().map(move |own| (user, own, true)));
-        recorded.uses.extend(by_value);
-        let mut first_parents = FxHashMap::default();
-        let uses = recorded.uses.iter().map(|(user, parent, _)| ((*user, self[*parent].kind), *parent));
-        let further = uses.filter(|(key, parent)| first_parents.entry(*key).or_insert(*parent) != parent);
-        let collective = further.map(|(key, _)| key).collect();
-        recorded.uses.retain(|(user, parent, _)| may_leave(user.0) || may_leave(parent.0));
-
-        let (mut uses, blind) = self.new_uses();
-        uses.retain(|(user, parent, _)| may_arrive(user.0) || may_arrive(parent.0));
+        let old_side = || {
+            let mut recorded = self.recorded_uses(may_leave, held);
+            let by_value =
+                self.ids().map(Old).flat_map(|user| held(user).into_iter().map(move |own| (user, own, true)));
+            recorded.uses.extend(by_value);
+            let mut first_parents = FxHashMap::default();
+            let uses = recorded.uses.iter().map(|(user, parent, _)| ((*user, self.kind_id(*parent)), *parent));
+            let further = uses.filter(|(key, parent)| first_parents.entry(*key).or_insert(*parent) != parent);
+            let collective = further.map(|(key, _)| key).collect();
+            recorded.uses.retain(|(user, parent, _)| may_leave(user.0) || may_leave(parent.0));
+            (Uses::new(recorded.uses), recorded.incomplete, collective)
+        };
+        let new_side = || {
+            let (mut uses, blind) = self.new_uses();
+            uses.retain(|(user, parent, _)| may_arrive(user.0) || may_arrive(parent.0));
+            (Uses::new(uses), blind)
+        };
+        let ((new, blind), (old, incomplete, collective)) = parallel::both(ids.len(), new_side, old_side);
         let outputs = Outputs::new(self, resolvers, &tokens, &may_arrive, &mut holdings);
         self.outputs = outputs;
-        let (old, new) = (Uses::new(recorded.uses), Uses::new(uses));
-        self.usage = Usage { old, new, incomplete: recorded.incomplete, collective, blind, holdings };
+        self.usage = Usage { old, new, incomplete, collective, blind, holdings };
     }
 
     /// The kinds that both lose an object and gain an instance which no known identity names.
@@ -133,16 +139,16 @@ impl<'a> Model<'a> {
     }
 
     fn find_computed_secrets(&mut self) {
-        for node in self.nodes.0.iter().filter(|node| node.standing.may_arrive()) {
+        let may_have_one = |kind: &Kind<'_>| !kind.has_identity() && !kind.is_logical();
+        // A logical type may hand back the secret that it was given.
+        let ids: Vec<NodeId> = self.ids().filter(|id| may_have_one(self.kind_of(*id))).collect();
+        for node in ids.into_iter().map(|id| &self.nodes[id]).filter(|node| node.standing.may_arrive()) {
             let is_computed = |name: &str| {
                 let is_set = node.block.and_then(|block| block.sets(name)) == Some(true);
                 node.change.after.get(name).is_unknown() && !is_set && !node.copies(name)
             };
-            let kind = &mut self.kinds[node.kind.0];
-            // A logical type may hand back the secret that it was given.
-            kind.has_computed_secret |= !kind.has_identity()
-                && !kind.is_logical()
-                && node.change.sensitive.iter().any(|path| is_computed(path.attribute()));
+            self.kinds[node.kind.0].has_computed_secret |=
+                node.change.sensitive.iter().any(|path| is_computed(path.attribute()));
         }
     }
 
@@ -150,7 +156,12 @@ impl<'a> Model<'a> {
     fn output_tokens(&self, objects: &[Old]) -> Tokens {
         let mut computed: FxHashSet<(KindId, &Text)> = FxHashSet::default();
         let kinds: FxHashSet<KindId> = objects.iter().map(|old| self[*old].kind).collect();
-        for node in self.nodes().filter(|node| kinds.contains(&node.kind) && node.standing.may_arrive()) {
+        for node in self
+            .ids()
+            .filter(|id| kinds.contains(&self.kind_id(*id)))
+            .map(|id| &self[id])
+            .filter(|node| node.standing.may_arrive())
+        {
             let unknown = node.after.entries().iter().filter(|(name, value)| value.is_unknown() && !node.copies(name));
             computed.extend(unknown.map(|(name, _)| (node.kind, name)));
         }

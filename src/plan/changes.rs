@@ -5,12 +5,10 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 
 use super::entries::{Findings, Reader, action};
-use super::wire::{ResourceChange, Word};
+use super::wire::{BATCH, ResourceChange, Word};
 use super::{Action, Change, PlanError, order};
 use crate::address::Quoting;
 use crate::parallel::{self, Started};
-
-const BATCH: usize = 1024;
 
 #[derive(Default)]
 pub(super) struct Changes<'a> {

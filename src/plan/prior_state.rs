@@ -54,7 +54,8 @@ fn list<'m, 'a>(module: &'m StateModule<'a>, quoting: Quoting, all: &mut Vec<Lis
         Some(Endpoint::Module(address)) => address,
         _ => ModuleInstance::root(),
     };
-    let current = module.resources.iter().flatten().filter(|resource| resource.deposed_key.is_none());
+    let current =
+        module.resources.iter().flat_map(|own| &own.0).flatten().filter(|resource| resource.deposed_key.is_none());
     all.extend(current.map(|resource| (address.clone(), resource)));
     module.child_modules.iter().flatten().try_for_each(|child| list(child, quoting, all))
 }

@@ -1,9 +1,10 @@
 //! The entries of the plan JSON as the engines write it. Values stay unparsed text until they are needed.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 /// A string that borrows from the input unless it has escapes.
@@ -52,7 +53,7 @@ pub(super) struct StateValues<'a> {
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(super) struct StateModule<'a> {
     pub(super) address: Option<Word<'a>>,
-    pub(super) resources: Option<Vec<StateResource<'a>>>,
+    pub(super) resources: Option<Batches<StateResource<'a>>>,
     pub(super) child_modules: Option<Vec<StateModule<'a>>>,
 }
 
@@ -67,4 +68,35 @@ pub(super) struct StateResource<'a> {
     #[serde(default)]
     pub(super) tainted: bool,
     pub(super) deposed_key: Option<IgnoredAny>,
+}
+
+/// A list in parts. In one piece a long one would be copied as it grows, when most memory is in use.
+pub(super) struct Batches<T>(pub(super) Vec<Vec<T>>);
+
+pub(super) const BATCH: usize = 1024;
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Batches<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Batches<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut sequence: A) -> Result<Self, A::Error> {
+        let mut batch = Vec::new();
+        while let Some(item) = sequence.next_element()? {
+            if batch.len() == BATCH {
+                self.0.push(std::mem::replace(&mut batch, Vec::with_capacity(BATCH)));
+            }
+            batch.push(item);
+        }
+        self.0.push(batch);
+        Ok(self)
+    }
 }

@@ -57,6 +57,11 @@ impl AttributePath {
         self.keys().next().unwrap_or_default()
     }
 
+    /// The same, to be kept.
+    pub(crate) fn attribute_name(&self) -> Text {
+        keys(&self.0).next().cloned().unwrap_or_default()
+    }
+
     pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
         keys(&self.0).map(Text::as_str)
     }

@@ -8,12 +8,14 @@ use super::error::SourceError;
 use super::list::{Origin, Source};
 use crate::address::Endpoint;
 use crate::catalog;
+use crate::catalog::Catalog;
 use crate::cli::progress::{Progress, in_parallel, spelled_out};
 use crate::config::MovedBlock;
 use crate::engine::{
     self, Engine, EngineError, EngineKind, FolderKind, Hosted, Layout, Observer, PlanArguments, RootModule, Trial,
     TrialFile,
 };
+use crate::parallel;
 use crate::plan::{Input, Plan, PlanError, PlanKind};
 use crate::render::blocks::moved_hcl;
 use crate::stack::Stack;
@@ -108,7 +110,9 @@ impl Loader<'_> {
 
     fn parse(&self, source: &Source, text: Vec<u8>) -> Result<(Stack, Run), SourceError> {
         let bad = |cause| SourceError::Plan { label: source.label.clone(), cause };
-        let plan = Plan::from_encoded_or_state(text).map_err(bad)?;
+        // The second core is idle until the changes begin. A change takes up some hundred bytes.
+        let (plan, ()) = parallel::both(text.len() / 512, || Plan::from_encoded_or_state(text), Catalog::load);
+        let plan = plan.map_err(bad)?;
         let engine = self.chosen.clone().unwrap_or_else(|| Engine::for_plan(&source.folder, plan.dialect));
         let stack = match &source.origin {
             // Scripts and trials read it again.
