@@ -4,7 +4,7 @@ use super::Matching;
 use super::check::{Check, Detail, Refusal};
 use super::guard::Waiver;
 use super::guards::{KEPT_APART, NO_EVIDENCE, RIVAL, TAKEN};
-use super::judge::{propose, refusals};
+use super::judge::{heeded, propose, refusals};
 use super::round::Round;
 use super::stages::STAGES;
 use super::trace::Trace;
@@ -51,7 +51,8 @@ impl Matching {
         // A pair that was made had nothing against it, unless the user overruled the guards.
         let is_judged = decided.as_ref().is_none_or(|evidence| *evidence == Evidence::Given);
         let proposal = propose(&state, old, new, &comparison);
-        let mut against: Vec<Refusal> = refusals(&proposal, waives.unwrap_or_default()).filter(|_| is_judged).collect();
+        let mut against: Vec<Refusal> =
+            refusals(&proposal, &heeded(&state, waives.unwrap_or_default())).filter(|_| is_judged).collect();
         if !is_made {
             let other = partners[0].map(|(_, own)| own.0).or(partners[1].map(|(own, _)| own.0));
             let is_kept_apart = self.pairing.old(old) == Status::Absent || self.pairing.new_side(new) == Status::Absent;

@@ -12,21 +12,30 @@ pub(super) fn propose<'p>(state: &'p State<'p>, old: Old, new: New, comparison: 
     Proposal::new(state, old, new, comparison, |own| judge(own, &[]).is_none())
 }
 
-/// Every refusal, in the table's order. Staying at an address is no move, and needs no proof.
-pub(super) fn refusals<'p>(proposal: &'p Proposal<'_>, waives: &'p [Waiver]) -> impl Iterator<Item = Refusal> + 'p {
+/// The guards that are not waived, in the table's order.
+pub(super) fn heeded(state: &State<'_>, waives: &[Waiver]) -> Vec<&'static Guard> {
+    GUARDS.iter().filter(|guard| state.disabled_guard != Some(guard.id) && !is_waived(guard, waives)).collect()
+}
+
+fn is_waived<'w>(guard: &Guard, waives: impl IntoIterator<Item = &'w Waiver>) -> bool {
+    waives.into_iter().flat_map(|waiver| waiver.guards).any(|own| own.id == guard.id)
+}
+
+/// Every refusal by one of the guards. Staying at an address is no move, and needs no proof.
+pub(super) fn refusals<'p>(proposal: &'p Proposal<'_>, guards: &'p [&Guard]) -> impl Iterator<Item = Refusal> + 'p {
     let vouched = bond_waivers::of(proposal);
-    let is_waived = move |guard: &Guard| {
-        proposal.state.disabled_guard == Some(guard.id)
-            || waives.iter().chain(&vouched).flat_map(|waiver| waiver.guards).any(|own| own.id == guard.id)
-    };
-    let heeded = GUARDS.iter().filter(move |guard| !proposal.old.is_at(proposal.new) && !is_waived(guard));
-    heeded.filter_map(|guard| guard.refusal((guard.check)(proposal)))
+    let asked = guards.iter().filter(move |guard| !proposal.old.is_at(proposal.new) && !is_waived(guard, &vouched));
+    asked.filter_map(|guard| guard.refusal((guard.check)(proposal)))
+}
+
+pub(super) fn judge(proposal: &Proposal<'_>, waives: &[Waiver]) -> Option<Refusal> {
+    judge_by(proposal, &heeded(proposal.state, waives))
 }
 
 /// The refusal that counts: the first that is more than a doubt, or else the first doubt.
-pub(super) fn judge(proposal: &Proposal<'_>, waives: &[Waiver]) -> Option<Refusal> {
+pub(super) fn judge_by(proposal: &Proposal<'_>, guards: &[&Guard]) -> Option<Refusal> {
     let mut doubt = None;
-    for refusal in refusals(proposal, waives) {
+    for refusal in refusals(proposal, guards) {
         if refusal.force > Force::Doubts {
             return Some(refusal);
         }

@@ -5,8 +5,9 @@
 use rustc_hash::FxHashSet;
 
 use super::check::{Bound, Check, Force, Refusal};
+use super::guard::Guard;
 use super::guards::{RIVAL, version_chain};
-use super::judge::{judge, propose};
+use super::judge::{heeded, judge_by, propose};
 use super::rivalry::BestRanks;
 use super::round::{Candidate, Proposals, Round};
 use super::stages::{Reach, Stage};
@@ -123,10 +124,11 @@ fn decide(
         // A sample stands for instances that may be in the bond too.
         rank.is_bonded = if *is_sample { state.bonds.holds(*old) } else { state.bonds.joins(*old, *new) };
     }
+    let guards = if candidates.is_empty() { return Vec::new() } else { heeded(state, stage.waives) };
     let verdicts: Vec<Verdict> = state.model.filter_map_pairs(
         &candidates,
         |own| (own.old, own.new),
-        |own| Some(Verdict::new(stage, state, own, !own.is_sample && is_wanted(own))),
+        |own| Some(Verdict::new(&guards, state, own, !own.is_sample && is_wanted(own))),
     );
     let ranked = |candidate: &Candidate| (candidate.old, candidate.new, candidate.rank);
     let rivals = candidates.iter().zip(&verdicts).filter(|(_, verdict)| verdict.is_rival());
@@ -155,11 +157,11 @@ struct Verdict {
 }
 
 impl Verdict {
-    fn new(stage: &Stage, state: &State<'_>, candidate: &Candidate, is_wanted: bool) -> Self {
+    fn new(guards: &[&Guard], state: &State<'_>, candidate: &Candidate, is_wanted: bool) -> Self {
         let Candidate { old, new, comparison, .. } = candidate;
         let refusal = match candidate.is_sample {
             true => RIVAL.refusal(Check::Inconclusive(Bound::Candidates)),
-            false => judge(&propose(state, *old, *new, comparison), stage.waives),
+            false => judge_by(&propose(state, *old, *new, comparison), guards),
         };
         // One that stays as planned was never compared.
         let is_final = refusal.is_none() && !old.is_at(*new) && state.model.is_final(&state.pairing, *new, comparison);

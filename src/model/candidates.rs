@@ -65,9 +65,9 @@ pub(crate) fn join(
     let news: Vec<New> = pool.news.iter().copied().filter(|new| olds.contains_key(&kind_of(new.0))).collect();
     let by_shape = |news: &[New]| {
         let mut shapes: FxHashMap<(KindId, Vec<AttributePath>), Vec<New>> = FxHashMap::default();
-        for new in news {
-            if let Some(paths) = shape(*new) {
-                shapes.entry((kind_of(new.0), paths)).or_default().push(*new);
+        for new in model.with_values_at_hand(news) {
+            if let Some(paths) = shape(new) {
+                shapes.entry((kind_of(new.0), paths)).or_default().push(new);
             }
         }
         shapes
@@ -79,7 +79,10 @@ pub(crate) fn join(
     let mut candidates = Candidates::default();
     for (kind, shapes) in shapes {
         for (paths, news) in coarsened(shapes) {
-            let mut wanted = parallel::map(&news, |new| (fingerprint(model.new_value(*new), &paths), *new));
+            let mut wanted = parallel::gather(&news, |part, wanted| {
+                wanted
+                    .extend(model.with_values_at_hand(part).map(|new| (fingerprint(model.new_value(new), &paths), new)))
+            });
             let prints: FxHashSet<u64> = wanted.iter().map(|(print, _)| *print).collect();
             let is_wanted = |(print, _): &(u64, Old)| prints.contains(print);
             let mut held = parallel::filter_map(&olds[&kind], |old| {

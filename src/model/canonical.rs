@@ -1,5 +1,7 @@
 //! One spelling for values that mean the same, so that they can be compared and hashed as they are.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
@@ -30,39 +32,48 @@ impl Model<'_> {
 impl Kind<'_> {
     /// Drops empty members, so that null, `""`, `false`, `0`, `[]` and `{}` all read as absent.
     pub(crate) fn canonical(&self, steps: &mut Vec<Step>, value: &Value) -> Value {
-        let mut child = |step: Step, value: &Value| {
+        self.respelled(steps, value).into_owned()
+    }
+
+    /// Most values are canonical as they are, and even a shared copy of each costs much.
+    fn respelled<'v>(&self, steps: &mut Vec<Step>, value: &'v Value) -> Cow<'v, Value> {
+        let mut child = |step: Step, value: &'v Value| {
             steps.push(step);
-            let value = self.canonical(steps, value);
+            let value = self.respelled(steps, value);
             steps.pop();
             value
         };
-        match value {
-            Value::Number(digits) if !value.is_empty() => self.canonical_text(steps, digits),
+        let changed = match value {
+            Value::Number(digits) if !value.is_empty() => {
+                Some(self.canonical_text(steps, digits).unwrap_or_else(|| Value::Text(digits.clone())))
+            }
             Value::Text(text) => self.canonical_text(steps, text),
             Value::List(items) => {
-                let mut items: Vec<Value> =
+                let mut own: Vec<Cow<'v, Value>> =
                     items.iter().enumerate().map(|(index, item)| child(Step::Index(index), item)).collect();
-                if items.len() > 1 && self.is_set(steps) {
-                    items.sort();
-                    items.dedup_by(|a, b| a == b && a.is_known());
+                if own.len() > 1 && self.is_set(steps) {
+                    own.sort();
+                    own.dedup_by(|a, b| a == b && a.is_known());
                 }
-                if items == value.items() { value.clone() } else { Value::List(items.into()) }
+                let is_same = own.iter().map(|item| &**item).eq(items.iter());
+                (!is_same).then(|| Value::List(Slice::of(own.into_iter().map(Cow::into_owned))))
             }
             Value::Map(entries) => {
                 let filled =
                     entries.iter().filter(|(key, value)| !value.is_empty() && !CONVENTIONS.not_compared.contains(key));
-                let mut entries: Vec<(&Text, Value)> = Vec::with_capacity(entries.len());
-                entries.extend(filled.map(|(key, value)| (key, child(Step::Key(key.clone()), value))));
+                let mut own: Vec<(&Text, Cow<'v, Value>)> = Vec::with_capacity(entries.len());
+                own.extend(filled.map(|(key, value)| (key, child(Step::Key(key.clone()), value))));
                 let every = &CONVENTIONS.every_port;
                 let covers_all_ports =
-                    entries.iter().any(|(key, value)| key.ends_with(&*every.protocol) && value.as_str() == Some("-1"));
-                entries.retain(|(key, value)| !(value.is_empty() || covers_all_ports && every.ports.contains(key)));
-                let is_same = entries.iter().map(|(_, own)| own).eq(value.entries().iter().map(|(_, own)| own));
-                let entries = entries.into_iter().map(|(key, value)| (key.clone(), value));
-                if is_same { value.clone() } else { Value::Map(Slice::of(entries)) }
+                    own.iter().any(|(key, value)| key.ends_with(&*every.protocol) && value.as_str() == Some("-1"));
+                own.retain(|(key, value)| !(value.is_empty() || covers_all_ports && every.ports.contains(key)));
+                let is_same = own.len() == entries.len() && own.iter().all(|(_, own)| matches!(own, Cow::Borrowed(_)));
+                let own = own.into_iter().map(|(key, value)| (key.clone(), value.into_owned()));
+                (!is_same).then(|| Value::Map(Slice::of(own)))
             }
-            _ => value.clone(),
-        }
+            _ => None,
+        };
+        changed.map_or(Cow::Borrowed(value), Cow::Owned)
     }
 
     /// The type's own spellings first, then those of its provider.
@@ -81,22 +92,23 @@ impl Kind<'_> {
             .or(matches!(steps, [Step::Key(key)] if is_caseless(key)).then_some(Spelling::Caseless))
     }
 
-    fn canonical_text(&self, steps: &[Step], text: &Text) -> Value {
+    /// None if it is that already.
+    fn canonical_text(&self, steps: &[Step], text: &Text) -> Option<Value> {
         if self.rule.is_some_and(|rule| rule.implied.iter().any(|(path, value)| value == text && path.names(steps))) {
-            return Value::Null;
+            return Some(Value::Null);
         }
         let respelled = match self.spelling(steps) {
-            None => return document(text, self.rule).unwrap_or_else(|| Value::Text(text.clone())),
+            None => return document(text, self.rule),
             Some(Spelling::Caseless) => text.to_lowercase(),
             Some(Spelling::Dns) => dns_name(text),
-            Some(Spelling::Exact) => return Value::Text(text.clone()),
+            Some(Spelling::Exact) => return None,
             Some(Spelling::Leaf) => leaf(text).to_owned(),
             Some(Spelling::Path) => text.trim_matches('/').to_owned(),
             Some(Spelling::Protocol) => protocol(text),
             // The slash stays, so that a group without a name is not an absent value.
             Some(Spelling::Unversioned) => format!("{}/", text.rsplit_once('/').map_or("", |(group, _)| group)),
         };
-        Value::Text(if *respelled == **text { text.clone() } else { respelled.into() })
+        (*respelled != **text).then(|| Value::Text(respelled.into()))
     }
 }
 

@@ -27,7 +27,7 @@ impl Model<'_> {
         }
         let of_part = |part: &[NodeId]| {
             let mut resolvers = super::resolvers(self.stacks);
-            let defaults = |id: &NodeId| {
+            let mut defaults = |id: &NodeId| {
                 let (node, entries) = (&self[*id], self[*id].after.entries());
                 let is_longer = sizes.get(&node.kind).is_some_and(|size| *size < entries.len());
                 let scalars = entries.iter().filter(|(name, value)| {
@@ -38,7 +38,7 @@ impl Model<'_> {
                     unset.filter(|name| !resolvers[node.id.stack].configures(node.id.position, node.own_name(name)));
                 Some((*id, unset.collect::<Slice<Text>>())).filter(|(_, names)| !names.is_empty())
             };
-            part.iter().filter_map(defaults).collect::<Vec<_>>()
+            self.with_values_at_hand(part).filter_map(|id| defaults(&id)).collect::<Vec<_>>()
         };
         for (id, names) in parallel::chunks(&having(Standing::may_arrive), of_part).into_iter().flatten() {
             self.nodes[id].defaults = names;

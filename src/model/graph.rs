@@ -38,7 +38,9 @@ impl<'a> Model<'a> {
         let desired: Vec<NodeId> = self.ids().filter(|id| self[*id].change.is_desired()).collect();
         let of_part = |part: &[NodeId]| {
             let mut resolvers = super::resolvers(self.stacks);
-            let found = part.iter().map(|id| (*id, self.references_of(&self[*id], &mut resolvers[self[*id].id.stack])));
+            let found = self
+                .with_values_at_hand(part)
+                .map(|id| (id, self.references_of(&self[id], &mut resolvers[self[id].id.stack])));
             found.filter(|(_, references)| !references.is_empty()).collect::<Vec<_>>()
         };
         let mut all: Vec<_> = parallel::chunks(&desired, of_part).into_iter().flatten().collect();
@@ -108,11 +110,15 @@ impl<'a> Model<'a> {
         let ids: Vec<NodeId> = self.ids().collect();
         let computed_in = |part: &[NodeId]| {
             let mut computed: FxHashSet<(KindId, &Text)> = FxHashSet::default();
-            for (id, node) in part.iter().map(|id| (*id, &self[*id])).filter(|(_, node)| node.has_unsettled_values()) {
+            for (id, node) in
+                self.with_values_at_hand(part).map(|id| (id, &self[id])).filter(|(_, node)| node.has_unsettled_values())
+            {
                 let is_copied = |name: &str| references_at(id).iter().any(|own| own.path.attribute() == name);
-                let unknown =
-                    node.after.entries().iter().filter(|(name, value)| value.is_unknown() && !is_copied(name));
-                computed.extend(unknown.map(|(name, _)| (node.kind, name)));
+                for (name, _) in node.after.entries().iter().filter(|(_, value)| value.is_unknown()) {
+                    if !computed.contains(&(node.kind, name)) && !is_copied(name) {
+                        computed.insert((node.kind, name));
+                    }
+                }
             }
             computed
         };

@@ -1,8 +1,8 @@
-//! Work on many pairs. One side of them lies scattered in memory, and most of the time would go on waiting for it.
+//! Work on many pairs or nodes. What they hold lies scattered in memory, and most of the time would go on waiting for it.
 
 use std::hint::black_box;
 
-use super::{Model, New, Node, Old};
+use super::{Model, New, Node, NodeId, Old};
 use crate::parallel;
 use crate::value::Value;
 
@@ -24,6 +24,20 @@ impl Model<'_> {
                 }
                 results.extend(batch.iter().filter_map(&work));
             }
+        })
+    }
+
+    /// The same nodes, for work on their new values. Those lie in the order of the file, which need not be theirs.
+    pub(super) fn with_values_at_hand<'i, I: Copy + Into<NodeId>>(&'i self, ids: &'i [I]) -> impl Iterator<Item = I> {
+        ids.chunks(BATCH).flat_map(|batch| {
+            let entries = |id: &I| self[*id].canonical_after.get().unwrap_or(&self[*id].after).entries();
+            for id in batch {
+                black_box((entries(id).len(), self[*id].after.entries().len()));
+            }
+            for id in batch {
+                entries(id).iter().for_each(|(_, value)| _ = black_box(value.as_str().map(str::len)));
+            }
+            batch.iter().copied()
         })
     }
 }

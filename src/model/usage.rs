@@ -135,7 +135,10 @@ impl<'a> Model<'a> {
             let is_unknown = |path: &AttributePath| !node.after.at(path).is_known();
             (is_arriving && (!kind.has_identity() || kind.identity.iter().any(is_unknown))).then_some(node.kind)
         };
-        parallel::filter_map(&self.nodes.0, nameless).into_iter().collect()
+        let of_part = |part: &[NodeId]| {
+            self.with_values_at_hand(part).filter_map(|id| nameless(&self[id])).collect::<FxHashSet<KindId>>()
+        };
+        parallel::chunks(&Vec::from_iter(self.ids()), of_part).into_iter().flatten().collect()
     }
 
     fn find_computed_secrets(&mut self) {
@@ -184,7 +187,7 @@ impl<'a> Model<'a> {
 
     fn uses_by(&self, users: &[New]) -> (Vec<(New, New, bool)>, FxHashSet<New>) {
         let (mut uses, mut blind, mut resolvers) = (Vec::new(), FxHashSet::default(), resolvers(self.stacks));
-        for user in users.iter().copied().filter(|user| self[*user].change.is_desired()) {
+        for user in self.with_values_at_hand(users).filter(|user| self[*user].change.is_desired()) {
             let node = &self[user];
             for link in &node.links {
                 uses.extend(link.parents().map(|parent| (user, parent, true)));

@@ -66,6 +66,12 @@ impl<'a> Changes<'a> {
     }
 
     fn add(&mut self, part: Self) {
+        // Room that is not used costs no memory, while each copy of a list that grows does.
+        const MOST_ROOM: usize = 1 << 20;
+        let changes = &mut self.found.changes;
+        if changes.capacity() - changes.len() < part.found.changes.len() {
+            changes.reserve((32 * changes.len()).min(MOST_ROOM));
+        }
         self.signs.add(part.signs);
         self.found.add(part.found);
         self.set_aside.extend(part.set_aside);
@@ -113,16 +119,9 @@ impl<'de: 'a, 'a> Visitor<'de> for Changes<'a> {
             let filled = entries.by_ref().take(BATCH).try_for_each(|entry| entry.map(|own| batch.push(own)));
             (filled.is_err() || !batch.is_empty()).then(|| filled.map(|()| batch))
         });
-        // Joined only later, since a list that grows is copied again and again on the thread that scans.
-        let mut parts: Vec<Vec<Change>> = Vec::new();
-        parallel::pipeline(batches, Self::read, |mut part| {
-            parts.push(std::mem::take(&mut part.found.changes));
-            self.add(part);
-        })?;
-        let length = parts.iter().map(Vec::len).sum();
-        self.sorted = Some(parallel::start(length, move || {
-            let mut changes = Vec::with_capacity(length);
-            parts.into_iter().for_each(|part| changes.extend(part));
+        parallel::pipeline(batches, Self::read, |part| self.add(part))?;
+        let mut changes = std::mem::take(&mut self.found.changes);
+        self.sorted = Some(parallel::start(changes.len(), move || {
             order::sort(&mut changes);
             changes
         }));

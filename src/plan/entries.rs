@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::value::RawValue;
 
 use super::marks::{marked_paths, with_unknowns};
-use super::wire::{ResourceChange, StateResource, Word};
+use super::wire::{ResourceChange, StateResource, Verb, Word};
 use super::{Action, Change, Order, PlanError, ReplaceReason, Role};
 use crate::address::{
     AddressReader, InstanceAddress, InstanceKey, Mode, ModuleInstance, Quoting, ResourceAddress, ResourceType,
@@ -195,16 +195,16 @@ pub(super) fn action(entry: &ResourceChange<'_>) -> Action {
         Some("replace_by_triggers") => ReplaceReason::Triggered,
         _ => ReplaceReason::Forced,
     };
-    let word = |position: usize| entry.change.actions.get(position).map_or("", |Word(word)| word);
-    match (word(0), word(1), word(2)) {
-        ("no-op", "", _) => Action::NoOp,
-        ("create", "", _) => Action::Create,
-        ("update", "", _) => Action::Update,
-        ("delete", "", _) => Action::Delete,
-        ("forget", "", _) => Action::Forget,
-        ("delete", "create", "") => Action::Replace(Order::DeleteFirst, reason),
-        ("create", "delete", "") => Action::Replace(Order::CreateFirst, reason),
-        ("create", "forget", "") | ("forget", "create", "") => Action::ForgetAndCreate,
+    use Verb::{Create, Delete, Forget, NoOp, Update};
+    match entry.change.actions.0 {
+        [Some(NoOp), None, _] => Action::NoOp,
+        [Some(Create), None, _] => Action::Create,
+        [Some(Update), None, _] => Action::Update,
+        [Some(Delete), None, _] => Action::Delete,
+        [Some(Forget), None, _] => Action::Forget,
+        [Some(Delete), Some(Create), None] => Action::Replace(Order::DeleteFirst, reason),
+        [Some(Create), Some(Delete), None] => Action::Replace(Order::CreateFirst, reason),
+        [Some(Create), Some(Forget), None] | [Some(Forget), Some(Create), None] => Action::ForgetAndCreate,
         _ => Action::Unrecognised,
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct ResourceChange<'a> {
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]
 pub(super) struct Detail<'a> {
-    pub(super) actions: Box<[Word<'a>]>,
+    pub(super) actions: Verbs,
     pub(super) before: Option<&'a RawValue>,
     pub(super) after: Option<&'a RawValue>,
     pub(super) after_unknown: Option<&'a RawValue>,
@@ -35,6 +35,43 @@ pub(super) struct Detail<'a> {
     pub(super) before_identity: Option<&'a RawValue>,
     pub(super) replace_paths: Option<&'a RawValue>,
     pub(super) importing: Option<IgnoredAny>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Verb {
+    NoOp,
+    Create,
+    Update,
+    Delete,
+    Forget,
+    #[serde(other)]
+    Other,
+}
+
+/// The first of a change's actions: one more than any known list has.
+pub(super) struct Verbs(pub(super) [Option<Verb>; 3]);
+
+impl<'de> Deserialize<'de> for Verbs {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self([None; 3]))
+    }
+}
+
+impl<'de> Visitor<'de> for Verbs {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of actions")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut sequence: A) -> Result<Self, A::Error> {
+        let mut places = self.0.iter_mut();
+        while let Some(verb) = sequence.next_element()? {
+            places.next().into_iter().for_each(|place| *place = Some(verb));
+        }
+        Ok(self)
+    }
 }
 
 #[derive(Deserialize)]
