@@ -4,7 +4,8 @@ use super::DiffError;
 use super::blocks::{aimed, is_declared};
 use super::evidence::Evidence;
 use super::guards::{Force, other_item};
-use super::sides::{Old, is_named_by, type_of};
+use super::proposal::Proposal;
+use super::sides::{New, Old, has_open_key, is_named_by, type_of};
 use super::state::{Carrier, Pair, State};
 use crate::address::{Endpoint, ModuleInstance, Name};
 use crate::config::MovedBlock;
@@ -42,7 +43,7 @@ fn carry(state: &mut State<'_>, block: &MovedBlock) -> Result<(), &'static str> 
         return if is_meant(&place, &block.to) {
             Ok(())
         } else {
-            Err("a moved block in the code takes the first address elsewhere")
+            Err("another pair, or a moved block in the code, takes the first address elsewhere")
         };
     }
     if type_of(&sides.old[old.0]) != type_of(&sides.new[new.0]) {
@@ -73,8 +74,17 @@ fn shifts_a_list(state: &State<'_>, carrier: &Carrier) -> bool {
     let spelled = carrier.block.from.keys().count() - usize::from(!carrier.block.from.has_key());
     let has_further_key = |old: &Old| state.places[old.0].keys().skip(spelled).any(|key| !key.is_none());
     let moved = state.sides.olds().filter(|old| places[old.0] != state.places[old.0]).filter(has_further_key);
-    let mut items = moved.filter_map(|old| other_item(state.sides, old, state.lands_on(&places[old.0])?));
-    items.any(|force| force == Force::RulesOut)
+    let is_held_otherwise = |old: Old, new: New| {
+        let part = &state.sides.old[old.0];
+        let is_at_stake = type_of(part).is_some() && !has_open_key(&part.address) && state.sides.is_generated(part);
+        is_at_stake && {
+            let proposal = Proposal::new(state, old, new);
+            let users = proposal.users();
+            proposal.is_in_a_list() && users.shared.is_none() && (users.has_changed_place || users.repointed.is_some())
+        }
+    };
+    let mut pairs = moved.filter_map(|old| Some((old, state.lands_on(&places[old.0])?)));
+    pairs.any(|(old, new)| other_item(state.sides, old, new) == Some(Force::RulesOut) || is_held_otherwise(old, new))
 }
 
 /// Takes out the pairs that lie within a module which these calls lead to, and gives what holds in it.

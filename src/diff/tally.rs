@@ -16,6 +16,8 @@ pub(super) struct Tally {
     pub(super) lost: Vec<User>,
     pub(super) gained: Vec<User>,
     pub(super) is_incomplete: bool,
+    /// Some user has the new one under another key or label than it had the old one.
+    pub(super) has_changed_place: bool,
 }
 
 impl Tally {

@@ -67,6 +67,7 @@ impl Tally {
             tally.is_firm |= successor.is_some() || has_own_name(proposal, &held[0].user, &holds[0].user);
             let is_in_place =
                 held.iter().any(|old| holds.iter().any(|new| old.slot == new.slot && !old.is_listed && !new.is_listed));
+            tally.has_changed_place |= !is_in_place && held.iter().chain(holds).all(|own| !own.is_listed);
             let is_faithful = is_in_place && !changes_with_it(proposal, &held[0].user, &holds[0].user);
             if is_faithful { &mut tally.shared } else { &mut tally.altered }
                 .get_or_insert_with(|| holds[0].user.clone());

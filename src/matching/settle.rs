@@ -88,9 +88,13 @@ fn by_place(state: &State<'_>, bond: &Bond) -> Vec<(Old, New)> {
     };
     let is_waiting = |own: SameKey| state.pairing.are_open(own.old, own.new);
     let is_used = |old: Old| !state.model.old_users(old).is_empty() || !state.model.old_outputs(old).is_empty();
+    // A password has an owner even where the plan shows none, as behind a module's output.
+    let is_at_stake =
+        |SameKey { old, new, .. }| state.model.is_generated(old) && state.model.lists_differ_in_length(old, new);
     // One that does not fit its place may have been another's. So may one whose users have not confirmed its place.
     let casts_doubt = |(part, own): (&Part, SameKey)| {
-        is_elsewhere(own) || is_waiting(own) && (is_used(own.old) || !fits(state, part, own.old, own.new))
+        is_elsewhere(own)
+            || is_waiting(own) && (is_used(own.old) || is_at_stake(own) || !fits(state, part, own.old, own.new))
     };
     if places().any(casts_doubt) {
         return Vec::new();

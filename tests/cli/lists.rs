@@ -156,3 +156,17 @@ fn nor_where_a_terragrunt_unit_elsewhere_puts_an_item_in_front() {
         assert_eq!(repository.moves("--recursive --base HEAD") != NOTHING, is_moved, "{source}");
     }
 }
+
+#[test]
+fn a_pair_of_two_whole_lists_is_refused_where_a_user_has_the_values_at_other_indexes() {
+    let code = |label: &str, owners: &[&str]| {
+        let entries =
+            owners.iter().enumerate().map(|(at, own)| format!("{own} = random_password.{label}[{at}].result, "));
+        passwords(label, &format!("count = {}", owners.len()))
+            + &format!("output \"all\" {{ value = {{ {} }} }}", entries.collect::<String>())
+    };
+    let (before, pair) =
+        (code("this", &["redis", "pg", "mq"]), "blocks --pair random_password.this random_password.login");
+    Repository::edited(&before, &code("login", &["pg", "mq"])).diff(pair, 1).says("changed places");
+    Repository::edited(&before, &code("login", &["redis", "pg"])).diff(pair, 0);
+}

@@ -100,6 +100,14 @@ fn an_index_holds_where_nothing_shows_a_shift() {
 }
 
 #[test]
+fn a_passwords_index_does_not_hold_in_a_list_of_another_length() {
+    let news = ["random_password.b[0]", "random_password.b[1]", "random_password.b[2]"];
+    let scene = alike(&["random_password.a[0]", "random_password.a[1]"], &news);
+    let scene = scene.paired("random_password.a", "random_password.b");
+    assert!(pairs(&scene).is_empty() && notes(&scene).contains("settles 0 of 2"));
+}
+
+#[test]
 fn a_shared_key_holds_and_one_that_leaves_is_not_one_that_joins() {
     let [alice, bob] = [r#"random_password.a["alice"]"#, r#"random_password.a["bob"]"#];
     let [new_bob, dave] = [r#"random_password.b["bob"]"#, r#"random_password.b["dave"]"#];
