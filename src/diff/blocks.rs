@@ -211,7 +211,7 @@ fn families(state: &State<'_>) -> BTreeMap<Endpoint, Vec<Pair>> {
     let mut families: BTreeMap<Endpoint, Vec<Pair>> = BTreeMap::new();
     for pair in &state.pairs {
         let (place, goal) = (&state.places[pair.old.0], &state.sides.new[pair.new.0].address);
-        if !sides::may_be_one(place, goal) {
+        if !sides::may_be_one(place, goal) && matches!(state.old(pair.old), Status::Paired(_)) {
             families.entry(whole(place)).or_default().push(pair.clone());
         }
     }

@@ -74,21 +74,17 @@ impl<'a> Differ<'a> {
         }
     }
 
-    /// Those whose own files are not those of the base. A new folder has nothing to lose, so it is not among them.
+    /// Those whose code or data are not those of the base. A new folder has nothing to lose, so it is not among them.
     pub(crate) fn changed_modules(&mut self, reach: &Reach<'_>) -> Vec<PathBuf> {
-        let mut folders = reach.modules(&self.new);
-        let mut has_changed = |folder: &Path| Some(Disk.real(folder).and_then(|real| self.origin(&real, &[]))?.1);
-        let changes: Vec<Option<bool>> = folders.iter().map(|own| has_changed(own)).collect();
+        let folders = reach.modules(&self.new);
+        let with_origin = |folder: PathBuf| Some((self.origin(&Disk.real(&folder)?, &[])?.1, folder));
+        let folders: Vec<(bool, PathBuf)> = folders.into_iter().filter_map(with_origin).collect();
         // A root whose variables have other values may pass those to a module that has changed.
-        let passing = if changes.contains(&Some(true)) { reach.callers_with_changed_values() } else { BTreeSet::new() };
-        let mut changes = changes.into_iter();
-        folders.retain(|own| {
-            changes
-                .next()
-                .flatten()
-                .is_some_and(|differs| differs || reach.has_changed_data(own) || passing.contains(own))
-        });
-        folders
+        let any_differs = folders.iter().any(|(differs, _)| *differs);
+        let passing = if any_differs { reach.callers_with_changed_values() } else { BTreeSet::new() };
+        let is_changed =
+            |(differs, own): &(bool, PathBuf)| *differs || reach.has_changed_data(own) || passing.contains(own);
+        folders.into_iter().filter(is_changed).map(|(_, own)| own).collect()
     }
 
     pub(crate) fn gaps(&self, reach: &Reach<'_>) -> BTreeSet<Gap> {

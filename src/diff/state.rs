@@ -136,8 +136,24 @@ impl<'s> State<'s> {
         self.kept_apart.iter().any(|name| is_named_by(address, name))
     }
 
+    /// Whether the new resource is the first of several in the block of the old one, which had no key.
+    pub(super) fn gains_a_count(&self, old: Old, new: New) -> bool {
+        let (from, to) = (&self.sides.old[old.0].address, &self.sides.new[new.0].address);
+        matches!(from, Endpoint::Resource(_))
+            && !from.has_key()
+            && *to == from.with_last_key(InstanceKey::Index(0))
+            && self.sides.new.find(&from.with_last_key(InstanceKey::Index(1))).is_some()
+    }
+
     pub(super) fn pair(&mut self, pair: Pair) {
-        (self.olds[pair.old.0], self.news[pair.new.0]) = (Status::Paired(pair.new), Status::Paired(pair.old));
+        let Pair { old, new, .. } = pair;
+        // The engines make this move by themselves, unless a block names the resource.
+        let is_implied = self.gains_a_count(old, new) && !Mentions::of(&self.existing).name(&self.places[old.0]);
+        (self.olds[old.0], self.news[new.0]) = if is_implied {
+            (Status::Stays(new), Status::Stays(old))
+        } else {
+            (Status::Paired(new), Status::Paired(old))
+        };
         self.pairs.push(pair);
     }
 
@@ -244,7 +260,9 @@ impl<'s> State<'s> {
             _ => return None,
         };
         let is_implied = matches!(place, Endpoint::Resource(_)) && *place == self.sides.old[old.0].address;
-        self.lands_on(&place.with_last_key(key)).filter(|_| is_implied && !mentions.name(place))
+        // A password that becomes one of several need not be the first, so it is matched like any other.
+        let joins_others = |new: &New| self.gains_a_count(old, *new) && self.sides.is_generated(&self.sides.old[old.0]);
+        self.lands_on(&place.with_last_key(key)).filter(|new| is_implied && !joins_others(new) && !mentions.name(place))
     }
 
     /// Works out every status anew.

@@ -31,7 +31,12 @@ impl Tally {
         let mut matched = vec![false; news.len()];
         for held in olds {
             let successor = match &held[0].user {
-                User::Part(user) => state.old(Old(*user)).partner().map(|new| User::Part(new.0)),
+                User::Part(user) => {
+                    let successor = state.old(Old(*user)).partner();
+                    successor
+                        .filter(|new| !is_first_by_default(proposal, Old(*user), *new))
+                        .map(|new| User::Part(new.0))
+                }
                 User::Output(name) => {
                     Some(User::Output(shortened_output(proposal, name).unwrap_or_else(|| name.clone())))
                 }
@@ -81,6 +86,15 @@ impl Tally {
             .collect();
         tally
     }
+}
+
+/// A user that gains a `count` gets the first index from the engine, though that instance has another name.
+fn is_first_by_default(proposal: &Proposal<'_>, old: Old, new: New) -> bool {
+    let is_another = || {
+        let comparison = Comparer::new(proposal.state, old, new, &proposal.assumptions()).compare();
+        comparison.identity.difference().or(comparison.name.difference()).is_some()
+    };
+    proposal.state.gains_a_count(old, new) && is_another()
 }
 
 /// The one new output that has taken the place of one which is gone, where its name and the part's only lose words.

@@ -6,7 +6,7 @@ use super::bonds::Bond;
 use super::judge::{judge, propose};
 use super::questions::{Leftovers, likeliest};
 use super::state::State;
-use crate::address::{Endpoint, InstanceAddress};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey};
 use crate::model::{New, NodeId, Old};
 use crate::settings::{GivenPair, Origin, Qualified, Scoped};
 use crate::stack::StackId;
@@ -123,8 +123,10 @@ impl fmt::Display for Shortfall {
                     (_, [_]) => write!(f, "Nothing shows which of {left} is {}", listed(free))?,
                     _ => write!(f, "Nothing shows which of {left} is which of {}", listed(free))?,
                 }
-                // An example that something speaks against is not to be pasted.
-                let example = match objection.is_some() && self.left.len() > 1 {
+                // An example is not to be pasted if something speaks against it, or if either list may have shifted.
+                let is_indexed = |own: &InstanceAddress| own.keys().any(|key| matches!(key, InstanceKey::Index(_)));
+                let is_doubtful = objection.is_some() || self.left.iter().chain(free).all(is_indexed);
+                let example = match is_doubtful && self.left.len() > 1 {
                     true => "OLD NEW".to_owned(),
                     false => format!("{} {}", word(old), word(new)),
                 };

@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::Tokens;
 use super::{Model, ModuleId, New, Node, NodeId, Old, Standing};
-use crate::address::Resource;
+use crate::address::{InstanceAddress, InstanceKey, Resource};
 use crate::catalog::CONVENTIONS;
 use crate::config::{Reference, Resolver, Source};
-use crate::plan::{Action, Role};
+use crate::plan::{Action, Change, Role};
 use crate::stack::StackId;
 use crate::value::{AttributePath, Text, Value};
 
@@ -80,7 +80,20 @@ impl<'a> Model<'a> {
                     || modules.contains(&node.module)
                     || is_used(*id))
         };
-        if renamed.is_empty() { Vec::new() } else { self.ids().filter(is_suspect).collect() }
+        let is_shifted = |id: &NodeId| !renamed.is_empty() && is_suspect(id);
+        self.ids().filter(|id| is_shifted(id) || self.is_first_by_default(*id)).collect()
+    }
+
+    /// A password whose block gains a `count` of several. The engine puts it first, whichever item it was for.
+    fn is_first_by_default(&self, id: NodeId) -> bool {
+        let has_gained_count = |change: &Change| {
+            let is_unkeyed = |own: &InstanceAddress| own.key.is_none() && own.family() == change.address.family();
+            change.address.key == InstanceKey::Index(0) && change.previous_address.as_deref().is_some_and(is_unkeyed)
+        };
+        self.is_generated(Old(id))
+            && has_gained_count(self[id].change)
+            && can_loosen(&self[id])
+            && self.is_in_resized_list(id)
     }
 
     fn is_renamed_in_place(&self, id: NodeId, in_resized_list: bool) -> bool {

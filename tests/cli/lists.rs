@@ -170,3 +170,30 @@ fn a_pair_of_two_whole_lists_is_refused_where_a_user_has_the_values_at_other_ind
     Repository::edited(&before, &code("login", &["pg", "mq"])).diff(pair, 1).says("changed places");
     Repository::edited(&before, &code("login", &["redis", "pg"])).diff(pair, 0);
 }
+
+#[test]
+fn a_password_that_gains_a_count_goes_to_the_index_of_its_user() {
+    let file = |repetition: &str, name: &str, key: &str| {
+        format!(
+            "resource \"local_file\" \"env\" {{\n  {repetition}\n  filename = {name}\n  content = random_password.db{key}.result\n}}\n"
+        )
+    };
+    let before = passwords("db", "") + &file("", "\"mia\"", "");
+    let edits =
+        [(r#"["ann", "mia"]"#, &["random_password.db → random_password.db[1]"][..]), (r#"["mia", "ann"]"#, &[])];
+    for (names, moves) in edits {
+        let count = format!("count = length({names})");
+        let after = passwords("db", &count) + &file(&count, &format!("{names}[count.index]"), "[count.index]");
+        let repository = Repository::edited(&before, &after);
+        assert_eq!(repository.moves("--base HEAD"), moves);
+        repository.diff("check --fail-on undecided", if moves.is_empty() { 0 } else { 2 });
+    }
+}
+
+#[test]
+fn a_password_whose_item_goes_to_another_list_is_a_question() {
+    let list = |label: &str, names: &str| passwords(label, &format!("count = length({names})"));
+    let after = list("login", r#"["root"]"#) + &list("guest", r#"["ann"]"#);
+    let text = Repository::edited(&list("login", r#"["ann", "root"]"#), &after).diff("report", 0).stdout;
+    assert!(text.contains("random_password.login[0] is random_password.guest[0]"), "{text}");
+}

@@ -64,7 +64,9 @@ impl<'c> Evaluator<'c> {
     fn path_of(&self, module: &ModuleInstance) -> String {
         let call = self.configuration.call(module).zip(module.split_last());
         match call {
-            Some((call, (caller, _))) if call.is_local() => format!("{}/{}", self.path_of(&caller), call.source),
+            Some((call, (caller, _))) if call.is_local() => {
+                format!("{}/{}", self.path_of(&caller), call.source.replace('\\', "/"))
+            }
             Some((call, _)) => call.source.to_string(),
             None => ".".to_owned(),
         }

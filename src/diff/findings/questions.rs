@@ -179,9 +179,12 @@ fn shifted_values(state: &State<'_>) -> impl Iterator<Item = (Old, New)> {
                 .split_last()
                 .map(|(_, outer)| outer.to_vec())
         };
-        let mut siblings =
-            sides.new_block(address).iter().filter(|own| outer(&sides.new[own.0].address) == outer(address));
-        Some((old, *siblings.find(|own| sides.new.item_of(own.0).is_some_and(|own| own.shape() == item.shape()))?))
+        let is_for_it = |own: &New| sides.new.item_of(own.0).is_some_and(|own| own.shape() == item.shape());
+        let siblings =
+            sides.new_block(address).iter().copied().filter(|own| outer(&sides.new[own.0].address) == outer(address));
+        // The list may have been split.
+        let others = state.open_news().filter(|own| type_of(&sides.new[own.0]) == type_of(&sides.old[old.0]));
+        Some((old, siblings.chain(others).find(is_for_it)?))
     })
 }
 
