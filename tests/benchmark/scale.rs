@@ -20,7 +20,9 @@ use wait4::Wait4;
 
 const SIZES: [usize; 2] = [10_000, 100_000];
 const PLAN: &str = "root/plan.json";
+const PROGRAM: &str = env!("CARGO_BIN_EXE_tfmoved");
 const RUNS: usize = 3;
+const TURNS: usize = 3;
 const OUTPUTS: [&[&str]; 4] = [&["report", "--format", "json"], &["report", "-v"], &["blocks"], &["script"]];
 /// The targets beside `jq` are for these. The other shapes are held to growth alone.
 const COMPARED_WITH_JQ: usize = 5;
@@ -62,7 +64,10 @@ fn generate(shape: &str, size: usize) {
     let (plan, folder) = (plans::build(shape, size), file(PLAN).with_file_name(""));
     let _ = std::fs::remove_dir_all(&folder);
     std::fs::create_dir_all(folder.join("app")).unwrap();
-    plan.write(&mut BufWriter::new(File::create(file(PLAN)).unwrap())).unwrap();
+    let mut written = BufWriter::new(File::create(file(PLAN)).unwrap());
+    plan.write(&mut written).unwrap();
+    // Otherwise the system writes it to disk during the first runs, on one of their cores.
+    written.into_inner().unwrap().sync_all().unwrap();
     code::files(shape, size).into_iter().for_each(|(name, text)| std::fs::write(folder.join(name), text).unwrap());
     std::fs::write(file("answer.json"), serde_json::to_vec(&plan.moves).unwrap()).unwrap();
 }
@@ -83,25 +88,28 @@ fn benchmark(shape: &str, is_compared_with_jq: bool) -> bool {
     let [small, large] = SIZES.map(|size| {
         in_child(&["--generate", shape, &size.to_string()]);
         OUTPUTS.map(|arguments| {
-            let cost = measure(env!("CARGO_BIN_EXE_tfmoved"), arguments, &plan, &output);
+            let cost = measure(PROGRAM, arguments, &plan, &output);
             if arguments == OUTPUTS[0] {
                 in_child(&["--check"]);
             }
             cost
         })
     });
-    let jq = measure("jq", &["empty"], &plan, &output);
+    // They take turns, as a shared machine has slow spells.
+    let turn = |_| [measure(PROGRAM, OUTPUTS[0], &plan, &output), measure("jq", &["empty"], &plan, &output)];
+    let turns: Vec<[Cost; 2]> = (0..if is_compared_with_jq { TURNS } else { 1 }).map(turn).collect();
+    let [seconds, jq] = [0, 1].map(|side| turns.iter().map(|own| own[side].seconds).fold(f64::INFINITY, f64::min));
     let files = walkdir::WalkDir::new(plan.with_file_name("")).into_iter().flatten();
     let bytes: f64 =
         files.filter(|own| own.file_type().is_file()).map(|own| own.metadata().unwrap().len() as f64).sum();
-    let (share, memory) = (large[0].seconds / jq.seconds, large[0].peak_bytes / bytes);
+    let (share, memory) = (seconds / jq, large[0].peak_bytes / bytes);
     let most = large.iter().map(|cost| cost.peak_bytes).fold(0.0, f64::max) / 1e6;
     let growth: Vec<f64> = small.iter().zip(&large).map(|(small, large)| large.seconds / small.seconds).collect();
     let growths: String = growth.iter().map(|growth| format!(" {growth:.1} |")).collect();
     println!(
         "| {shape} | {:.0} | {:.2} | {share} | {memory:.1} | {most:.0} |{growths}",
         bytes / 1e6,
-        large[0].seconds,
+        seconds,
         share = if code::files(shape, 0).is_empty() { format!("{share:.2}") } else { "-".to_owned() },
     );
     growth.iter().all(|growth| *growth <= MAX_GROWTH)
