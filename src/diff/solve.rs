@@ -29,6 +29,7 @@ struct Rank {
 }
 
 pub(super) fn solve(state: &mut State<'_>) {
+    state.release(state.sides.olds().filter(|old| belongs_at_a_later_index(state, *old)).collect());
     // Two modules that no one block can join. Their contents are paired one by one.
     let mut unjoinable: FxHashSet<(Old, New)> = FxHashSet::default();
     loop {
@@ -48,6 +49,16 @@ pub(super) fn solve(state: &mut State<'_>) {
         unjoinable.extend(calls.iter().map(|pair| (pair.old, pair.new)));
         join(state, calls);
     }
+}
+
+/// A resource that gains a `count`, and has the identity of another instance than the first.
+fn belongs_at_a_later_index(state: &State<'_>, old: Old) -> bool {
+    let is_it = |new: &New| Proposal::new(state, old, *new).comparison.identity.is_same();
+    state.old(old).partner().is_some_and(|first| {
+        state.gains_a_count(old, first)
+            && !is_it(&first)
+            && state.sides.new_block(&state.places[old.0]).iter().any(is_it)
+    })
 }
 
 fn join(state: &mut State<'_>, calls: Vec<Pair>) {

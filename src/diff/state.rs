@@ -45,6 +45,8 @@ pub(super) struct State<'s> {
     /// The ends of those that the old code lacks, from the root and without the keys of their own module.
     recent: Vec<MovedBlock>,
     kept_apart: &'s [Endpoint],
+    /// Those that gain a `count`, and are another instance than the first.
+    released: FxHashSet<Old>,
     pub(super) carriers: Vec<Carrier>,
     pub(super) pairs: Vec<Pair>,
     pub(super) places: PerPart<Endpoint>,
@@ -82,6 +84,7 @@ impl<'s> State<'s> {
             recent: recent.collect(),
             existing,
             kept_apart,
+            released: FxHashSet::default(),
             carriers: Vec::new(),
             pairs: Vec::new(),
             places: sides.old.per_part(|id| sides.old[id].address.clone()),
@@ -143,6 +146,14 @@ impl<'s> State<'s> {
             && !from.has_key()
             && *to == from.with_last_key(InstanceKey::Index(0))
             && self.sides.new.find(&from.with_last_key(InstanceKey::Index(1))).is_some()
+    }
+
+    /// Takes them from the first index, where the engines would put them.
+    pub(super) fn release(&mut self, olds: Vec<Old>) {
+        if !olds.is_empty() {
+            self.released.extend(olds);
+            self.review();
+        }
     }
 
     pub(super) fn pair(&mut self, pair: Pair) {
@@ -261,7 +272,10 @@ impl<'s> State<'s> {
         };
         let is_implied = matches!(place, Endpoint::Resource(_)) && *place == self.sides.old[old.0].address;
         // A password that becomes one of several need not be the first, so it is matched like any other.
-        let joins_others = |new: &New| self.gains_a_count(old, *new) && self.sides.is_generated(&self.sides.old[old.0]);
+        let joins_others = |new: &New| {
+            self.released.contains(&old)
+                || self.gains_a_count(old, *new) && self.sides.is_generated(&self.sides.old[old.0])
+        };
         self.lands_on(&place.with_last_key(key)).filter(|new| is_implied && !joins_others(new) && !mentions.name(place))
     }
 

@@ -179,8 +179,13 @@ fn a_password_that_gains_a_count_goes_to_the_index_of_its_user() {
         )
     };
     let before = passwords("db", "") + &file("", "\"mia\"", "");
-    let edits =
-        [(r#"["ann", "mia"]"#, &["random_password.db → random_password.db[1]"][..]), (r#"["mia", "ann"]"#, &[])];
+    let edits = [
+        (
+            r#"["ann", "mia"]"#,
+            &["local_file.env → local_file.env[1]", "random_password.db → random_password.db[1]"][..],
+        ),
+        (r#"["mia", "ann"]"#, &[]),
+    ];
     for (names, moves) in edits {
         let count = format!("count = length({names})");
         let after = passwords("db", &count) + &file(&count, &format!("{names}[count.index]"), "[count.index]");
