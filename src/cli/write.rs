@@ -49,7 +49,8 @@ fn name_for(stacks: &[Stack], plan: &BlockPlan, blocks: &FolderBlocks, name: &Fi
     let copy = unit.configuration.root.folder.as_ref().unwrap_or(&unit.folder);
     let source = plan.folders.iter().find(|other| is_source_of(other, unit));
     let taken = source.map(|source| name_for(stacks, plan, source, name));
-    name.avoiding("unit_", |name| !name.is_in(&unit.folder) && (name.is_in(copy) || taken.as_ref() == Some(name)))
+    // The copy comes first: it may be the folder itself, where another run can make the file between the two looks.
+    name.avoiding("unit_", |name| (name.is_in(copy) || taken.as_ref() == Some(name)) && !name.is_in(&unit.folder))
 }
 
 /// Environments may share a file through links, and then every one of them reads what is added to it.
