@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::sides::{Sides, call_of};
-use crate::config::ListEdit;
-use crate::config::symbolic::Term;
+use crate::config::symbolic::{PartId, Term};
+use crate::config::{ListEdit, ModuleCall};
 use crate::value::Text;
 
 #[derive(Clone, Default, PartialEq)]
@@ -22,26 +22,30 @@ impl CallerEdits {
             if call.module.home.as_deref() != Some(folder) {
                 continue;
             }
-            // The call may have been renamed too.
-            let only_vanished = || {
-                let alike = sides
-                    .old
-                    .ids()
-                    .filter(|id| call_of(&sides.old[*id]).is_some_and(|own| sides.has_same_code(own, call)));
-                let mut vanished = alike.filter(|id| sides.new.find(&sides.old[*id].address).is_none());
-                vanished.next().filter(|_| vanished.next().is_none())
-            };
             let in_place = sides.old.find(&sides.new[new].address);
-            let Some(old) = in_place.or_else(only_vanished) else { continue };
-            let earlier = in_place.and_then(|id| call_of(&sides.old[id]));
-            self.values.extend(earlier.into_iter().flat_map(|own| call.arguments_edited_from(own)));
-            let (before, after) = (sides.old.variables(old), sides.new.variables(new));
-            for (name, value) in after.entries().into_iter().flatten() {
-                let edit = before.entries().and_then(|own| list_edit(sides, own.get(name)?, value));
-                edit.into_iter().for_each(|own| self.lists.entry(name.clone()).or_insert(own).shifts |= own.shifts);
+            if let Some(earlier) = in_place.and_then(|id| call_of(&sides.old[id])) {
+                self.values.extend(call.arguments_edited_from(earlier));
+            }
+            if let Some(old) = in_place.or_else(|| only_vanished(sides, call)) {
+                self.add_lists(sides, [&sides.old.variables(old), &sides.new.variables(new)]);
             }
         }
     }
+
+    fn add_lists(&mut self, sides: &Sides<'_>, [before, after]: [&Term; 2]) {
+        for (name, value) in after.entries().into_iter().flatten() {
+            if let Some(edit) = before.entries().and_then(|own| list_edit(sides, own.get(name)?, value)) {
+                self.lists.entry(name.clone()).or_insert(edit).shifts |= edit.shifts;
+            }
+        }
+    }
+}
+
+/// The one call of the same module whose address is gone, as the call may have been renamed.
+fn only_vanished(sides: &Sides<'_>, call: &ModuleCall) -> Option<PartId> {
+    let alike = sides.old.ids().filter(|id| call_of(&sides.old[*id]).is_some_and(|own| sides.has_same_code(own, call)));
+    let mut vanished = alike.filter(|id| sides.new.find(&sides.old[*id].address).is_none());
+    vanished.next().filter(|_| vanished.next().is_none())
 }
 
 fn list_edit(sides: &Sides<'_>, old: &Term, new: &Term) -> Option<ListEdit> {

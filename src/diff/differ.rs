@@ -11,14 +11,15 @@ use super::callers::CallerEdits;
 use super::edited_files::EditedFiles;
 use super::gate::{InnerModule, ModuleDiff};
 use super::inputs::Inputs;
+use super::origins::{LocalModules, Origin, Origins};
 use super::reach::{Gap, Reach};
 use super::sides::{self, Sides};
 use super::state::State;
 use super::{DiffError, Explanation, Findings, given, solve};
-use crate::address::{Endpoint, ModuleInstance, Name};
+use crate::address::{Endpoint, ModuleInstance};
 use crate::base::Base;
 use crate::catalog::Catalog;
-use crate::config::symbolic::Expansion;
+use crate::config::symbolic::{Assumed, Expansion};
 use crate::config::{
     ConfigWarning, Configuration, DataFiles, Disk, Files, Installed, Presets, Reader, SyntaxError, Tree,
 };
@@ -27,6 +28,7 @@ use crate::moves::Statement;
 use crate::plan::{Dialect, Plan};
 use crate::settings::{Directions, SettingsError};
 use crate::stack::OldCode;
+use crate::value::Text;
 
 pub(crate) struct Differ<'a> {
     base: &'a Base,
@@ -41,8 +43,7 @@ pub(crate) struct Differ<'a> {
     is_outdated: bool,
     /// The old folders of all that was compared, with those of the modules that they called.
     accounted: BTreeSet<PathBuf>,
-    /// For each new folder, its old one and whether their files differ.
-    origins: FxHashMap<PathBuf, Option<(PathBuf, bool)>>,
+    origins: Origins<'a>,
 }
 
 /// What one module is compared with.
@@ -70,20 +71,20 @@ impl<'a> Differ<'a> {
             callers: FxHashMap::default(),
             is_outdated: false,
             accounted: BTreeSet::new(),
-            origins: FxHashMap::default(),
+            origins: Origins::new(base),
         }
     }
 
     /// Those whose code or data are not those of the base. A new folder has nothing to lose, so it is not among them.
     pub(crate) fn changed_modules(&mut self, reach: &Reach<'_>) -> Vec<PathBuf> {
         let folders = reach.modules(&self.new);
-        let with_origin = |folder: PathBuf| Some((self.origin(&Disk.real(&folder)?, &[])?.1, folder));
-        let folders: Vec<(bool, PathBuf)> = folders.into_iter().filter_map(with_origin).collect();
+        let with_origin = |folder: PathBuf| Some((self.origins.of(&Disk.real(&folder)?, &[])?, folder));
+        let folders: Vec<(Origin, PathBuf)> = folders.into_iter().filter_map(with_origin).collect();
         // A root whose variables have other values may pass those to a module that has changed.
-        let any_differs = folders.iter().any(|(differs, _)| *differs);
+        let any_differs = folders.iter().any(|(origin, _)| origin.differs);
         let passing = if any_differs { reach.callers_with_changed_values() } else { BTreeSet::new() };
         let is_changed =
-            |(differs, own): &(bool, PathBuf)| *differs || reach.has_changed_data(own) || passing.contains(own);
+            |(origin, own): &(Origin, PathBuf)| origin.differs || reach.has_changed_data(own) || passing.contains(own);
         folders.into_iter().filter(is_changed).map(|(_, own)| own).collect()
     }
 
@@ -112,7 +113,7 @@ impl<'a> Differ<'a> {
 
     /// For an old folder whose code is gone, unless it was renamed or a module that called it was compared.
     pub(crate) fn lost(&self, old: &Path, directions: &Directions) -> Option<ModuleDiff> {
-        let is_followed = self.origins.values().flatten().any(|(own, _)| own == old);
+        let is_followed = self.origins.include(old);
         let configuration = self.old.configuration(old, &Installed::default()).unwrap_or_default();
         let home = configuration.root.home.as_deref().unwrap_or(old);
         (!is_followed && !self.accounted.contains(home)).then(|| ModuleDiff {
@@ -164,22 +165,13 @@ impl<'a> Differ<'a> {
         Ok(Task { folder, installed: [old.clone().with(&new), new.with(&old)], directions: directions.clone() })
     }
 
-    /// `known` are further old folders that it may have been.
-    fn origin(&mut self, folder: &Path, known: &[&Path]) -> Option<(PathBuf, bool)> {
-        if self.origins.get(folder).is_none_or(|found| found.is_none() && !known.is_empty()) {
-            let origin = self.base.origin_of(folder, known).map(|old| (old.clone(), self.base.differs(&old, folder)));
-            self.origins.insert(folder.to_owned(), origin);
-        }
-        self.origins[folder].clone()
-    }
-
     fn read(&mut self, task: &Task) -> Result<[Configuration; 2], DiffError> {
         let new = self.new.configuration(&task.folder, &task.installed[1]).map_err(|fault| match fault {
             ConfigWarning::Unparsed { file, cause } => DiffError::Unparsed { file, cause },
             _ => DiffError::NoCode(task.folder.clone()),
         })?;
         let origin =
-            self.origin(&task.folder, &[]).map(|(folder, _)| self.old.configuration(&folder, &task.installed[0]));
+            self.origins.of(&task.folder, &[]).map(|own| self.old.configuration(&own.folder, &task.installed[0]));
         match origin {
             Some(Err(ConfigWarning::Unparsed {
                 file,
@@ -211,62 +203,31 @@ impl<'a> Differ<'a> {
         let [old, new] = self.read(task)?;
         let old_homes: Vec<&Path> = old.modules().into_iter().filter_map(|(_, own)| own.home.as_deref()).collect();
         self.accounted.extend(old_homes.iter().map(|home| home.to_path_buf()));
-        let mut homes: BTreeMap<&Path, Vec<Vec<Name>>> = BTreeMap::new();
-        for (calls, module) in new.modules() {
-            module.home.iter().for_each(|home| homes.entry(home).or_default().push(calls.clone()));
-        }
-        let origins: BTreeMap<&Path, (PathBuf, bool)> =
-            homes.keys().filter_map(|home| Some((*home, self.origin(home, &old_homes)?))).collect();
-        let is_edited =
-            |home: Option<&Path>| home.and_then(|home| origins.get(home)).is_some_and(|(_, differs)| *differs);
+        let modules = self.origins.of_modules(&new, &old_homes);
 
-        let mut files = EditedFiles::of(self.base, &task.folder);
-        let called = origins.iter().filter(|(home, _)| **home != task.folder);
-        let with_edited_files: BTreeSet<&Path> = called
-            .filter(|(home, (origin, _))| files.add_called(self.base, home, origin))
-            .map(|(home, _)| *home)
+        let files = EditedFiles::of(self.base, &task.folder, &modules);
+        let changed: Vec<_> = (modules.called_by(&task.folder).into_iter())
+            .filter(|(home, own)| files.are_read_by(home) || modules.has_edits_within(&new, own))
             .collect();
         let beneath = Presets::files_beneath(&new.root);
         let presets = [Presets::read(self.old.files, &old.root, &beneath), Presets::read(&Disk, &new.root, &beneath)];
         let callers = self.callers.get(&task.folder).cloned().unwrap_or_default();
         let inputs = Inputs::new([&old.root, &new.root], &presets, files, &callers);
-        let [before, after] = Presets::assumptions(&presets, &inputs.heirs());
-        let [old_data, new_data] = self.data_files(&old, &task.folder);
-        let after = Expansion::new(&new, new_data, after, BTreeMap::new());
         let (catalog, ignore) = (Catalog::with_rules(&directions.rules), directions.ignore.clone());
-        let folders = origins.iter().map(|(new, (old, _))| (*new, &**old)).collect();
-        let sides = Sides::new(
-            [Expansion::new(&old, old_data, before, after.barred_keys()), after],
-            inputs,
-            folders,
-            &catalog,
-            &ignore,
-        );
+        let expansions = self.expand(&task.folder, [&old, &new], Presets::assumptions(&presets, &inputs.heirs()));
+        let sides = Sides::new(expansions, inputs, &modules, &catalog, &ignore);
 
         let (mut inner, mut statements) = (Vec::new(), Vec::new());
-        // The innermost first, as a pair that the user gives belongs to the innermost module that holds both ends.
-        let mut modules: Vec<_> =
-            homes.iter().filter(|(home, _)| **home != task.folder && origins.contains_key(*home)).collect();
-        modules.sort_by_key(|(_, scopes)| std::cmp::Reverse(scopes.iter().map(Vec::len).max()));
-        for (home, scopes) in modules {
-            let beneath =
-                new.module(&ModuleInstance::of_calls(&scopes[0])).into_iter().flat_map(|own| own.with_descendants());
-            if with_edited_files.contains(home) || beneath.into_iter().any(|(_, own)| is_edited(own.home.as_deref())) {
-                self.note_callers(&sides, home);
-                let own = Task {
-                    folder: home.to_path_buf(),
-                    directions: given::hand_down(&mut directions, scopes),
-                    ..task.clone()
-                };
-                let is_plain = own.directions.pairs.is_empty() && own.directions.keep_apart.is_empty();
-                let findings = match self.done.get(*home).filter(|_| is_plain) {
-                    Some(known) => known.clone(),
-                    None => self.diff(&own)?.findings,
-                };
-                statements.extend(
-                    scopes.iter().flat_map(|calls| findings.moves.iter().map(|own| Statement::of(calls, &own.block))),
-                );
-                inner.extend((!findings.moves.is_empty()).then_some((own.folder, findings)));
+        // A pair that the user gives belongs to the innermost module that holds both ends.
+        for (home, module) in changed {
+            self.note_callers(&sides, home);
+            let directions = given::hand_down(&mut directions, &module.scopes);
+            let findings = self.findings_of(&Task { folder: home.to_owned(), directions, ..task.clone() })?;
+            for calls in &module.scopes {
+                statements.extend(findings.moves.iter().map(|own| Statement::of(calls, &own.block)));
+            }
+            if !findings.moves.is_empty() {
+                inner.push(InnerModule { instances: instances_of(&sides, home), folder: home.to_owned(), findings });
             }
         }
 
@@ -274,39 +235,55 @@ impl<'a> Differ<'a> {
             .ok_or_else(|| DiffError::Cycle(task.folder.clone()))?;
         let unused_pairs = given::apply(&mut state, &directions)?;
         solve::solve(&mut state);
-        let in_edited_module =
-            |address: &Endpoint| is_edited(new.module(&address.container()).and_then(|own| own.home.as_deref()));
-        let findings = Rc::new(Findings {
-            unused_pairs,
-            ..Findings::new(&state, &Blocks::new(&state), self.base, in_edited_module)
-        });
+        let is_edited = |address: &Endpoint| new.module(&address.container()).is_some_and(|own| modules.is_edited(own));
+        let findings =
+            Rc::new(Findings { unused_pairs, ..Findings::new(&state, &Blocks::new(&state), self.base, is_edited) });
         self.done.insert(task.folder.clone(), findings.clone());
 
-        let with_instances = |(folder, findings): (PathBuf, Rc<Findings>)| InnerModule {
-            instances: instances_of(&sides, &folder),
-            folder,
-            findings,
-        };
-        let is_renamed = |new: &Path, old: &Path| self.old.files.real(&self.base.twin(new)).as_deref() != Some(old);
-        let renamed = origins.iter().filter(|(new, (old, _))| is_renamed(new, old));
+        let outcome = then(&state, &findings);
+        let passed_over = new.modules().into_iter().flat_map(|(_, own)| &own.passed_over);
         let diff = ModuleDiff {
             folder: task.folder.clone(),
-            inner: inner.into_iter().map(with_instances).collect(),
-            renamed: renamed.map(|(new, (old, _))| (new.to_path_buf(), self.base.place_of(old))).collect(),
-            passed_over: new
-                .modules()
-                .into_iter()
-                .flat_map(|(_, own)| &own.passed_over)
-                .filter_map(|file| Disk.real(file))
-                .collect(),
+            inner,
+            renamed: self.renamed(&modules),
+            passed_over: passed_over.filter_map(|file| Disk.real(file)).collect(),
             narrowed: presets[1].narrowed_from(&presets[0]),
             is_gone: false,
             is_new: old.root.folder.is_none(),
             accepted: directions.accepted.clone(),
             findings,
         };
-        let outcome = then(&state, &diff.findings);
         Ok((diff, outcome))
+    }
+
+    fn expand<'c>(
+        &self,
+        folder: &Path,
+        [old, new]: [&'c Configuration; 2],
+        [before, after]: [BTreeMap<Text, Assumed>; 2],
+    ) -> [Expansion<'c>; 2]
+    where
+        'a: 'c,
+    {
+        let [old_data, new_data] = self.data_files(old, folder);
+        let after = Expansion::new(new, new_data, after, BTreeMap::new());
+        [Expansion::new(old, old_data, before, after.barred_keys()), after]
+    }
+
+    /// A module is compared once for all its callers, unless one of them hands it directions.
+    fn findings_of(&mut self, task: &Task) -> Result<Rc<Findings>, DiffError> {
+        let is_plain = task.directions.pairs.is_empty() && task.directions.keep_apart.is_empty();
+        match self.done.get(&task.folder).filter(|_| is_plain) {
+            Some(known) => Ok(known.clone()),
+            None => Ok(self.diff(task)?.findings),
+        }
+    }
+
+    /// Each folder that was compared with one of another name, and that one.
+    fn renamed(&self, modules: &LocalModules<'_>) -> BTreeMap<PathBuf, PathBuf> {
+        let is_renamed = |new: &Path, old: &Path| self.old.files.real(&self.base.twin(new)).as_deref() != Some(old);
+        let renamed = modules.iter().filter(|(new, own)| is_renamed(new, &own.origin.folder));
+        renamed.map(|(new, own)| (new.to_owned(), self.base.place_of(&own.origin.folder))).collect()
     }
 }
 

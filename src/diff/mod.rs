@@ -20,6 +20,7 @@ mod guards;
 mod inputs;
 mod lineage;
 mod location;
+mod origins;
 mod premises;
 mod proposal;
 mod reach;

@@ -1,11 +1,11 @@
 //! The old code and the new, each expanded into parts, with what is known of their types.
 
 use std::cell::OnceCell;
-use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
 use super::inputs::Inputs;
+use super::origins::LocalModules;
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
 use crate::catalog::{CONVENTIONS, Catalog, Replacement};
 use crate::config::ModuleCall;
@@ -27,8 +27,7 @@ pub(super) struct Sides<'c> {
     pub(super) new: Expansion<'c>,
     pub(super) inputs: Inputs,
     pub(super) catalog: &'c Catalog,
-    /// The old folder of each local module of the new code, both without links.
-    origins: FxHashMap<&'c Path, &'c Path>,
+    modules: &'c LocalModules<'c>,
     kinds: FxHashMap<&'c ResourceType, Kind<'c>>,
     /// The new parts by their address without keys.
     new_blocks: FxHashMap<Endpoint, Vec<New>>,
@@ -40,7 +39,7 @@ impl<'c> Sides<'c> {
     pub(super) fn new(
         [old, new]: [Expansion<'c>; 2],
         inputs: Inputs,
-        origins: FxHashMap<&'c Path, &'c Path>,
+        modules: &'c LocalModules<'c>,
         catalog: &'c Catalog,
         ignore: &'c [IgnoreRule],
     ) -> Self {
@@ -52,7 +51,7 @@ impl<'c> Sides<'c> {
         new.ids().for_each(|id| new_blocks.entry(new[id].address.without_keys()).or_default().push(New(id)));
         // Those with open keys come first, as a search by key goes through them alone.
         new_blocks.values_mut().for_each(|all| all.sort_by_key(|own| !has_open_key(&new[own.0].address)));
-        Self { old, new, inputs, catalog, origins, kinds, new_blocks, novelties: OnceCell::new() }
+        Self { old, new, inputs, catalog, modules, kinds, new_blocks, novelties: OnceCell::new() }
     }
 
     pub(super) fn olds(&self) -> impl Iterator<Item = Old> + use<> {
@@ -96,7 +95,7 @@ impl<'c> Sides<'c> {
     }
 
     pub(super) fn has_same_code(&self, old: &ModuleCall, new: &ModuleCall) -> bool {
-        let origin = new.module.home.as_deref().and_then(|home| self.origins.get(home).copied());
+        let origin = self.modules.old_folder_of(&new.module);
         match (old.package(), new.package()) {
             (None, None) if origin.is_some() => origin == old.module.home.as_deref(),
             (None, None) => old.has_same_version(new),
