@@ -18,8 +18,8 @@ pub(crate) struct Conversion {
     pub(crate) renames: FxHashMap<Text, Text>,
     /// The provider that carries it out, unless that is built into the engine.
     pub(crate) provider: Option<ProviderRequirement>,
-    terraform: EngineVersion,
-    tofu: EngineVersion,
+    pub(crate) terraform: EngineVersion,
+    pub(crate) tofu: EngineVersion,
 }
 
 /// A provider's major and minor version.
@@ -27,7 +27,7 @@ pub(crate) struct Conversion {
 pub(crate) struct Release(pub(crate) u32, pub(crate) u32);
 
 /// A provider from some release on.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ProviderRequirement {
     /// Without a host, as in `cloudflare/cloudflare`.

@@ -20,7 +20,7 @@ impl Lock {
     pub(crate) const FILE: &str = ".terraform.lock.hcl";
 
     /// A missing or broken file locks nothing.
-    pub(super) fn read(folder: &Path) -> Self {
+    pub(crate) fn read(folder: &Path) -> Self {
         let body = syntax::parse_file(&folder.join(Self::FILE));
         Self(body.unwrap_or_default().take_blocks("provider").iter().filter_map(LockedProvider::of).collect())
     }

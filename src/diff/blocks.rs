@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::evidence::Evidence;
-use super::sides::{self, Old, has_open_key, may_be_one};
+use super::sides::{self, Old, has_open_key, is_named_by, may_be_one};
 use super::state::{Pair, State, Status};
 use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::config::MovedBlock;
 use crate::config::symbolic::PerPart;
-use crate::moves::{Mentions, Reach, Statement};
+use crate::moves::{Mentions, Reach, Statement, rebased};
 
 /// Why no block can be derived for a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,9 +25,14 @@ pub(crate) enum Obstacle {
         "a block would clash with the moved blocks that are already there; a plan can say which of those are spent"
     )]
     ExistingBlocks,
+    #[error("no moved block joins these two types; with a plan, `tfmoved blocks` writes a removed and an import block")]
+    OtherType,
+    #[error("a moved block in the code takes it to the address of another object; correct that block")]
+    MovedElsewhere,
 }
 
 /// One block, and the pairs that it is there for.
+#[derive(Clone)]
 pub(super) struct Draft {
     pub(super) block: MovedBlock,
     pub(super) pairs: Vec<Pair>,
@@ -47,7 +52,9 @@ pub(super) fn block_between(state: &State<'_>, pair: &Pair) -> Result<MovedBlock
         (a, b) if pair.evidence == Evidence::Address => (from.with_last_key(first(a)), to.with_last_key(first(b))),
         _ => (from.clone(), to.clone()),
     };
-    if has_open_key(&from) || has_open_key(&to) {
+    if state.sides.is_inconvertible(pair.old, pair.new) {
+        Err(Obstacle::OtherType)
+    } else if has_open_key(&from) || has_open_key(&to) {
         Err(Obstacle::OpenKeys)
     } else if is_declared(state, &from, Reach::between(&from, &to)) {
         Err(Obstacle::StillDeclared)
@@ -101,6 +108,7 @@ impl Blocks {
             choices.into_iter().for_each(|own| blocks.take_first_that_holds(state, own));
         }
         blocks.spell_out_implied_moves(state);
+        blocks.leave_by_the_old_key(state);
         blocks
     }
 
@@ -139,6 +147,7 @@ impl Blocks {
         let (from, to) = (whole(ends(&pairs[0]).0), whole(ends(&pairs[0]).1));
         let keeps_key = |pair: &Pair| *ends(pair).1 == to.with_last_key(ends(pair).0.last_key().clone());
         let is_whole = pairs.iter().all(keeps_key)
+            && !state.sides.is_inconvertible(pairs[0].old, pairs[0].new)
             && sizes.get(&from) == Some(&pairs.len())
             && !sizes.contains_key(&to)
             && !(has_open_key(&from) || has_open_key(&to) || is_declared(state, &from, Reach::Whole));
@@ -178,6 +187,24 @@ impl Blocks {
                 _ => places[old.0] == state.places[old.0],
             })
         })
+    }
+
+    /// What leaves a call that gains `count` starts at `module.app.…`, as in the state, rather than at `module.app[0].…`.
+    fn leave_by_the_old_key(&mut self, state: &State<'_>) {
+        for MovedBlock { from, to } in state.carriers.iter().map(|own| &own.block) {
+            let (Endpoint::Module(before), Endpoint::Module(after)) = (from, to) else { continue };
+            let leaves = |own: &MovedBlock| after.contains(&own.from.container()) && !is_named_by(&own.to, &whole(to));
+            if whole(from) != whole(to) || !self.drafts.iter().any(|own| leaves(&own.block)) {
+                continue;
+            }
+            let chained = self.drafts.clone();
+            for draft in self.drafts.iter_mut().filter(|own| leaves(&own.block)) {
+                draft.block.from = rebased(&draft.block.from, after.steps().len(), before.steps());
+            }
+            if !self.holds(state, std::iter::empty()) {
+                self.drafts = chained;
+            }
+        }
     }
 
     /// A block that names a resource turns off the move between no key and `[0]` that the engine would make.

@@ -1,6 +1,6 @@
 //! What agrees and what differs between the arguments of an old part and a new one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -57,6 +57,8 @@ pub(super) struct Comparison {
     pub(super) name: Agreement,
     pub(super) scope: Scope,
     pub(super) premises: BTreeSet<Premise>,
+    /// The names that are taken to agree, each with the object that stays under the same rewriting.
+    pub(super) vouched: BTreeMap<AttributePath, New>,
 }
 
 impl Agreement {
@@ -83,6 +85,11 @@ impl Comparison {
         self.changes().next().is_none()
     }
 
+    /// But for labels and descriptions that only one side has.
+    pub(super) fn fits_unlabelled(&self) -> bool {
+        self.changes().all(|own| own.is_one_sided && CONVENTIONS.is_cosmetic(&own.path))
+    }
+
     /// The pairs of parents that it waits on.
     pub(super) fn pending(&self) -> impl Iterator<Item = (&AttributePath, Old, New)> {
         self.differences.iter().filter_map(|own| match own.likeness {
@@ -101,6 +108,7 @@ pub(super) struct Comparer<'a> {
     pub(super) new: New,
     /// What it has taken for granted so far.
     pub(super) premises: BTreeSet<Premise>,
+    pub(super) vouched: BTreeMap<AttributePath, New>,
     known: FxHashMap<(usize, usize), Likeness>,
     /// What premises made of two terms. Those are kept, so that no others get their addresses.
     pub(super) tried: FxHashMap<(usize, usize), (Option<Likeness>, [Term; 2])>,
@@ -112,8 +120,8 @@ pub(super) struct Comparer<'a> {
 
 impl<'a> Comparer<'a> {
     pub(super) fn new(state: &'a State<'a>, old: Old, new: New, assumed: &'a [(Old, New)]) -> Self {
-        let (premises, known, tried, circumstances, narrowed) = Default::default();
-        Self { state, assumed, old, new, premises, known, tried, circumstances, narrowed }
+        let (premises, vouched, known, tried, circumstances, narrowed) = Default::default();
+        Self { state, assumed, old, new, premises, vouched, known, tried, circumstances, narrowed }
     }
 
     pub(super) fn compare(mut self) -> Comparison {
@@ -136,7 +144,7 @@ impl<'a> Comparer<'a> {
         names.sort();
         names.dedup();
         comparison.name = self.agreement(&names, &bodies, kind);
-        Comparison { premises: self.premises, ..comparison }
+        Comparison { premises: self.premises, vouched: self.vouched, ..comparison }
     }
 
     fn compare_identity(&mut self, kind: &Kind<'_>, bodies: &[Term; 2], comparison: &mut Comparison) {
@@ -254,6 +262,7 @@ impl<'a> Comparer<'a> {
                 Likeness::Same
             }
             Likeness::Rewritten if let Some(likeness) = self.as_rewritten(old, new) => likeness,
+            Likeness::Rewritten if let Some(likeness) = self.by_precedent(path, [old, new], kind) => likeness,
             // A bucket's `id` on one side, and its name on the other.
             likeness @ (Likeness::Rewritten | Likeness::Different) => {
                 let sides = self.state.sides;

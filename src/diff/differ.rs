@@ -19,9 +19,9 @@ use super::{DiffError, Explanation, Findings, given, solve};
 use crate::address::{Endpoint, ModuleInstance};
 use crate::base::Base;
 use crate::catalog::Catalog;
-use crate::config::symbolic::{Assumed, Expansion};
+use crate::config::symbolic::{Assumed, Expansion, Types};
 use crate::config::{
-    ConfigWarning, Configuration, DataFiles, Disk, Files, Installed, Presets, Reader, SyntaxError, Tree,
+    ConfigWarning, Configuration, DataFiles, Disk, Files, Installed, Lock, Presets, Reader, SyntaxError, Tree,
 };
 use crate::engine::Layout;
 use crate::moves::Statement;
@@ -115,13 +115,15 @@ impl<'a> Differ<'a> {
     pub(crate) fn lost(&self, old: &Path, directions: &Directions) -> Option<ModuleDiff> {
         let is_followed = self.origins.include(old);
         let configuration = self.old.configuration(old, &Installed::default()).unwrap_or_default();
-        let home = configuration.root.home.as_deref().unwrap_or(old);
-        (!is_followed && !self.accounted.contains(home)).then(|| ModuleDiff {
+        if is_followed || self.accounted.contains(configuration.root.home.as_deref().unwrap_or(old)) {
+            return None;
+        }
+        let catalog = Catalog::default();
+        let types = Types::new(&catalog, [&configuration; 2]);
+        let expansion = Expansion::new(&configuration, types, DataFiles::default(), BTreeMap::new(), BTreeMap::new());
+        Some(ModuleDiff {
             folder: self.base.place_of(old),
-            findings: Rc::new(Findings::losing(
-                &Expansion::new(&configuration, DataFiles::default(), BTreeMap::new(), BTreeMap::new()),
-                self.base,
-            )),
+            findings: Rc::new(Findings::losing(&expansion, self.base)),
             inner: Vec::new(),
             renamed: BTreeMap::new(),
             passed_over: Vec::new(),
@@ -170,6 +172,7 @@ impl<'a> Differ<'a> {
             ConfigWarning::Unparsed { file, cause } => DiffError::Unparsed { file, cause },
             _ => DiffError::NoCode(task.folder.clone()),
         })?;
+        let new = Configuration { lock: Lock::read(&task.folder), ..new };
         let origin =
             self.origins.of(&task.folder, &[]).map(|own| self.old.configuration(&own.folder, &task.installed[0]));
         match origin {
@@ -214,7 +217,8 @@ impl<'a> Differ<'a> {
         let callers = self.callers.get(&task.folder).cloned().unwrap_or_default();
         let inputs = Inputs::new([&old.root, &new.root], &presets, files, &callers);
         let (catalog, ignore) = (Catalog::with_rules(&directions.rules), directions.ignore.clone());
-        let expansions = self.expand(&task.folder, [&old, &new], Presets::assumptions(&presets, &inputs.heirs()));
+        let expansions =
+            self.expand(&task.folder, &catalog, [&old, &new], Presets::assumptions(&presets, &inputs.heirs()));
         let sides = Sides::new(expansions, inputs, &modules, &catalog, &ignore);
 
         let (mut inner, mut statements) = (Vec::new(), Vec::new());
@@ -259,6 +263,7 @@ impl<'a> Differ<'a> {
     fn expand<'c>(
         &self,
         folder: &Path,
+        catalog: &'c Catalog,
         [old, new]: [&'c Configuration; 2],
         [before, after]: [BTreeMap<Text, Assumed>; 2],
     ) -> [Expansion<'c>; 2]
@@ -266,8 +271,9 @@ impl<'a> Differ<'a> {
         'a: 'c,
     {
         let [old_data, new_data] = self.data_files(old, folder);
-        let after = Expansion::new(new, new_data, after, BTreeMap::new());
-        [Expansion::new(old, old_data, before, after.barred_keys()), after]
+        let types = Types::new(catalog, [old, new]);
+        let after = Expansion::new(new, types.clone(), new_data, after, BTreeMap::new());
+        [Expansion::new(old, types, old_data, before, after.barred_keys()), after]
     }
 
     /// A module is compared once for all its callers, unless one of them hands it directions.

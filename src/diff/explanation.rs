@@ -156,7 +156,8 @@ impl Candidate {
         };
         let differences = attributes(&mut proposal.comparison.differences.iter().map(|own| &own.path));
         let agreements = &attributes(&mut proposal.comparison.agreements.iter()) - &differences;
-        let can_be_paired = are_open && type_of(proposal.from()) == type_of(proposal.to()) && ends[0] != ends[1];
+        let has_open_keys = against.iter().any(|own| own.guard.id == guards::OPEN_KEYS.id);
+        let can_be_paired = are_open && !has_open_keys && !state.sides.is_inconvertible(old, new) && ends[0] != ends[1];
         Self {
             address: ends[usize::from(is_new)].clone(),
             is_chosen,

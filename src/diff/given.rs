@@ -46,8 +46,8 @@ fn carry(state: &mut State<'_>, block: &MovedBlock) -> Result<(), &'static str> 
             Err("another pair, or a moved block in the code, takes the first address elsewhere")
         };
     }
-    if type_of(&sides.old[old.0]) != type_of(&sides.new[new.0]) {
-        return Err("they are of two types, and only a plan can tell whether the engine converts them");
+    if sides.is_inconvertible(old, new) {
+        return Err("they are of two types, which no moved block is known to join");
     }
     // Only the user can know that a key is gone from the caller's data.
     if is_declared(state, &block.from, reach) && !(reach == Reach::Instance && place.last_key().is_open()) {

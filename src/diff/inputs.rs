@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::callers::CallerEdits;
 use super::edited_files::EditedFiles;
 use crate::address::InstanceKey;
-use crate::config::symbolic::Input;
+use crate::catalog::ProviderRequirement;
+use crate::config::symbolic::{Input, Term};
 use crate::config::{ListEdit, Module, Presets};
 use crate::value::{Text, Value};
 use crate::words::Words;
@@ -25,11 +26,15 @@ pub(crate) enum Premise {
     UnaffectedByFile(Text),
     /// No caller's data overrides the default entry of this key, and so keeps an object under it.
     KeyNotGiven(InstanceKey),
+    /// The provider is new enough to move an object between the two types, which no lock file shows.
+    Provider(ProviderRequirement),
 }
 
 pub(super) struct Inputs {
     /// Each input that only the old code has, with one that only the new code has and that is called much like it.
     alike: Vec<Kinship>,
+    /// Likewise, whatever they are called, where the variable files give the new one what they gave the old one.
+    shown: Vec<[Input; 2]>,
     /// For the old side and the new.
     pub(super) presets: [BTreeMap<Text, Text>; 2],
     /// Each variable with an attribute whose text was edited.
@@ -49,8 +54,6 @@ struct Kinship {
     loses_words: bool,
     gained: Vec<String>,
     kept: BTreeSet<String>,
-    /// The variable files give the new one what they gave the old one.
-    is_shown: bool,
 }
 
 /// The pair for whose sake two inputs are compared.
@@ -76,8 +79,7 @@ impl Inputs {
         let keeps_its_value = |(old, new): &(&Input, &Input)| {
             presets[0].default_of(old).zip(presets[1].default_of(new)).is_none_or(|(a, b)| a == b)
         };
-        let all: Vec<Kinship> =
-            pairs.filter(keeps_its_value).filter_map(|(old, new)| Kinship::of(old, new, presets)).collect();
+        let all: Vec<Kinship> = pairs.filter(keeps_its_value).filter_map(|(old, new)| Kinship::of(old, new)).collect();
         let alike: Vec<Kinship> =
             all.iter().filter(|own| !all.iter().any(|other| other.outdoes(own))).cloned().collect();
         let mut values = presets.each_ref().map(Presets::settled);
@@ -87,8 +89,11 @@ impl Inputs {
                 values[1].entry(name.clone()).or_insert_with(|| default.into());
             }
         }
+        let exchanges = before.difference(&after).flat_map(|old| after.difference(&before).map(move |new| [old, new]));
+        let shown = exchanges.filter(|own| presets[1].carries_over(&presets[0], *own));
         Self {
             alike,
+            shown: shown.map(|own| own.map(Input::clone)).collect(),
             presets: values,
             edited: presets[1].edited_attributes(&presets[0]),
             list_edits: presets[1].list_edits(&presets[0], &callers.lists),
@@ -105,12 +110,21 @@ impl Inputs {
     }
 
     pub(super) fn say_nothing(&self) -> bool {
-        self.alike.is_empty() && self.presets.iter().all(BTreeMap::is_empty)
+        self.alike.is_empty() && self.shown.is_empty() && self.presets.iter().all(BTreeMap::is_empty)
     }
 
     /// Whether the variable files show that the new one holds what the old one did.
     pub(super) fn is_shown(&self, old: &Input, new: &Input) -> bool {
-        self.alike.iter().any(|own| own.is_shown && own.old == *old && own.new == *new)
+        self.shown.iter().any(|own| own.each_ref() == [old, new])
+    }
+
+    /// Whether the folder gives the two terms different values, or has edited what one of them reads.
+    pub(super) fn tell_apart(&self, old: &Term, new: &Term) -> bool {
+        let filled = |term: &Term, side: usize| term.with_variables(&mut |name| self.presets[side].get(name).cloned());
+        let (before, after) = (filled(old, 0), filled(new, 1));
+        before.as_text().zip(after.as_text()).is_some_and(|(a, b)| a != b)
+            || old.has_edited_variable()
+            || new.has_edited_variable()
     }
 
     /// Whether each is the other's only match, or its only one with the very same words.
@@ -125,7 +139,7 @@ impl Inputs {
 }
 
 impl Kinship {
-    fn of(old: &Input, new: &Input, presets: &[Presets; 2]) -> Option<Self> {
+    fn of(old: &Input, new: &Input) -> Option<Self> {
         let [before, after] = [old, new].map(|own| Words::of(&own.names().join(".")));
         let change = before.to(&after);
         (!change.is_next_generation()).then(|| Self {
@@ -134,7 +148,6 @@ impl Kinship {
             loses_words: !change.gone.is_empty(),
             gained: change.come,
             kept: before.into_list().into_iter().filter(|word| after.has(word)).collect(),
-            is_shown: presets[1].carries_over(&presets[0], [old, new]),
         })
     }
 

@@ -21,6 +21,7 @@ mod inputs;
 mod lineage;
 mod location;
 mod origins;
+mod precedents;
 mod premises;
 mod proposal;
 mod reach;

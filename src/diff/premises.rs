@@ -27,10 +27,11 @@ impl Comparer<'_> {
     fn as_renamed(&mut self, old: &Term, new: &Term) -> Option<Likeness> {
         let (from, to) = (Input::of(old)?, Input::of(new)?);
         let inputs = &self.state.sides.inputs;
+        if inputs.is_shown(&from, &to) {
+            return Some(Likeness::Same);
+        }
         inputs.is_renamed(&from, &to, || self.occasion()).then(|| {
-            if !inputs.is_shown(&from, &to) {
-                self.premises.insert(Premise::Renamed([from, to]));
-            }
+            self.premises.insert(Premise::Renamed([from, to]));
             Likeness::Same
         })
     }

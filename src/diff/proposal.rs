@@ -115,6 +115,12 @@ impl<'p> Proposal<'p> {
         self.kind().is_some() && (from.resource == to.resource || renaming.gone.is_empty() && renaming.come.is_empty())
     }
 
+    /// Its address loses no word, and gains only those of its type, as from `uploads` to `module.uploads_kms.main`.
+    pub(super) fn keeps_its_words(&self) -> bool {
+        let (renaming, of_type) = (self.renaming(), type_of(self.to()).map(|own| Words::of(own.as_str())));
+        renaming.gone.is_empty() && renaming.come.iter().all(|word| of_type.as_ref().is_some_and(|own| own.has(word)))
+    }
+
     /// Whether the instance's key goes into something that defines the object, and does so alike on both sides.
     pub(super) fn is_defined_by_key(&self) -> bool {
         let [body, _] = self.bodies();

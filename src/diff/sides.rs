@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::Inputs;
 use super::origins::LocalModules;
+use super::precedents::Precedents;
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
-use crate::catalog::{CONVENTIONS, Catalog, Replacement};
+use crate::catalog::{CONVENTIONS, Catalog, Conversion, Replacement};
 use crate::config::ModuleCall;
 use crate::config::symbolic::{Declaration, Expansion, Novelties, Part, PartId};
 use crate::model::Kind;
@@ -33,6 +34,7 @@ pub(super) struct Sides<'c> {
     new_blocks: FxHashMap<Endpoint, Vec<New>>,
     /// With the new variables at their defaults, and then as each variable file sets them.
     novelties: OnceCell<Vec<Novelties>>,
+    precedents: OnceCell<Precedents>,
 }
 
 impl<'c> Sides<'c> {
@@ -51,7 +53,17 @@ impl<'c> Sides<'c> {
         new.ids().for_each(|id| new_blocks.entry(new[id].address.without_keys()).or_default().push(New(id)));
         // Those with open keys come first, as a search by key goes through them alone.
         new_blocks.values_mut().for_each(|all| all.sort_by_key(|own| !has_open_key(&new[own.0].address)));
-        Self { old, new, inputs, catalog, modules, kinds, new_blocks, novelties: OnceCell::new() }
+        Self {
+            old,
+            new,
+            inputs,
+            catalog,
+            modules,
+            kinds,
+            new_blocks,
+            novelties: OnceCell::new(),
+            precedents: OnceCell::new(),
+        }
     }
 
     pub(super) fn olds(&self) -> impl Iterator<Item = Old> + use<> {
@@ -87,6 +99,21 @@ impl<'c> Sides<'c> {
     /// A module call has none.
     pub(super) fn kind_of(&self, part: &Part<'c>) -> Option<&Kind<'c>> {
         self.kinds.get(type_of(part)?)
+    }
+
+    /// What the engine does with a block from the one to the other, if they are declared with two types.
+    pub(super) fn conversion(&self, old: Old, new: New) -> Option<&'c Conversion> {
+        let (from, to) = declared_type(&self.old[old.0]).zip(declared_type(&self.new[new.0]))?;
+        self.catalog.conversions().iter().find(|own| own.from == *from && own.to == *to)
+    }
+
+    /// Whether the engine refuses a block from the one to the other for their types.
+    pub(super) fn is_inconvertible(&self, old: Old, new: New) -> bool {
+        declared_type(&self.old[old.0]) != declared_type(&self.new[new.0]) && self.conversion(old, new).is_none()
+    }
+
+    pub(super) fn precedents(&self) -> &Precedents {
+        self.precedents.get_or_init(|| Precedents::new(self))
     }
 
     /// The new parts of the block that the address names, whatever their keys.
@@ -138,7 +165,12 @@ impl<'c> Sides<'c> {
     }
 }
 
+/// One name for all the types of its kind. A module call has none.
 pub(super) fn type_of<'c>(part: &Part<'c>) -> Option<&'c ResourceType> {
+    part.kind
+}
+
+fn declared_type<'c>(part: &Part<'c>) -> Option<&'c ResourceType> {
     if let Declaration::Resource(resource, _) = part.declaration { Some(&resource.resource_type) } else { None }
 }
 

@@ -53,6 +53,7 @@ pub(super) const STAGES: &[Stage] = &[
         ],
     },
     Stage { propose: equal_call, waives: &[] },
+    Stage { propose: unlabelled, waives: &[] },
 ];
 
 fn is_one_block(proposal: &Proposal<'_>) -> bool {
@@ -108,6 +109,11 @@ fn equal_call(proposal: &Proposal<'_>) -> Option<Evidence> {
 
 fn attributes(proposal: &Proposal<'_>) -> Option<Evidence> {
     (type_of(proposal.to()).is_some() && proposal.comparison.fits()).then_some(Evidence::Attributes)
+}
+
+/// The commit that renames a block often gives it a description too.
+fn unlabelled(proposal: &Proposal<'_>) -> Option<Evidence> {
+    (is_leaf(proposal) && proposal.comparison.fits_unlabelled()).then_some(Evidence::Attributes)
 }
 
 /// Of a module that is read, the contents say more.

@@ -135,6 +135,11 @@ impl<'s> State<'s> {
         self.recent.iter().any(|own| own.from.has_key() && is_named_by(address, &own.from))
     }
 
+    /// Whether a block that the old code lacks starts at the resource itself, and not at a module or a list that it is in.
+    pub(super) fn is_named_by_a_recent_block(&self, old: Old) -> bool {
+        self.recent.iter().any(|own| own.from == self.sides.old[old.0].address)
+    }
+
     pub(super) fn is_kept_apart(&self, address: &Endpoint) -> bool {
         self.kept_apart.iter().any(|name| is_named_by(address, name))
     }

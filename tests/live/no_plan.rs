@@ -11,6 +11,8 @@ resource "random_id" "bucket" {
   byte_length = 4
   prefix      = "${var.name}-assets-"
 }
+resource "null_resource" "schema" { triggers = { name = var.name } }
+module "jobs" { source = "./jobs" }
 locals { tiers = ["web", "worker"] }
 resource "terraform_data" "tier" {
   count            = length(local.tiers)
@@ -27,12 +29,20 @@ module "storage" {
   source = "./storage"
   prefix = "${var.name}-assets-"
 }
+resource "terraform_data" "schema" { triggers_replace = { name = var.name } }
+module "jobs" {
+  source = "./jobs"
+  count  = var.audited ? 1 : 0
+}
+resource "terraform_data" "sweeper" { triggers_replace = "sweeper" }
 locals { tiers = ["web", "worker"] }
 resource "terraform_data" "tier" {
   for_each         = toset(local.tiers)
   triggers_replace = "${var.name}-${each.key}"
 }
 "#;
+const WORKER: &str = "resource \"terraform_data\" \"worker\" { triggers_replace = \"worker\" }\n";
+const SWEEPER: &str = "resource \"terraform_data\" \"sweeper\" { triggers_replace = \"sweeper\" }\n";
 const STORAGE: &str = r#"
 variable "prefix" {}
 resource "random_id" "suffix" {
@@ -45,6 +55,7 @@ fn callers_lose_nothing(engine: Engine) {
     let lab = Lab::new();
     let module = lab.project("service", engine, Backend::Local);
     module.write("main.tf", &[VARIABLES, BEFORE].concat());
+    module.write("jobs/main.tf", &[WORKER, SWEEPER].concat());
     let git = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     for words in ["init", "add --all", "commit --message first"] {
         Outcome::of(module.command("git").env("GIT_CONFIG_GLOBAL", "/dev/null").args(git).args(words.split(' ')))
@@ -60,6 +71,7 @@ fn callers_lose_nothing(engine: Engine) {
 
     module.write("main.tf", &[VARIABLES, AFTER].concat());
     module.write("storage/main.tf", STORAGE);
+    module.write("jobs/main.tf", WORKER);
     for caller in &callers {
         caller.init();
         assert!(caller.pending().iter().any(|own| own.starts_with("delete ")));

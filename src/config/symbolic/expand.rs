@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::evaluate::Scope;
 use super::keys::{self, Members};
 use super::term::{Form, Operation, Term};
-use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, ResourceType};
 use crate::config::expr::Expr;
 use crate::config::providers::{PROVIDER, PROVIDERS, instance_key};
 use crate::config::{DEPENDS_ON, Repetition};
@@ -166,14 +166,14 @@ impl<'c> Evaluator<'c> {
             }
             Declaration::Resource(resource, _) => {
                 let address = InstanceAddress { module: module.clone(), resource: resource.clone(), key };
-                (Endpoint::Resource(address), resource.resource_type.as_str().into())
+                (Endpoint::Resource(address), Some(self.types.kind(&resource.resource_type)))
             }
-            Declaration::Call(name, _) => (Endpoint::Module(module.child(name.clone(), key)), "module".into()),
+            Declaration::Call(name, _) => (Endpoint::Module(module.child(name.clone(), key)), None),
         };
         let id = PartId(self.parts.0.len());
         self.ids.insert(address.clone(), id);
-        self.parts.0.push(Part { address, declaration, instance });
-        Term::new(Form::Part(id, kind))
+        self.parts.0.push(Part { address, declaration, kind, instance });
+        Term::new(Form::Part(id, kind.map_or("module", ResourceType::as_str).into()))
     }
 
     /// Its `count`, or its `for_each` and each filter in that, as it reads for the part's own item.
@@ -216,6 +216,9 @@ impl<'c> Evaluator<'c> {
             PROVIDER if !is_call => Some((name.clone(), evaluate(self, instance_key(argument)?))),
             "source" | "version" | PROVIDERS if is_call => None,
             DEPENDS_ON => None,
+            _ if let Declaration::Resource(own, _) = declaration => {
+                Some((self.types.argument(&own.resource_type, name), evaluate(self, argument)))
+            }
             _ => Some((name.clone(), evaluate(self, argument))),
         };
         declaration.arguments().iter().filter_map(argument).collect()

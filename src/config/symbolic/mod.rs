@@ -16,6 +16,7 @@ mod part;
 mod part_id;
 mod term;
 mod text;
+mod types;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,6 +37,7 @@ use part::Repeated;
 pub(crate) use part::{Declaration, Part};
 pub(crate) use part_id::{PartId, PerPart};
 pub(crate) use term::{Form, Operation, Term};
+pub(crate) use types::Types;
 
 /// Evaluation steps for one part. Past them, what is left is unknown.
 const FUEL: usize = 2_000_000;
@@ -107,6 +109,7 @@ impl Answers for RefCell<Evaluator<'_>> {
 
 struct Evaluator<'c> {
     configuration: &'c Configuration,
+    types: Types<'c>,
     data: DataFiles<'c>,
     /// By the decoder and the path.
     documents: FxHashMap<[Text; 2], Option<Term>>,
@@ -126,6 +129,7 @@ struct Evaluator<'c> {
 impl<'c> Expansion<'c> {
     pub(crate) fn new(
         configuration: &'c Configuration,
+        types: Types<'c>,
         data: DataFiles<'c>,
         assumed: BTreeMap<Text, Assumed>,
         singled_out: SingledOut,
@@ -134,6 +138,7 @@ impl<'c> Expansion<'c> {
         let parts = PerPart(Vec::new());
         let mut evaluator = Evaluator {
             configuration,
+            types,
             data,
             documents,
             assumed,

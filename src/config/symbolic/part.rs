@@ -2,7 +2,7 @@
 
 use super::conditions::Sieve;
 use super::term::Term;
-use crate::address::{Endpoint, InstanceKey, Name, Resource};
+use crate::address::{Endpoint, InstanceKey, Name, Resource, ResourceType};
 use crate::config::expr::Arguments;
 use crate::config::{Location, ModuleCall, Repetition, ResourceBlock};
 
@@ -11,6 +11,8 @@ use crate::config::{Location, ModuleCall, Repetition, ResourceBlock};
 pub(crate) struct Part<'c> {
     pub(crate) address: Endpoint,
     pub(crate) declaration: Declaration<'c>,
+    /// For a resource, one name for all the types that manage its kind of object.
+    pub(crate) kind: Option<&'c ResourceType>,
     pub(super) instance: Option<Repeated>,
 }
 

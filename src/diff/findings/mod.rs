@@ -11,10 +11,12 @@ use rustc_hash::FxHashSet;
 
 use crate::address::{Endpoint, InstanceKey};
 use crate::base::Base;
+use crate::catalog::Conversion;
 use crate::config::MovedBlock;
 use crate::config::SourceLine;
 use crate::config::symbolic::{Expansion, PartId};
 use crate::diff::blocks::{Blocks, Draft};
+use crate::diff::compare::Comparison;
 use crate::diff::evidence::Evidence;
 use crate::diff::location;
 use crate::diff::proposal::Proposal;
@@ -54,6 +56,10 @@ pub(crate) struct Move {
     /// The arguments that are written differently.
     pub(crate) differences: Vec<Text>,
     pub(crate) may_replace: bool,
+    /// The object that stays, and whose name shows that this one's keeps its value.
+    pub(crate) precedent: Option<Endpoint>,
+    /// If it changes the type.
+    pub(crate) conversion: Option<Conversion>,
     /// Of the new declaration.
     pub(crate) location: Option<SourceLine>,
 }
@@ -150,12 +156,22 @@ fn is_carried(state: &State<'_>, blocks: &Blocks, old: Old) -> bool {
 }
 
 fn describe(state: &State<'_>, Draft { block, pairs }: &Draft) -> Move {
-    let (mut differences, mut may_replace) = (BTreeSet::new(), false);
+    let (sides, first) = (state.sides, &pairs[0]);
+    let (mut differences, mut may_replace, mut precedent) = (BTreeSet::new(), false, None);
     for proposal in pairs.iter().map(|pair| Proposal::new(state, pair.old, pair.new)) {
-        let paths: Vec<&AttributePath> = proposal.comparison.differences.iter().map(|own| &own.path).collect();
+        let Comparison { differences: own, vouched, .. } = &proposal.comparison;
+        let paths: Vec<&AttributePath> = own.iter().map(|own| &own.path).chain(vouched.keys()).collect();
         differences.extend(paths.iter().map(|path| Text::from(path.attribute())));
         may_replace |= proposal.kind().is_some_and(|kind| paths.iter().any(|path| kind.forces_replacement(path)));
+        precedent = precedent.or(vouched.values().next().copied());
     }
-    let (evidence, location) = (pairs[0].evidence.clone(), location::of_part(&state.sides.new, pairs[0].new.0));
-    Move { block: block.clone(), evidence, differences: differences.into_iter().collect(), may_replace, location }
+    Move {
+        block: block.clone(),
+        evidence: first.evidence.clone(),
+        differences: differences.into_iter().collect(),
+        may_replace,
+        precedent: precedent.map(|new| without_open_keys(&sides.new[new.0].address)),
+        conversion: sides.conversion(first.old, first.new).cloned(),
+        location: location::of_part(&sides.new, first.new.0),
+    }
 }

@@ -133,8 +133,9 @@ pub(super) fn displaced(state: &State<'_>) -> Vec<(Old, New, Obstacle)> {
     state.open_olds().for_each(|old| open.entry(type_of(&sides.old[old.0])).or_default().0.push(old));
     state.open_news().for_each(|new| open.entry(type_of(&sides.new[new.0])).or_default().1.push(new));
     open.remove(&None);
+    let is_moved = |old: Old| state.is_named_by_a_recent_block(old);
     let renamed = sides.olds().filter_map(|old| match state.old(old) {
-        Status::Stays(new) if open.contains_key(&type_of(&sides.old[old.0])) => {
+        Status::Stays(new) if is_moved(old) || open.contains_key(&type_of(&sides.old[old.0])) => {
             let identity = Proposal::new(state, old, new).comparison.identity;
             matches!(identity, Agreement::Not(_, Likeness::Different)).then_some((old, new))
         }
@@ -157,7 +158,8 @@ pub(super) fn displaced(state: &State<'_>) -> Vec<(Old, New, Obstacle)> {
         let proposal = Proposal::new(state, *old, *new);
         proposal.comparison.identity.is_same() && proposal.comparison.scope == Scope::Same && has_same_keys(&proposal)
     };
-    pairs.filter(is_one).chain(shifted_values(state)).map(|(old, new)| (old, new, Obstacle::StillDeclared)).collect()
+    let obstacle = |old: Old| if is_moved(old) { Obstacle::MovedElsewhere } else { Obstacle::StillDeclared };
+    pairs.filter(is_one).chain(shifted_values(state)).map(|(old, new)| (old, new, obstacle(old))).collect()
 }
 
 /// The passwords and the like that stay at their index while their item goes to another, each with its item's instance.

@@ -51,7 +51,8 @@ pub(in crate::diff) const RELABELLED: Guard =
     Guard::new("relabelled", "a label or description says something else", |proposal| {
         let mut changed = proposal.comparison.changes().filter(|own| !own.is_one_sided);
         let label = changed.find(|own| CONVENTIONS.is_cosmetic(&own.path) && !proposal.is_named())?;
-        let is_open = proposal.is_generated() || proposal.users().shared.is_none() || !proposal.users().is_firm;
+        let may_be_rotated = proposal.is_generated() && !proposal.keeps_its_words();
+        let is_open = may_be_rotated || proposal.users().shared.is_none() || !proposal.users().is_firm;
         is_open.then(|| (Force::SpeaksAgainst, Detail::Argument(label.path.clone())))
     });
 
@@ -66,7 +67,9 @@ pub(in crate::diff) const WAITING_PARENT: Guard =
     });
 
 pub(in crate::diff) const NOTHING_TELLING: Guard = Guard::new("nothing-telling", "no argument agrees", |proposal| {
-    let keeps_its_name = proposal.keeps_its_name() && !Words::of_names(&proposal.addresses()[0]).is_empty();
+    let is_respelled_call = proposal.kind().is_none() && proposal.has_same_code() && proposal.keeps_its_words();
+    let keeps_its_name =
+        (proposal.keeps_its_name() || is_respelled_call) && !Words::of_names(&proposal.addresses()[0]).is_empty();
     let says_nothing = proposal.comparison.agreements.is_empty() && !keeps_its_name && is_nameless(proposal);
     (says_nothing && proposal.users().shared.is_none()).then_some((Force::Doubts, Detail::None))
 });

@@ -20,6 +20,9 @@ pub(in crate::diff) const UNPROVEN_PREMISE: Guard = Guard::new("unproven-premise
     premises.extend(edited_lists(proposal).into_iter().map(Premise::SameItems));
     premises.extend(edited_files(proposal).into_iter().map(|name| Premise::UnaffectedByFile(name.into())));
     premises.extend(vacated_defaults(proposal).map(Premise::KeyNotGiven));
+    let sides = proposal.state.sides;
+    let provider = sides.conversion(proposal.old, proposal.new).and_then(|own| own.provider.clone());
+    premises.extend(provider.filter(|wanted| !sides.new.configuration.lock.meets(wanted)).map(Premise::Provider));
     (!premises.is_empty()).then_some((Force::Doubts, Detail::Premises(premises)))
 });
 

@@ -119,6 +119,8 @@ impl CodeReport<'_> {
 
     pub(crate) fn notices(&self) -> Vec<String> {
         let mut notices = self.gap_notices();
+        notices
+            .extend(self.diff.moves().iter().filter_map(|own| own.found.conversion.as_ref()).map(wording::conversion));
         for (id, module) in self.diff.sources() {
             notices.extend((!module.narrowed.is_empty()).then(|| {
                 let names = self.detail.listed(module.narrowed.iter().map(|name| format!("var.{}", printable(name))));
@@ -247,6 +249,8 @@ impl CodeReport<'_> {
         let verb = if found.may_replace { "written differently, which may replace it" } else { "written differently" };
         let names = found.differences.iter().map(|name| printable(name).into_owned());
         details.extend((!found.differences.is_empty()).then(|| format!("{verb}: {}", self.detail.listed(names))));
+        details
+            .extend(found.precedent.iter().map(|own| format!("its name is rewritten like that of {own}, which stays")));
         Entry { headline: format!("{} → {}{home}", found.block.from, found.block.to), details }
     }
 
@@ -303,7 +307,12 @@ impl CodeReport<'_> {
     }
 
     fn next_step(&self) -> Option<String> {
-        (!self.diff.moves().is_empty()).then(|| format!("tfmoved blocks --write{}", self.arguments))
+        let command = format!("tfmoved blocks --write{}", self.arguments);
+        if !self.diff.moves().is_empty() {
+            return Some(command);
+        }
+        let can_be_answered = self.questions().any(|(_, own)| own.can_be_paired());
+        can_be_answered.then(|| command + "  # with each --pair above that is right")
     }
 }
 

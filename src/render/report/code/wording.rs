@@ -1,6 +1,6 @@
 //! The wording of the code's evidence and refusals.
 
-use crate::catalog::CONVENTIONS;
+use crate::catalog::{CONVENTIONS, Conversion, ProviderRequirement, Release};
 use crate::diff::{Consumer, Detail, Doubt, Evidence, Premise, Refusal};
 use crate::text::printable;
 use crate::value::AttributePath;
@@ -42,6 +42,9 @@ fn premise(premise: &Premise) -> String {
         Premise::SameItems(input) => format!("the edit to {input} leaves each item at its index"),
         Premise::UnaffectedByFile(name) => format!("the edit to {name} does not reach it"),
         Premise::KeyNotGiven(key) => format!("no run gives an entry of its own for {key}"),
+        Premise::Provider(ProviderRequirement { source, since: Release(major, minor) }) => {
+            format!("the provider {source} is at least {major}.{minor}")
+        }
         Premise::Preset(input) => format!("no run overrides {input}"),
     };
     printable(&text).into_owned()
@@ -87,4 +90,8 @@ pub(super) fn doubt(doubt: &Doubt) -> String {
         Doubt::Refused(own) => refusal(own),
         Doubt::Blocked(obstacle) => obstacle.to_string(),
     }
+}
+
+pub(super) fn conversion(Conversion { from, to, terraform, tofu, .. }: &Conversion) -> String {
+    format!("a block from {from} to {to} needs at least Terraform {terraform} or OpenTofu {tofu}")
 }

@@ -1,0 +1,3 @@
+module "sandbox" {
+  source = "acme/baseline/aws"
+}

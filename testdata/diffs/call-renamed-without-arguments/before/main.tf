@@ -1,0 +1,3 @@
+module "accounts" {
+  source = "acme/baseline/aws"
+}

@@ -1,0 +1,3 @@
+module "all_accounts" {
+  source = "acme/baseline/aws"
+}

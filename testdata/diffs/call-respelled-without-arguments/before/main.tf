@@ -1,0 +1,3 @@
+module "all-accounts" {
+  source = "acme/baseline/aws"
+}

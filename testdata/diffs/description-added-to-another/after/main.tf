@@ -1,0 +1,5 @@
+resource "acme_grant" "backup" {
+  subject     = "backup"
+  roles       = ["writer"]
+  description = "Lets backups write"
+}

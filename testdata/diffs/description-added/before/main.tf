@@ -1,0 +1,4 @@
+resource "acme_grant" "policy" {
+  subject = "backup"
+  roles   = ["reader"]
+}

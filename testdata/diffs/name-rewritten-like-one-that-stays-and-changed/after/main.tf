@@ -1,0 +1,11 @@
+variable "env" {}
+
+variable "region" {}
+
+resource "aws_s3_bucket" "data" {
+  bucket = "acme-data-${var.env}"
+}
+
+resource "aws_s3_bucket" "audit" {
+  bucket = "acme-audit-${var.env}"
+}

@@ -1,0 +1,15 @@
+terraform {
+  backend "local" {}
+}
+
+variable "env" {}
+
+variable "region" {}
+
+resource "aws_s3_bucket" "data" {
+  bucket = "acme-data-${var.env}"
+}
+
+resource "aws_s3_bucket" "audit" {
+  bucket = "acme-logs-${var.env}"
+}

@@ -1,0 +1,15 @@
+terraform {
+  backend "local" {}
+}
+
+variable "env" {}
+
+variable "region" {}
+
+resource "aws_s3_bucket" "data" {
+  bucket = "acme-data-prod"
+}
+
+resource "aws_s3_bucket" "logs" {
+  bucket = "acme-logs-prod"
+}

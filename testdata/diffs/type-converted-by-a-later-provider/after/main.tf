@@ -1,0 +1,8 @@
+variable "zone" {}
+
+resource "cloudflare_dns_record" "www" {
+  zone_id = var.zone
+  name    = "www.example.com"
+  type    = "A"
+  content = "192.0.2.1"
+}

@@ -1,0 +1,3 @@
+resource "terraform_data" "migrate" {
+  triggers_replace = { schema = "reports" }
+}

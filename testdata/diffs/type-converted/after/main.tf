@@ -1,0 +1,5 @@
+variable "schema" {}
+
+resource "terraform_data" "migrate" {
+  triggers_replace = { schema = var.schema }
+}

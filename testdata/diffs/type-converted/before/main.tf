@@ -1,0 +1,5 @@
+variable "schema" {}
+
+resource "null_resource" "migrate" {
+  triggers = { schema = var.schema }
+}

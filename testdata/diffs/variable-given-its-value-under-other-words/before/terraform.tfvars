@@ -1,0 +1,1 @@
+jobs_queue = "work"
