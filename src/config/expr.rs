@@ -48,6 +48,12 @@ pub(crate) enum Operator {
     Mod,
 }
 
+impl Operator {
+    /// Those that give a condition.
+    pub(crate) const TESTS: [Self; 7] =
+        [Self::Or, Self::And, Self::Eq, Self::Less, Self::LessEq, Self::Greater, Self::GreaterEq];
+}
+
 #[derive(Clone)]
 pub(crate) enum Access {
     Attribute(Text),

@@ -97,6 +97,16 @@ pub(super) struct Variable {
 }
 
 impl Module {
+    /// Its variables that the other lacks.
+    pub(crate) fn variables_beyond<'m>(&'m self, other: &'m Self) -> impl Iterator<Item = &'m Text> {
+        self.variables.keys().filter(|name| !other.variables.contains_key(*name))
+    }
+
+    /// If it is a plain value.
+    pub(crate) fn default_of(&self, variable: &str) -> Option<Value> {
+        self.variables.get(variable)?.default.as_ref()?.as_value()
+    }
+
     /// Those of its resources, calls, variables, locals and outputs.
     pub(super) fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let resources = self.resources.values().map(|own| (&own.arguments, &own.repetition));

@@ -101,7 +101,7 @@ impl Presets {
 
     /// What each variable file gives the variables that `earlier` lacks, where it gives any.
     pub(crate) fn runs_beyond(&self, earlier: &Self) -> Vec<BTreeMap<Text, Value>> {
-        let is_new = |(name, value): &(&Text, &Value)| !earlier.variables.contains_key(*name) && !value.is_unknown();
+        let is_new = |(name, _): &(&Text, &Value)| !earlier.variables.contains_key(*name);
         let run = |file: &VariableFile| -> BTreeMap<Text, Value> {
             file.values.iter().filter(is_new).map(|(name, value)| (name.clone(), value.clone())).collect()
         };
@@ -196,10 +196,10 @@ impl Presets {
 
     /// For the old side and the new.
     ///
-    /// A variable that only the new code has is its default, since no caller sets it yet, unless it is the heir of an
-    /// old one. A default that switches something off stays open, so that what it would switch on is still compared.
+    /// A variable that only the new code has is its default, unless it is one of those that callers
+    /// may set already. A default that switches something off stays open, so that what it would switch on is still compared.
     /// One whose text was edited is not the same on both sides.
-    pub(crate) fn assumptions([old, new]: &[Self; 2], heirs: &BTreeSet<&Text>) -> [BTreeMap<Text, Assumed>; 2] {
+    pub(crate) fn assumptions([old, new]: &[Self; 2], may_be_set: &BTreeSet<Text>) -> [BTreeMap<Text, Assumed>; 2] {
         let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
         for (name, own) in &new.variables {
             if new.is_edited(name, old) {
@@ -207,7 +207,7 @@ impl Presets {
                 after.insert(name.clone(), Assumed::Differs(Value::List(new.values(name).cloned().collect())));
             } else if !old.variables.contains_key(name)
                 && new.given(name).next().is_none()
-                && !heirs.contains(name)
+                && !may_be_set.contains(name)
                 && is_switched_on(&own.default)
             {
                 after.insert(name.clone(), Assumed::Is(own.default.clone()));

@@ -12,6 +12,8 @@ use crate::value::Text;
 pub(super) struct CallerEdits {
     /// The variables that get another value, which the code spells out.
     pub(super) values: BTreeSet<Text>,
+    /// Those that it did not pass before, and that do not get their default.
+    pub(super) added: BTreeSet<Text>,
     pub(super) lists: BTreeMap<Text, ListEdit>,
 }
 
@@ -27,9 +29,20 @@ impl CallerEdits {
                 self.values.extend(call.arguments_edited_from(earlier));
             }
             if let Some(old) = in_place.or_else(|| only_vanished(sides, call)) {
-                self.add_lists(sides, [&sides.old.variables(old), &sides.new.variables(new)]);
+                let [before, after] = [sides.old.variables(old), sides.new.variables(new)];
+                self.add_lists(sides, [&before, &after]);
+                self.add_arguments(call, [&sides.old.body(old), &sides.new.body(new)]);
             }
         }
+    }
+
+    fn add_arguments(&mut self, call: &ModuleCall, [before, after]: [&Term; 2]) {
+        let is_added = |(name, value): &(&Text, &Term)| {
+            let default = call.module.default_of(name);
+            before.entries().is_some_and(|own| !own.contains_key(*name))
+                && default.is_none_or(|own| value.value() != Some(own))
+        };
+        self.added.extend(after.entries().into_iter().flatten().filter(is_added).map(|(name, _)| name.clone()));
     }
 
     fn add_lists(&mut self, sides: &Sides<'_>, [before, after]: [&Term; 2]) {

@@ -216,6 +216,10 @@ impl<'a> Comparer<'a> {
         let terms = terms.map(|term| term.filter(|own| path.steps().is_empty() || !own.is_empty()));
         let likeness = match terms {
             [None, None] => return,
+            // An argument that only passes a new variable on, which is null until a caller sets it.
+            [None, Some(new)] if self.state.sides.in_each_run(new).is_some_and(|all| all.iter().all(Term::is_null)) => {
+                return;
+            }
             [Some(old), Some(new)] if let Some((old, new)) = old.entries().zip(new.entries()) => {
                 let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
                 for key in keys.filter(|key| !CONVENTIONS.not_compared.contains(key)) {

@@ -218,7 +218,7 @@ impl<'a> Differ<'a> {
         let inputs = Inputs::new([&old.root, &new.root], &presets, files, &callers);
         let (catalog, ignore) = (Catalog::with_rules(&directions.rules), directions.ignore.clone());
         let expansions =
-            self.expand(&task.folder, &catalog, [&old, &new], Presets::assumptions(&presets, &inputs.heirs()));
+            self.expand(&task.folder, &catalog, [&old, &new], Presets::assumptions(&presets, &inputs.may_be_set));
         let sides = Sides::new(expansions, inputs, &modules, &catalog, &ignore);
 
         let (mut inner, mut statements) = (Vec::new(), Vec::new());

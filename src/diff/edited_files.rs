@@ -66,6 +66,11 @@ impl EditedFiles {
         self.names.is_empty() && self.gone_words.is_empty() && self.all_words.is_empty()
     }
 
+    /// Whether one of those that give values has the word.
+    pub(super) fn mention(&self, word: &str) -> bool {
+        self.all_words.contains_key(word)
+    }
+
     pub(super) fn are_read_by(&self, called: &Path) -> bool {
         self.readers.contains(called)
     }

@@ -42,6 +42,8 @@ pub(super) struct Inputs {
     pub(super) list_edits: BTreeMap<Text, ListEdit>,
     /// The variables to which the caller gives another value now.
     pub(super) given_otherwise: BTreeSet<Text>,
+    /// The new variables that may hold what callers gave to old ones, or that a caller or a unit gives a value.
+    pub(super) may_be_set: BTreeSet<Text>,
     pub(super) files: EditedFiles,
     /// What each variable file gives the variables that only the new code has, where it gives any.
     pub(super) runs: Vec<BTreeMap<Text, Value>>,
@@ -89,6 +91,10 @@ impl Inputs {
                 values[1].entry(name.clone()).or_insert_with(|| default.into());
             }
         }
+        let heirs = alike.iter().filter(|own| !own.loses_words || own.gained.is_empty());
+        let is_given = |name: &&Text| callers.added.contains(*name) || files.mention(name);
+        let given = new.variables_beyond(old).filter(is_given);
+        let may_be_set = heirs.filter_map(|own| own.new.names().first()).chain(given).cloned().collect();
         let exchanges = before.difference(&after).flat_map(|old| after.difference(&before).map(move |new| [old, new]));
         let shown = exchanges.filter(|own| presets[1].carries_over(&presets[0], *own));
         Self {
@@ -98,15 +104,10 @@ impl Inputs {
             edited: presets[1].edited_attributes(&presets[0]),
             list_edits: presets[1].list_edits(&presets[0], &callers.lists),
             given_otherwise: callers.values.clone(),
+            may_be_set,
             files,
             runs: presets[1].runs_beyond(&presets[0]),
         }
-    }
-
-    /// The new variables that may hold what callers gave to old ones.
-    pub(super) fn heirs(&self) -> BTreeSet<&Text> {
-        let plain = self.alike.iter().filter(|own| !own.loses_words || own.gained.is_empty());
-        plain.filter_map(|own| own.new.names().first()).collect()
     }
 
     pub(super) fn say_nothing(&self) -> bool {

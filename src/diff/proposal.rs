@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::compare::{Agreement, Comparer, Comparison, Difference, Likeness, at};
+use super::rewriting::Rewriting;
 use super::sides::{New, Old, as_instance, call_of, lies_in, type_of, without_open_keys};
 use super::state::State;
 use super::tally::Tally;
@@ -83,6 +84,21 @@ impl<'p> Proposal<'p> {
         resources.take(MAX_CONTENTS).map(|(old, new)| Proposal::new(state, old, new))
     }
 
+    /// Their addresses differ at most in the last key.
+    pub(super) fn is_one_block(&self) -> bool {
+        self.place().with_last_key(InstanceKey::None) == self.to().address.with_last_key(InstanceKey::None)
+    }
+
+    /// They are of one block, which has no other instance on either side.
+    pub(super) fn is_only_instance(&self) -> bool {
+        let (state, to) = (self.state, &self.to().address);
+        let is_sibling =
+            |other: &&Endpoint| other.with_last_key(InstanceKey::None) == to.with_last_key(InstanceKey::None);
+        let news = state.sides.new_block(to).iter().map(|new| &state.sides.new[new.0].address);
+        let olds = state.sides.olds().map(|old| &state.places[old.0]);
+        self.is_one_block() && news.filter(is_sibling).nth(1).is_none() && olds.filter(is_sibling).nth(1).is_none()
+    }
+
     /// For the words of their names.
     pub(super) fn addresses(&self) -> [InstanceAddress; 2] {
         [self.place(), &self.to().address].map(|own| as_instance(&without_open_keys(own)))
@@ -99,14 +115,23 @@ impl<'p> Proposal<'p> {
         if address.gone.is_empty() || address.come.is_empty() {
             return None;
         }
-        let [before, after] = terms.each_ref().map(|term| {
-            let mut words = Words::default();
-            term.texts().for_each(|text| words.add(text));
-            words
-        });
+        let [before, after] = terms.each_ref().map(words_in);
         let values = before.to(&after);
         let gone = address.gone.iter().find(|word| values.gone.contains(word))?;
         Some([gone.clone(), address.come.iter().find(|word| values.come.contains(word))?.clone()])
+    }
+
+    /// Its name is put together otherwise, from much the same words, as from `"logs-prod"` to `"logs-${var.env}"`.
+    pub(super) fn may_keep_its_name(&self) -> bool {
+        let Comparison { identity, name, .. } = &self.comparison;
+        let Some((path, Likeness::Rewritten)) = identity.difference().or(name.difference()) else { return false };
+        let [Some(old), Some(new)] = self.bodies().map(|body| at(&body, path)) else { return false };
+        let (before, after) = (words_in(&old), words_in(&new));
+        let change = before.to(&after);
+        let kept = before.into_list().len() - change.gone.len();
+        kept >= change.gone.len().min(change.come.len()).max(1)
+            && Rewriting::of(self.state.sides, &old, &new).is_some()
+            && self.echo_in(&[old, new]).is_none()
     }
 
     /// A resource that changes only its module, or how its name is spelled.
@@ -250,4 +275,10 @@ impl<'p> Proposal<'p> {
             && identity.difference().is_none()
             && (identity.is_same() || name.difference().is_none() && self.defining_difference().is_none())
     }
+}
+
+fn words_in(term: &Term) -> Words {
+    let mut words = Words::default();
+    term.texts().for_each(|text| words.add(text));
+    words
 }

@@ -10,7 +10,7 @@ use super::precedents::Precedents;
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
 use crate::catalog::{CONVENTIONS, Catalog, Conversion, Replacement};
 use crate::config::ModuleCall;
-use crate::config::symbolic::{Declaration, Expansion, Novelties, Part, PartId};
+use crate::config::symbolic::{Declaration, Expansion, Novelties, Part, PartId, Term};
 use crate::model::Kind;
 use crate::settings::IgnoreRule;
 use crate::value::AttributePath;
@@ -76,7 +76,9 @@ impl<'c> Sides<'c> {
 
     /// Whether no caller of the old code gets it, as something must be set for it that only the new code has.
     pub(super) fn is_dormant(&self, new: New) -> bool {
-        self.novelties().first().is_some_and(|own| self.new.is_dormant(new.0, own))
+        // Callers may give the value of a variable that is gone to a new one.
+        let mut gone = self.old.configuration.root.variables_beyond(&self.new.configuration.root);
+        gone.next().is_none() && self.new.is_dormant(new.0, &self.novelties()[0])
     }
 
     /// Whether it is there by default, but not in a run that one of the variable files describes.
@@ -86,11 +88,15 @@ impl<'c> Sides<'c> {
             && self.novelties().iter().skip(1).any(|own| self.new.is_dormant(new.0, own))
     }
 
+    /// What a new term comes to in each run that the folder describes. None if a caller may set a new variable in it.
+    pub(super) fn in_each_run(&self, term: &Term) -> Option<Vec<Term>> {
+        let is_unset = term.variables().all(|name| !self.inputs.may_be_set.contains(name));
+        is_unset.then(|| self.novelties().iter().map(|own| own.at_defaults(term)).collect())
+    }
+
     fn novelties(&self) -> &[Novelties] {
         self.novelties.get_or_init(|| {
-            let Some(usual) = Novelties::between(self.old.configuration, self.new.configuration) else {
-                return Vec::new();
-            };
+            let usual = Novelties::between(self.old.configuration, self.new.configuration);
             let runs: Vec<Novelties> = self.inputs.runs.iter().map(|values| usual.given(values)).collect();
             [usual].into_iter().chain(runs).collect()
         })

@@ -56,25 +56,12 @@ pub(super) const STAGES: &[Stage] = &[
     Stage { propose: unlabelled, waives: &[] },
 ];
 
-fn is_one_block(proposal: &Proposal<'_>) -> bool {
-    proposal.place().with_last_key(InstanceKey::None) == proposal.to().address.with_last_key(InstanceKey::None)
-}
-
 /// `module.db` to `module.db[0]`, or back.
 fn counted(proposal: &Proposal<'_>) -> Option<Evidence> {
     let is_first = |key: &InstanceKey| [InstanceKey::Index(0), InstanceKey::OPEN_INDEX].contains(key);
     let (from, to) = (proposal.place().last_key(), proposal.to().address.last_key());
     let changes_count = from.is_none() && is_first(to) || is_first(from) && to.is_none();
-    (changes_count && is_one_block(proposal) && is_alone(proposal)).then_some(Evidence::Address)
-}
-
-/// Whether the block has no other instance on either side.
-fn is_alone(proposal: &Proposal<'_>) -> bool {
-    let (state, to) = (proposal.state, &proposal.to().address);
-    let is_sibling = |other: &&Endpoint| other.with_last_key(InstanceKey::None) == to.with_last_key(InstanceKey::None);
-    let news = state.sides.new_block(to).iter().map(|new| &state.sides.new[new.0].address);
-    let olds = state.sides.olds().map(|old| &state.places[old.0]);
-    news.filter(is_sibling).nth(1).is_none() && olds.filter(is_sibling).nth(1).is_none()
+    (changes_count && proposal.is_only_instance()).then_some(Evidence::Address)
 }
 
 /// `db[0]` to `db["main"]`, where the block has no other instance on either side.
@@ -83,8 +70,8 @@ fn only_instance(proposal: &Proposal<'_>) -> Option<Evidence> {
     let changes_kind = std::mem::discriminant(place.last_key()) != std::mem::discriminant(to.last_key());
     // Open keys never pair, but this makes them a question.
     let is_open = has_open_key(place) || has_open_key(to);
-    (changes_kind && is_one_block(proposal) && (is_open || is_alone(proposal) && !proposal.is_surely_another()))
-        .then_some(Evidence::Address)
+    let is_it = is_open && proposal.is_one_block() || proposal.is_only_instance() && !proposal.is_surely_another();
+    (changes_kind && is_it).then_some(Evidence::Address)
 }
 
 fn identity(proposal: &Proposal<'_>) -> Option<Evidence> {

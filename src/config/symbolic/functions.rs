@@ -181,6 +181,30 @@ pub(super) fn binary(operator: Operator, left: Term, right: Term) -> Term {
     }
 }
 
+/// The term with other children, worked out as far as they allow.
+pub(super) fn rebuilt(term: &Term, children: Vec<Term>) -> Term {
+    let operator = |name: &str| Operator::TESTS.into_iter().find(|own| format!("{own:?}") == name);
+    match (term.form(), children.as_slice()) {
+        (form, _) if form.children().map(Term::address).eq(children.iter().map(Term::address)) => term.clone(),
+        (Form::Map(entries), _) => Term::map(entries.keys().cloned().zip(children)),
+        (Form::Compound(operation, _), operands) => match (operation, operands) {
+            (Operation::Index, [collection, key]) => index(collection, key),
+            (Operation::Template, pieces) => template(pieces),
+            (Operation::Conditional, [condition, then, otherwise]) => match condition.as_flag() {
+                Some(flag) => if flag { then } else { otherwise }.clone(),
+                None => conditional(condition.clone(), then.clone(), otherwise.clone()),
+            },
+            (Operation::Call(name), [operand]) if &**name == "!" => not(operand.clone()),
+            (Operation::Call(name), [left, right]) if let Some(operator) = operator(name) => {
+                binary(operator, left.clone(), right.clone())
+            }
+            (Operation::Call(name), _) => call(name, children),
+            _ => Term::of(operation.clone(), children),
+        },
+        _ => term.clone(),
+    }
+}
+
 impl Term {
     /// With texts in place of some variables, if it is a variable or a template.
     pub(crate) fn with_variables(&self, value_of: &mut impl FnMut(&Text) -> Option<Text>) -> Self {

@@ -227,12 +227,9 @@ impl<'c> Evaluator<'c> {
                     form.children().map(|child| self.unbind(child, bound, element, done)).collect();
                 match (form, children.as_slice()) {
                     _ if form.children().map(Term::address).eq(children.iter().map(Term::address)) => term.clone(),
-                    (Form::Map(entries), _) => Term::map(entries.keys().cloned().zip(children)),
                     (Form::Compound(Operation::Index, _), [collection, key]) => self.member(collection, key),
-                    (Form::Compound(Operation::Template, _), pieces) => functions::template(pieces),
                     (Form::Compound(Operation::Call(name), _), _) => self.call(name, children),
-                    (Form::Compound(operation, _), _) => Term::of(operation.clone(), children),
-                    _ => term.clone(),
+                    _ => functions::rebuilt(term, children),
                 }
             }
         };

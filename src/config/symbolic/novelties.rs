@@ -1,15 +1,14 @@
-//! What only the new code lets a caller set. No caller sets it yet, so it decides some conditions for all of them.
+//! What only the new code lets a caller set. No caller sets it yet, so its default holds for all of them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use super::functions;
 use super::term::{Form, Operation, Term};
-use crate::config::expr::{Access, Expr, Operator};
+use crate::config::expr::{Access, Expr};
 use crate::config::{Configuration, Module};
 use crate::value::{Text, Value};
-
-/// How many operators within one another are worked out.
-const MAX_DEPTH: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Novelties {
@@ -22,17 +21,11 @@ pub(crate) struct Novelties {
 }
 
 impl Novelties {
-    /// None if a variable is gone, as callers may give its value to a new one.
-    pub(crate) fn between(old: &Configuration, new: &Configuration) -> Option<Self> {
-        let (before, after) = (&old.root.variables, &new.root.variables);
-        if before.keys().any(|name| !after.contains_key(name)) {
-            return None;
-        }
-        let added = after.iter().filter(|(name, _)| !before.contains_key(*name));
-        let variables =
-            added.filter_map(|(name, own)| Some((name.clone(), own.default.as_ref()?.as_value()?))).collect();
+    pub(crate) fn between(old: &Configuration, new: &Configuration) -> Self {
+        let added = new.root.variables_beyond(&old.root);
+        let variables = added.filter_map(|name| Some((name.clone(), new.root.default_of(name)?))).collect();
         let old_names = old.modules().into_iter().flat_map(|(_, module)| names_in(module)).collect();
-        Some(Self { variables, old_names, typed: agreed_defaults(&new.root) })
+        Self { variables, old_names, typed: agreed_defaults(&new.root) }
     }
 
     /// With some of the new variables set.
@@ -44,30 +37,31 @@ impl Novelties {
 
     /// Whether a `count`, a `for_each` or a filter lets nothing through.
     pub(super) fn shuts(&self, gate: &Term) -> bool {
-        self.applied(gate, MAX_DEPTH).lets_nothing_through()
+        self.at_defaults(gate).lets_nothing_through()
     }
 
-    fn applied(&self, term: &Term, depth: usize) -> Term {
-        let (Form::Compound(operation, operands), Some(depth)) = (term.form(), depth.checked_sub(1)) else {
-            return term.clone();
-        };
-        let inner = |own: &Term| self.applied(own, depth);
-        match (operation, operands.as_slice()) {
-            (Operation::Variable(name), _) if let Some(default) = self.variables.get(name) => Term::known(default),
-            (Operation::Index, [object, key]) => self.attribute(object, key).unwrap_or_else(|| term.clone()),
-            (Operation::Conditional, [condition, then, otherwise]) => inner(condition)
-                .as_flag()
-                .map_or_else(|| term.clone(), |flag| inner(if flag { then } else { otherwise })),
-            (Operation::Call(name), _) => match (&**name, operands.as_slice()) {
-                ("!", [operand]) => functions::not(inner(operand)),
-                ("Eq", [left, right]) => functions::binary(Operator::Eq, inner(left), inner(right)),
-                ("And", [left, right]) => functions::binary(Operator::And, inner(left), inner(right)),
-                ("Or", [left, right]) => functions::binary(Operator::Or, inner(left), inner(right)),
-                ("try" | "coalesce", _) => functions::call(name, operands.iter().map(inner).collect()),
-                _ => term.clone(),
-            },
-            _ => term.clone(),
+    /// What the term comes to for a caller that sets nothing new.
+    pub(crate) fn at_defaults(&self, term: &Term) -> Term {
+        self.applied(term, &mut FxHashMap::default())
+    }
+
+    fn applied(&self, term: &Term, done: &mut FxHashMap<usize, Term>) -> Term {
+        if let Some(known) = done.get(&term.address()) {
+            return known.clone();
         }
+        let result = match term.form() {
+            Form::Compound(Operation::Variable(name), _) if let Some(default) = self.variables.get(name) => {
+                Term::known(default)
+            }
+            Form::Compound(Operation::Index, operands)
+                if let Some(own) = self.attribute(&operands[0], &operands[1]) =>
+            {
+                own
+            }
+            form => functions::rebuilt(term, form.children().map(|own| self.applied(own, done)).collect()),
+        };
+        done.insert(term.address(), result.clone());
+        result
     }
 
     /// Of a caller's object, where the old code knows no such attribute.

@@ -88,7 +88,12 @@ pub(super) fn open_questions(state: &State<'_>) -> BTreeMap<Old, Question> {
         let may_be_folded = !proposal.from().stands_for_many()
             && proposal.to().stands_for_many()
             && naming.and_then(|(path, _)| at(&proposal.bodies()[1], path)).is_some_and(|own| own.has_open_key());
-        if is_alike || may_be_folded || STAGES.iter().any(|stage| (stage.propose)(&proposal).is_some()) {
+        let may_be_respelled = proposal.has_same_code() && proposal.may_keep_its_name();
+        if is_alike
+            || may_be_folded
+            || may_be_respelled
+            || STAGES.iter().any(|stage| (stage.propose)(&proposal).is_some())
+        {
             let (refusal, likelihood) = prospect(&proposal);
             // Two modules that no one block joins are left to their contents.
             let is_unjoinable = refusal.guard.id == guards::RIVAL.id

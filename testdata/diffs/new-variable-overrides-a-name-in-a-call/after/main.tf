@@ -1,0 +1,5 @@
+module "shop" {
+  source      = "./queues"
+  app         = "shop"
+  custom_name = "mail"
+}

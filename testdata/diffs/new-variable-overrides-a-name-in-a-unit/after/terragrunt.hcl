@@ -1,0 +1,5 @@
+inputs = {
+  app = "shop"
+
+  custom_name = "mail"
+}

@@ -1,0 +1,5 @@
+variable "app" {}
+
+resource "aws_sqs_queue" "jobs" {
+  name = "${var.app}-jobs"
+}

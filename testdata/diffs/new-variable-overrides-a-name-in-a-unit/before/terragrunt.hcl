@@ -1,0 +1,3 @@
+inputs = {
+  app = "shop"
+}
