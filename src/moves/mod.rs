@@ -12,8 +12,8 @@ mod spent;
 mod state;
 
 pub(crate) use blocks::{
-    BlockOptions, BlockPlan, FolderBlocks, Import, ImportKey, Mentions, Reach, Statement, Trace, Traced, rebased,
-    simulate,
+    BlockOptions, BlockPlan, FolderBlocks, Import, ImportKey, Mentions, Reach, Statement, Trace, Traced,
+    changes_provider, detour, rebased, simulate,
 };
 pub(crate) use cost::Cost;
 pub(crate) use obstacle::{Obstacle, Unexpressed};

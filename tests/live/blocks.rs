@@ -49,6 +49,12 @@ fn traps() -> Vec<(String, String)> {
         (module("j", "pair_and_lookup", "", "j"), module("j2", "pair_and_lookup", "", "j")),
         // The module gains `count`, which only OpenTofu takes as a move, and loses a resource to the root.
         (module("k", "pair", "", "k"), module("k", "single", "count = 1", "k") + &thing("k", "k-y")),
+        // Several instances change their provider and their keys.
+        (
+            "resource \"null_resource\" \"m\" {\n  count = 2\n  triggers = { job = \"m ${count.index}\" }\n}\n".to_owned(),
+            "resource \"terraform_data\" \"m\" {\n  for_each = toset([\"m 0\", \"m 1\"])\n  triggers_replace = { job = each.key }\n}\n"
+                .to_owned(),
+        ),
         // A module sinks into itself.
         (module("l", "pair", "", "l"), module("l", "wrapper", "", "l")),
     ]

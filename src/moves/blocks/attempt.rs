@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::detour::{changes_provider, detour};
 use super::draft::{Draft, Limits, Purpose};
 use super::existing::{Implied, Mentions};
 use super::modules::ModuleSearch;
 use super::site::Site;
-use super::statement::{Reach, module_at, shared_steps};
+use super::statement::Reach;
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, ResourceAddress};
 use crate::moves::inventory::ObjectId;
 
@@ -67,11 +68,13 @@ impl Draft {
             }
             for &object in members.iter().filter(|&&object| places[object] != *goals[object]) {
                 let (from, to) = (&places[object], goals[object]);
-                let needs_detour =
-                    from.key.is_none() && to.key.is_none() || limits.banned.contains(&Purpose::Object(object));
+                let needs_detour = from.key.is_none() && to.key.is_none()
+                    || members.len() > 1 && changes_provider(from, to)
+                    || limits.banned.contains(&Purpose::Object(object));
                 let mut from = Endpoint::Resource(from.clone());
                 if needs_detour {
-                    let stop = Endpoint::Resource(detour(site, &places[object], to));
+                    let stop =
+                        Endpoint::Resource(detour(&places[object], to, |like| site.inventory.unused("via", like)));
                     self.add(site, Purpose::Object(object), std::mem::replace(&mut from, stop.clone()), stop);
                 }
                 self.add(site, Purpose::Object(object), from, Endpoint::Resource(to.clone()));
@@ -88,19 +91,4 @@ impl Draft {
         self.statements.splice(..0, silenced.iter().map(|implied| implied.statement.clone()));
         self.purposes.splice(..0, silenced.iter().map(|_| Purpose::Implied));
     }
-}
-
-/// An unused keyed address. A key on one side is what makes a block move a single instance.
-fn detour(site: &Site<'_>, from: &InstanceAddress, to: &InstanceAddress) -> InstanceAddress {
-    let module = module_at(shared_steps(from.module.steps(), to.module.steps()));
-    // Sources in different modules may share a name, but then their detours must not.
-    let key = match &from.key {
-        _ if module != from.module => {
-            let steps = &from.module.steps()[module.steps().len()..];
-            InstanceKey::text(&InstanceAddress { module: module_at(steps), ..from.clone() }.to_string())
-        }
-        InstanceKey::None => InstanceKey::Index(0),
-        key => key.clone(),
-    };
-    InstanceAddress { module, resource: site.inventory.unused("via", &from.resource), key }
 }

@@ -2,6 +2,7 @@
 
 mod attempt;
 mod declared;
+mod detour;
 mod draft;
 mod existing;
 mod folder;
@@ -19,6 +20,7 @@ mod together;
 mod transfer;
 mod written;
 
+pub(crate) use detour::{changes_provider, detour};
 pub(crate) use existing::Mentions;
 pub(crate) use folder::FolderBlocks;
 pub(crate) use import::{Import, ImportKey};
