@@ -16,6 +16,9 @@ pub(crate) struct Conversion {
     /// Old attribute names, with their new ones.
     #[serde(default)]
     pub(crate) renames: FxHashMap<Text, Text>,
+    /// Further ones that change only in the code, as the plan is made while the provider still has the old name.
+    #[serde(default)]
+    respelled: FxHashMap<Text, Text>,
     /// The provider that carries it out, unless that is built into the engine.
     pub(crate) provider: Option<ProviderRequirement>,
     pub(crate) terraform: EngineVersion,
@@ -36,6 +39,11 @@ pub(crate) struct ProviderRequirement {
 }
 
 impl Conversion {
+    /// The new name of an argument, if it has one.
+    pub(crate) fn in_code(&self, argument: &str) -> Option<&Text> {
+        self.renames.get(argument).or_else(|| self.respelled.get(argument))
+    }
+
     pub(crate) fn works_in(&self, dialect: Dialect, version: Option<EngineVersion>) -> bool {
         version.is_some_and(|version| version >= if dialect == Dialect::Terraform { self.terraform } else { self.tofu })
     }

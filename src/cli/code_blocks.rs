@@ -18,7 +18,10 @@ pub(super) fn deliver(common: &CommonArgs, session: &CodeSession, file: Option<&
     report.notices().iter().for_each(|notice| output::warning(notice));
     let files = report.block_files();
     let moves = session.diff.moves();
-    let count = |folder: &Path| counted(moves.iter().filter(|own| own.folder == folder).count(), "moved block");
+    let count = |folder: &Path| {
+        let own = moves.iter().filter(|own| own.folder == folder);
+        counted(own.map(|own| own.found.blocks().len()).sum(), "moved block")
+    };
     if let Some(name) = file {
         // Where a `.tofu` file hides its `.tf` twin, the blocks must be in the one that is read.
         let dialect = common.sources.dialect().unwrap_or(Dialect::OpenTofu);

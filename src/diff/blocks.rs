@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::evidence::Evidence;
 use super::sides::{self, Old, has_open_key, is_named_by, may_be_one};
 use super::state::{Pair, State, Status};
-use crate::address::{Endpoint, InstanceKey, ModuleInstance};
+use crate::address::{Endpoint, InstanceKey, ModuleInstance, Name, Resource};
 use crate::config::MovedBlock;
 use crate::config::symbolic::PerPart;
-use crate::moves::{Mentions, Reach, Statement, rebased};
+use crate::moves::{Mentions, Reach, Statement, changes_provider, detour, rebased};
 
 /// Why no block can be derived for a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -61,6 +61,18 @@ pub(super) fn block_between(state: &State<'_>, pair: &Pair) -> Result<MovedBlock
     } else {
         Ok(aimed(state, MovedBlock { from, to }))
     }
+}
+
+/// For one of several instances that goes to another provider.
+pub(super) fn stop_for(state: &State<'_>, block: &MovedBlock, old: Old) -> Option<Endpoint> {
+    let (Endpoint::Resource(from), Endpoint::Resource(to)) = (&block.from, &block.to) else { return None };
+    let is_sibling = |other: Old| {
+        let place = &state.places[other.0];
+        (other != old || place.last_key().is_open()) && whole(place) == whole(&state.places[old.0])
+    };
+    let unused = |like: &Resource| Resource { name: Name::new(&format!("tfmoved_via_{}", like.name)), ..like.clone() };
+    (changes_provider(from, to) && block.from.has_key() && state.sides.olds().any(is_sibling))
+        .then(|| Endpoint::Resource(detour(from, to, unused)))
 }
 
 /// The engine rejects a block that moves from what the code still has. `count = 0` declares the whole, but no instance.

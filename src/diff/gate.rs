@@ -121,6 +121,8 @@ impl Diff {
         for (id, module) in self.sources() {
             let stranded = module.findings.removals.iter().filter(|own| own.stranded_at.is_some());
             findings.extend(stranded.map(|own| finding(FindingKind::Block, id, &own.address)));
+            let crossed = module.findings.questions.iter().filter(|own| own.is_crossed());
+            findings.extend(crossed.map(|own| finding(FindingKind::Block, id, &own.from)));
         }
         for (id, module) in self.sources().filter(|_| also_failing.contains(&FindingKind::Undecided)) {
             findings.extend(module.findings.questions.iter().map(|own| finding(FindingKind::Undecided, id, &own.from)));

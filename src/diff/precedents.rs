@@ -9,6 +9,7 @@ use super::compare::at;
 use super::rewriting::Rewriting;
 use super::sides::{New, Sides};
 use crate::catalog::Replacement;
+use crate::config::symbolic::Term;
 use crate::model::Kind;
 use crate::value::AttributePath;
 
@@ -26,7 +27,10 @@ impl Precedents {
             let bodies = [sides.old.body(old.0), sides.new.body(new)];
             for path in kind.identity.iter().filter(|path| is_fixed_name(kind, path)) {
                 let terms = at(&bodies[0], path).zip(at(&bodies[1], path));
-                if let Some(rewriting) = terms.and_then(|(old, new)| Rewriting::of(sides, &old, &new)) {
+                if let Some(rewriting) = terms
+                    .filter(|(old, new)| !is_repointed(sides, old, new))
+                    .and_then(|(old, new)| Rewriting::of(sides, &old, &new))
+                {
                     found.entry(rewriting).or_insert(New(new));
                 }
             }
@@ -42,4 +46,13 @@ impl Precedents {
 /// With another value there, the engine replaces the object. So a block never hands it to a stranger unseen.
 pub(super) fn is_fixed_name(kind: &Kind<'_>, path: &AttributePath) -> bool {
     kind.identifies(path) && kind.replacement(path) == Replacement::Always
+}
+
+/// `"logs-${var.env}"` to `"logs-${var.region}"` is meant to be another name, if the module had and has both.
+fn is_repointed(sides: &Sides<'_>, old: &Term, new: &Term) -> bool {
+    let [before, after] = [&sides.old, &sides.new].map(|side| &side.configuration.root);
+    let is_gone = |name: &str| before.variables_beyond(after).any(|own| &**own == name);
+    let is_novel = |name: &str| after.variables_beyond(before).any(|own| &**own == name);
+    let is_parameterised = old.as_text().is_some() || new.variables().any(is_novel) || old.variables().any(is_gone);
+    !is_parameterised || old.variables().any(|name| !is_gone(name) && new.variables().all(|own| own != name))
 }

@@ -27,11 +27,9 @@ impl Comparer<'_> {
     fn as_renamed(&mut self, old: &Term, new: &Term) -> Option<Likeness> {
         let (from, to) = (Input::of(old)?, Input::of(new)?);
         let inputs = &self.state.sides.inputs;
-        if inputs.is_shown(&from, &to) {
-            return Some(Likeness::Same);
-        }
-        inputs.is_renamed(&from, &to, || self.occasion()).then(|| {
-            self.premises.insert(Premise::Renamed([from, to]));
+        let (is_shown, is_renamed) = (inputs.is_shown(&from, &to), inputs.is_renamed(&from, &to, || self.occasion()));
+        (is_shown || is_renamed).then(|| {
+            self.premises.extend((!is_shown || !is_renamed).then_some(Premise::Renamed([from, to])));
             Likeness::Same
         })
     }

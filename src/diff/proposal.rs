@@ -142,8 +142,13 @@ impl<'p> Proposal<'p> {
 
     /// Its address loses no word, and gains only those of its type, as from `uploads` to `module.uploads_kms.main`.
     pub(super) fn keeps_its_words(&self) -> bool {
-        let (renaming, of_type) = (self.renaming(), type_of(self.to()).map(|own| Words::of(own.as_str())));
-        renaming.gone.is_empty() && renaming.come.iter().all(|word| of_type.as_ref().is_some_and(|own| own.has(word)))
+        let renaming = self.renaming();
+        renaming.gone.is_empty() && self.are_of_its_type(&renaming.come)
+    }
+
+    pub(super) fn are_of_its_type(&self, words: &[String]) -> bool {
+        let of_type = type_of(self.to()).map(|own| Words::of(own.as_str())).unwrap_or_default();
+        words.iter().all(|word| of_type.has(word))
     }
 
     /// Whether the instance's key goes into something that defines the object, and does so alike on both sides.
@@ -157,6 +162,15 @@ impl<'p> Proposal<'p> {
                 self.kind().is_some() && self.comparison.fits() && defining.any(has_key)
             }
         }
+    }
+
+    /// One side takes an argument from a list by an open index, and the other has it otherwise. So it may be any item.
+    pub(super) fn may_be_any_item(&self) -> bool {
+        let is_listed = [self.from(), self.to()].iter().any(|own| *own.address.last_key() == InstanceKey::OPEN_INDEX);
+        let bodies = self.bodies();
+        let is_item =
+            |path: &AttributePath| bodies.iter().any(|body| at(body, path).is_some_and(|own| own.is_open_item()));
+        is_listed && self.comparison.changes().any(|own| is_item(&own.path))
     }
 
     /// Its address loses a word and gains another.

@@ -29,7 +29,7 @@ struct Rank {
 }
 
 pub(super) fn solve(state: &mut State<'_>) {
-    state.release(state.sides.olds().filter(|old| belongs_at_a_later_index(state, *old)).collect());
+    release_later_items(state);
     // Two modules that no one block can join. Their contents are paired one by one.
     let mut unjoinable: FxHashSet<(Old, New)> = FxHashSet::default();
     loop {
@@ -38,7 +38,10 @@ pub(super) fn solve(state: &mut State<'_>) {
             let proposals: Vec<Proposal<'_>> = candidates.map(|(old, new)| Proposal::new(state, old, new)).collect();
             STAGES.iter().map(|stage| decide(stage, &proposals)).find(|pairs| !pairs.is_empty())
         };
-        let Some(pairs) = pairs else { return };
+        let Some(pairs) = pairs else {
+            // The identity of one may rest on a parent that has only now found its index.
+            if release_later_items(state) { continue } else { return }
+        };
         let is_call = |pair: &Pair| matches!(state.places[pair.old.0], Endpoint::Module(_));
         let (mut calls, resources): (Vec<Pair>, Vec<Pair>) = pairs.into_iter().partition(is_call);
         resources.into_iter().for_each(|pair| state.pair(pair));
@@ -49,6 +52,10 @@ pub(super) fn solve(state: &mut State<'_>) {
         unjoinable.extend(calls.iter().map(|pair| (pair.old, pair.new)));
         join(state, calls);
     }
+}
+
+fn release_later_items(state: &mut State<'_>) -> bool {
+    state.release(state.sides.olds().filter(|old| belongs_at_a_later_index(state, *old)).collect())
 }
 
 /// A resource that gains a `count`, and has the identity of another instance than the first.

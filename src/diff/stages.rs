@@ -61,7 +61,7 @@ fn counted(proposal: &Proposal<'_>) -> Option<Evidence> {
     let is_first = |key: &InstanceKey| [InstanceKey::Index(0), InstanceKey::OPEN_INDEX].contains(key);
     let (from, to) = (proposal.place().last_key(), proposal.to().address.last_key());
     let changes_count = from.is_none() && is_first(to) || is_first(from) && to.is_none();
-    (changes_count && proposal.is_only_instance()).then_some(Evidence::Address)
+    (changes_count && proposal.is_only_instance() && !proposal.may_be_any_item()).then_some(Evidence::Address)
 }
 
 /// `db[0]` to `db["main"]`, where the block has no other instance on either side.
@@ -98,9 +98,10 @@ fn attributes(proposal: &Proposal<'_>) -> Option<Evidence> {
     (type_of(proposal.to()).is_some() && proposal.comparison.fits()).then_some(Evidence::Attributes)
 }
 
-/// The commit that renames a block often gives it a description too.
+/// The commit that renames a block often gives it a description too. If the old name says whose it is, that must stay.
 fn unlabelled(proposal: &Proposal<'_>) -> Option<Evidence> {
-    (is_leaf(proposal) && proposal.comparison.fits_unlabelled()).then_some(Evidence::Attributes)
+    (is_leaf(proposal) && proposal.comparison.fits_unlabelled() && proposal.are_of_its_type(&proposal.renaming().gone))
+        .then_some(Evidence::Attributes)
 }
 
 /// Of a module that is read, the contents say more.

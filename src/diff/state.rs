@@ -135,9 +135,9 @@ impl<'s> State<'s> {
         self.recent.iter().any(|own| own.from.has_key() && is_named_by(address, &own.from))
     }
 
-    /// Whether a block that the old code lacks starts at the resource itself, and not at a module or a list that it is in.
-    pub(super) fn is_named_by_a_recent_block(&self, old: Old) -> bool {
-        self.recent.iter().any(|own| own.from == self.sides.old[old.0].address)
+    /// Where the blocks end that the old code lacks, and that start at the part or at what it lies in.
+    pub(super) fn recent_goals(&self, old: Old) -> impl Iterator<Item = &Endpoint> {
+        self.recent.iter().filter(move |own| is_named_by(&self.sides.old[old.0].address, &own.from)).map(|own| &own.to)
     }
 
     pub(super) fn is_kept_apart(&self, address: &Endpoint) -> bool {
@@ -153,12 +153,14 @@ impl<'s> State<'s> {
             && self.sides.new.find(&from.with_last_key(InstanceKey::Index(1))).is_some()
     }
 
-    /// Takes them from the first index, where the engines would put them.
-    pub(super) fn release(&mut self, olds: Vec<Old>) {
-        if !olds.is_empty() {
+    /// Takes them from the first index, where the engines would put them. True if any was still there.
+    pub(super) fn release(&mut self, olds: Vec<Old>) -> bool {
+        let is_any_new = olds.iter().any(|old| !self.released.contains(old));
+        if is_any_new {
             self.released.extend(olds);
             self.review();
         }
+        is_any_new
     }
 
     pub(super) fn pair(&mut self, pair: Pair) {

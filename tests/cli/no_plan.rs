@@ -64,6 +64,15 @@ fn a_block_that_leads_nowhere_fails_the_check() {
 }
 
 #[test]
+fn blocks_that_cross_two_objects_fail_the_check() {
+    let (before, after) = (queue("a", "jobs") + &queue("b", "mail"), queue("jobs", "jobs") + &queue("mail", "mail"));
+    let repository = Repository::edited(&before, &(after + &moved("a", "mail") + &moved("b", "jobs")));
+    let report = checked(&repository.diff("check --format json", 2));
+    assert_eq!(column(&report["check"]["failures"], "finding"), ["block", "block"]);
+    assert!(repository.diff("report", 0).stdout.contains("aws_sqs_queue.a is aws_sqs_queue.jobs"));
+}
+
+#[test]
 fn keys_get_blocks_only_where_the_code_spells_them_out() {
     let edited = |names: &str| {
         let code = |repetition: String, name: &str| {

@@ -12,6 +12,10 @@ resource "random_id" "bucket" {
   prefix      = "${var.name}-assets-"
 }
 resource "null_resource" "schema" { triggers = { name = var.name } }
+resource "null_resource" "seed" {
+  count    = length(local.tiers)
+  triggers = { tier = local.tiers[count.index] }
+}
 module "jobs" { source = "./jobs" }
 locals { tiers = ["web", "worker"] }
 resource "terraform_data" "tier" {
@@ -30,6 +34,10 @@ module "storage" {
   prefix = "${var.name}-assets-"
 }
 resource "terraform_data" "schema" { triggers_replace = { name = var.name } }
+resource "terraform_data" "seed" {
+  for_each         = toset(local.tiers)
+  triggers_replace = { tier = each.key }
+}
 module "jobs" {
   source = "./jobs"
   count  = var.audited ? 1 : 0

@@ -34,6 +34,7 @@ impl<'c> Evaluator<'c> {
                     ("module", ..) => self.module_call(module, name),
                     ("each", "value", Some(instance)) => Some(instance.value.clone()),
                     ("each" | "count", _, Some(instance)) => Some(instance.key_term.clone()),
+                    ("self", ..) => Some(Term::call(&format!("self.{}", self.types.own_attribute(name)), [])),
                     ("path", "module", _) => Some(Term::text(&self.path_of(module))),
                     ("path", "root", _) => Some(Term::text(".")),
                     _ => Some(self.resource(module, Mode::Managed, word, name)),

@@ -165,6 +165,11 @@ impl Term {
         self.0.has_open_key
     }
 
+    /// Whether it reads a collection at an open key, as `var.names[count.index]` does.
+    pub(crate) fn is_open_item(&self) -> bool {
+        self.pieces().any(|own| matches!(own.operands_of(&Operation::Index), Some([_, key]) if key.has_open_key()))
+    }
+
     /// Whether all of it was worked out. Otherwise it equals nothing.
     pub(crate) fn is_sure(&self) -> bool {
         self.0.is_sure

@@ -27,7 +27,12 @@ impl<'c> Types<'c> {
 
     /// What the kind calls an argument of the declared type.
     pub(super) fn argument(&self, declared: &ResourceType, name: &Text) -> Text {
-        self.conversion_from(declared).and_then(|own| own.renames.get(name)).unwrap_or(name).clone()
+        self.conversion_from(declared).and_then(|own| own.in_code(name)).unwrap_or(name).clone()
+    }
+
+    /// Likewise for `self.NAME` in a provisioner, whose type is not at hand.
+    pub(super) fn own_attribute(&self, name: &Text) -> Text {
+        self.conversions.iter().find_map(|own| own.in_code(name)).unwrap_or(name).clone()
     }
 
     fn conversion_from(&self, declared: &ResourceType) -> Option<&'c Conversion> {

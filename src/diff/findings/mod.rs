@@ -15,7 +15,7 @@ use crate::catalog::Conversion;
 use crate::config::MovedBlock;
 use crate::config::SourceLine;
 use crate::config::symbolic::{Expansion, PartId};
-use crate::diff::blocks::{Blocks, Draft};
+use crate::diff::blocks::{Blocks, Draft, stop_for};
 use crate::diff::compare::Comparison;
 use crate::diff::evidence::Evidence;
 use crate::diff::location;
@@ -52,6 +52,8 @@ pub(crate) struct Findings {
 
 pub(crate) struct Move {
     pub(crate) block: MovedBlock,
+    /// An unused address, if the engine needs two blocks for it.
+    stop: Option<Endpoint>,
     pub(crate) evidence: Evidence,
     /// The arguments that are written differently.
     pub(crate) differences: Vec<Text>,
@@ -62,6 +64,14 @@ pub(crate) struct Move {
     pub(crate) conversion: Option<Conversion>,
     /// Of the new declaration.
     pub(crate) location: Option<SourceLine>,
+}
+
+impl Move {
+    /// As they are written.
+    pub(crate) fn blocks(&self) -> Vec<MovedBlock> {
+        let places = Vec::from_iter([&self.block.from].into_iter().chain(&self.stop).chain([&self.block.to]));
+        places.windows(2).map(|own| MovedBlock { from: own[0].clone(), to: own[1].clone() }).collect()
+    }
 }
 
 impl Findings {
@@ -167,6 +177,7 @@ fn describe(state: &State<'_>, Draft { block, pairs }: &Draft) -> Move {
     }
     Move {
         block: block.clone(),
+        stop: stop_for(state, block, first.old),
         evidence: first.evidence.clone(),
         differences: differences.into_iter().collect(),
         may_replace,

@@ -40,6 +40,11 @@ pub(crate) enum Doubt {
 }
 
 impl Question {
+    /// A block in the code is at fault.
+    pub(crate) fn is_crossed(&self) -> bool {
+        matches!(self.doubt, Doubt::Blocked(Obstacle::MovedElsewhere))
+    }
+
     /// Whether `--pair` with these very addresses would settle it.
     pub(crate) fn can_be_paired(&self) -> bool {
         matches!(&self.doubt, Doubt::Refused(refusal) if refusal.guard.id != guards::OPEN_KEYS.id)
@@ -138,7 +143,7 @@ pub(super) fn displaced(state: &State<'_>) -> Vec<(Old, New, Obstacle)> {
     state.open_olds().for_each(|old| open.entry(type_of(&sides.old[old.0])).or_default().0.push(old));
     state.open_news().for_each(|new| open.entry(type_of(&sides.new[new.0])).or_default().1.push(new));
     open.remove(&None);
-    let is_moved = |old: Old| state.is_named_by_a_recent_block(old);
+    let is_moved = |old: Old| state.recent_goals(old).next().is_some();
     let renamed = sides.olds().filter_map(|old| match state.old(old) {
         Status::Stays(new) if is_moved(old) || open.contains_key(&type_of(&sides.old[old.0])) => {
             let identity = Proposal::new(state, old, new).comparison.identity;
@@ -163,8 +168,12 @@ pub(super) fn displaced(state: &State<'_>) -> Vec<(Old, New, Obstacle)> {
         let proposal = Proposal::new(state, *old, *new);
         proposal.comparison.identity.is_same() && proposal.comparison.scope == Scope::Same && has_same_keys(&proposal)
     };
-    let obstacle = |old: Old| if is_moved(old) { Obstacle::MovedElsewhere } else { Obstacle::StillDeclared };
-    pairs.filter(is_one).chain(shifted_values(state)).map(|(old, new)| (old, new, obstacle(old))).collect()
+    let obstacle = |old: Old, new: New| {
+        let is_crossed =
+            is_moved(old) && !state.recent_goals(old).any(|goal| is_named_by(&sides.new[new.0].address, goal));
+        if is_crossed { Obstacle::MovedElsewhere } else { Obstacle::StillDeclared }
+    };
+    pairs.filter(is_one).chain(shifted_values(state)).map(|(old, new)| (old, new, obstacle(old, new))).collect()
 }
 
 /// The passwords and the like that stay at their index while their item goes to another, each with its item's instance.
@@ -206,10 +215,12 @@ pub(super) fn rekeyed(state: &State<'_>, is_edited: impl Fn(&Endpoint) -> bool) 
         let is_moved = state.places[old.0].last_key() != from.address.last_key();
         // Only the first of many instances stays.
         let loses_count = *from.address.last_key() == InstanceKey::OPEN_INDEX && to.address.last_key().is_none();
-        let is_new = (has_open_keys && !is_moved || loses_count)
+        let gains_count = from.address.last_key().is_none() && *to.address.last_key() == InstanceKey::OPEN_INDEX;
+        let is_new = (has_open_keys && !is_moved || loses_count || gains_count && !is_moved)
             && is_edited(&to.address)
             && !by_hand.iter().any(|own| is_named_by(&from.address, &own.from));
-        let proposal = is_new.then(|| Proposal::new(state, old, new))?;
+        let proposal =
+            is_new.then(|| Proposal::new(state, old, new)).filter(|own| !gains_count || own.may_be_any_item())?;
         let detail = match from.sieve().zip(to.sieve()) {
             _ if !has_same_keys(&proposal) && !data::keeps_its_keys(state, old, new) => guards::key_change(&proposal),
             Some((before, after)) if after.tests > before.tests => Detail::NewFilter,

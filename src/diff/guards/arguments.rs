@@ -1,7 +1,7 @@
 //! Refusals that rest on what the two declarations say.
 
 use crate::catalog::CONVENTIONS;
-use crate::diff::compare::{Difference, Likeness};
+use crate::diff::compare::Likeness;
 use crate::diff::sides::{type_of, without_open_keys};
 use crate::model::Scope;
 use crate::words::Words;
@@ -53,11 +53,7 @@ pub(in crate::diff) const RELABELLED: Guard =
         let label = changed.find(|own| CONVENTIONS.is_cosmetic(&own.path) && !proposal.is_named())?;
         let may_be_rotated = proposal.is_generated() && !proposal.keeps_its_words();
         let is_open = may_be_rotated || proposal.users().shared.is_none() || !proposal.users().is_firm;
-        // The only instance of a block is often described by its new key.
-        let is_another = |own: &Difference| own.likeness == Likeness::Different && !CONVENTIONS.is_cosmetic(&own.path);
-        let only_gains_a_key =
-            proposal.is_only_instance() && !proposal.is_generated() && !proposal.comparison.changes().any(is_another);
-        (is_open && !only_gains_a_key).then(|| (Force::SpeaksAgainst, Detail::Argument(label.path.clone())))
+        is_open.then(|| (Force::SpeaksAgainst, Detail::Argument(label.path.clone())))
     });
 
 pub(in crate::diff) const WAITING_PARENT: Guard =

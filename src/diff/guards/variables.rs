@@ -16,6 +16,10 @@ pub(in crate::diff) const UNPROVEN_PREMISE: Guard = Guard::new("unproven-premise
     premises.extend(
         same_keys(proposal).filter(|own| !own.is_empty() && !holds_for_any_keys(proposal)).into_iter().flatten(),
     );
+    // Two variables may hold one port by chance, but hardly one name.
+    let is_shown =
+        |own: &Premise| matches!(own, Premise::Renamed([old, new]) if proposal.state.sides.inputs.is_shown(old, new));
+    premises.retain(|own| !(is_shown(own) && proposal.is_named()));
     premises.extend(edited_inputs(proposal).into_iter().map(Premise::Unaffected));
     premises.extend(edited_lists(proposal).into_iter().map(Premise::SameItems));
     premises.extend(edited_files(proposal).into_iter().map(|name| Premise::UnaffectedByFile(name.into())));

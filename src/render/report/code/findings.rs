@@ -43,9 +43,14 @@ impl CodeReport<'_> {
     }
 
     fn question(&self, standings: &Standings<'_>, source: SourceId, question: &Question) -> Finding {
-        let standing = standings.of(FindingKind::Undecided, source, &question.from);
+        let (rule, kind) = if question.is_crossed() {
+            (Rule::FaultyBlock, FindingKind::Block)
+        } else {
+            (Rule::Undecided, FindingKind::Undecided)
+        };
+        let standing = standings.of(kind, source, &question.from);
         let (entry, folder) = (self.question_entry(source, question), &self.diff.source(source).folder);
-        finding(Rule::Undecided, standing, entry, folder, &question.from, question.location.as_ref())
+        finding(rule, standing, entry, folder, &question.from, question.location.as_ref())
     }
 
     fn unrecorded_move(&self, standings: &Standings<'_>, placed: &PlacedMove<'_>) -> Finding {
@@ -54,7 +59,7 @@ impl CodeReport<'_> {
         entry.details.push("`tfmoved blocks --write` with the same --base and --no-plan records it".to_owned());
         let finding =
             finding(Rule::UnrecordedMove, standing, entry, placed.folder, &found.block.from, found.location.as_ref());
-        Finding { fixes: vec![Fix { folder: placed.folder.to_owned(), hcl: moved_hcl([&found.block]) }], ..finding }
+        Finding { fixes: vec![Fix { folder: placed.folder.to_owned(), hcl: moved_hcl(&found.blocks()) }], ..finding }
     }
 }
 

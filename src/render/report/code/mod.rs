@@ -68,7 +68,8 @@ impl CodeReport<'_> {
     /// For each module that gets any.
     pub(crate) fn block_files(&self) -> Vec<(&Path, String)> {
         let moves = self.diff.moves();
-        let of_module = |same: &[PlacedMove<'_>]| moved_hcl(same.iter().map(|own| &own.found.block));
+        let of_module =
+            |same: &[PlacedMove<'_>]| moved_hcl(&Vec::from_iter(same.iter().flat_map(|own| own.found.blocks())));
         let folders = moves.chunk_by(|a, b| a.folder == b.folder);
         folders.map(|same| (same[0].folder, of_module(same))).collect()
     }

@@ -1,4 +1,4 @@
-resource "acme_grant" "policy" {
+resource "acme_grant" "grant" {
   subject = "backup"
   roles   = ["reader"]
 }

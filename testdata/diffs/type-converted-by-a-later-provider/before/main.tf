@@ -4,5 +4,5 @@ resource "cloudflare_record" "www" {
   zone_id = var.zone
   name    = "www.example.com"
   type    = "A"
-  content = "192.0.2.1"
+  value   = "192.0.2.1"
 }

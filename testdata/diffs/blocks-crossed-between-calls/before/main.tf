@@ -1,0 +1,8 @@
+module "t1" {
+  source = "./mod"
+  tenant = "acme"
+}
+module "t2" {
+  source = "./mod"
+  tenant = "globex"
+}

@@ -1,0 +1,7 @@
+terraform {
+  backend "local" {}
+}
+module "tenant" {
+  source = "./mod"
+  tenant = "globex"
+}

@@ -1,9 +1,0 @@
-variable "group" {}
-
-resource "aws_vpc_security_group_ingress_rule" "postgres" {
-  for_each          = { vpn = "10.8.0.0/16" }
-  security_group_id = var.group
-  cidr_ipv4         = each.value
-  ip_protocol       = "tcp"
-  description       = "From ${each.key}"
-}

@@ -1,0 +1,1 @@
+grafana_port = 3000
