@@ -63,6 +63,12 @@ pub(super) fn block_between(state: &State<'_>, pair: &Pair) -> Result<MovedBlock
     }
 }
 
+/// Terraform takes the new provider from the declaration, so it cannot convert to the start of a chain.
+fn converts_to_nothing(state: &State<'_>, block: &MovedBlock) -> bool {
+    let (Endpoint::Resource(from), Endpoint::Resource(to)) = (&block.from, &block.to) else { return false };
+    changes_provider(from, to) && !is_declared(state, &block.to, Reach::Whole)
+}
+
 /// For one of several instances that goes to another provider.
 pub(super) fn stop_for(state: &State<'_>, block: &MovedBlock, old: Old) -> Option<Endpoint> {
     let (Endpoint::Resource(from), Endpoint::Resource(to)) = (&block.from, &block.to) else { return None };
@@ -193,12 +199,16 @@ impl Blocks {
         let drafts: Vec<&Draft> = self.drafts.iter().chain(further).collect();
         let mut is_moved: PerPart<bool> = state.sides.old.per_part(|_| false);
         drafts.iter().flat_map(|draft| &draft.pairs).for_each(|pair| is_moved[pair.old.0] = true);
-        state.run(drafts.iter().map(|draft| &draft.block)).is_some_and(|places| {
-            state.sides.olds().all(|old| match state.old(old) {
-                Status::Paired(new) if is_moved[old.0] => may_be_one(&places[old.0], &state.sides.new[new.0].address),
-                _ => places[old.0] == state.places[old.0],
+        let run = || state.run(drafts.iter().map(|draft| &draft.block));
+        !drafts.iter().any(|draft| converts_to_nothing(state, &draft.block))
+            && run().is_some_and(|places| {
+                state.sides.olds().all(|old| match state.old(old) {
+                    Status::Paired(new) if is_moved[old.0] => {
+                        may_be_one(&places[old.0], &state.sides.new[new.0].address)
+                    }
+                    _ => places[old.0] == state.places[old.0],
+                })
             })
-        })
     }
 
     /// What leaves a call that gains `count` starts at `module.app.…`, as in the state, rather than at `module.app[0].…`.

@@ -55,6 +55,12 @@ fn traps() -> Vec<(String, String)> {
             "resource \"terraform_data\" \"m\" {\n  for_each = toset([\"m 0\", \"m 1\"])\n  triggers_replace = { job = each.key }\n}\n"
                 .to_owned(),
         ),
+        // An object changes its provider, and an old block ends at the destination.
+        (
+            "resource \"null_resource\" \"n\" {\n  triggers = { task = \"n\" }\n}\n".to_owned(),
+            "resource \"terraform_data\" \"n\" {\n  triggers_replace = { task = \"n\" }\n}\n".to_owned()
+                + &moved("terraform_data.n_once", "terraform_data.n"),
+        ),
         // A module sinks into itself.
         (module("l", "pair", "", "l"), module("l", "wrapper", "", "l")),
     ]

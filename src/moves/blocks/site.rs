@@ -3,12 +3,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declared::Declared;
+use super::detour::changes_provider;
 use super::existing::{self, Implied, Mentions};
 use super::simulate::{Outcome, simulate};
 use super::statement::{Reach, Statement};
-use crate::address::{Endpoint, InstanceAddress};
+use crate::address::{Endpoint, InstanceAddress, InstanceKey};
 use crate::moves::inventory::{Inventory, ObjectId};
-use crate::plan::Action;
+use crate::plan::{Action, Dialect};
 use crate::stack::Stack;
 
 /// From one end of each statement to its other end, in every declared module instance.
@@ -134,6 +135,15 @@ impl<'a> Site<'a> {
         if statements.is_empty() && strays.is_empty() { Ok(outcome.places) } else { Err(Faults { statements, strays }) }
     }
 
+    /// Terraform takes the new provider from the declaration, so it cannot convert to the start of a chain.
+    fn converts_to_nothing(&self, from: &Endpoint, to: &Endpoint) -> bool {
+        let (Endpoint::Resource(old), Endpoint::Resource(new)) = (from, to) else { return false };
+        self.stack.plan.dialect == Dialect::Terraform
+            && changes_provider(old, new)
+            && self.departures.contains_key(&(to.clone(), Reach::between(from, to)))
+            && !self.declared.may_include(&to.with_last_key(InstanceKey::None), Reach::Whole)
+    }
+
     /// The statements that move from something declared, go nowhere, or are ambiguous.
     fn rejected(&self, new: &[Statement]) -> Vec<usize> {
         let (mut departures, mut arrivals) = (Links::default(), Links::default());
@@ -145,6 +155,7 @@ impl<'a> Site<'a> {
             self.declared.instances_of(&statement.scope).iter().any(|module| {
                 let (from, to) = statement.ends_in(module);
                 from == to
+                    || self.converts_to_nothing(&from, &to)
                     || self.declared.may_include(&from, statement.reach)
                     || clashes(&self.departures, &mut departures, (from.clone(), statement.reach), &to)
                     || clashes(&self.arrivals, &mut arrivals, (to, statement.reach), &from)

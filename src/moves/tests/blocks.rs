@@ -28,6 +28,17 @@ fn a_keyless_pair_takes_a_detour_where_the_whole_cannot_move() {
 }
 
 #[test]
+fn an_object_changes_its_provider_alone_or_with_all_its_siblings_and_never_along_a_chain() {
+    Scene::renaming(&[("null_x.a[0]", "t.a[0]"), ("null_x.a[1]", "t.a[1]")], &[]).gives(&["null_x.a > t.a"], &[]);
+    Scene::renaming(&[("null_x.a[0]", "t.b")], &[]).gives(&["null_x.a[0] > t.b"], &[]);
+    Scene::renaming(&[("null_x.a[0]", "t.b")], &["delete null_x.a[1]"])
+        .gives(&["null_x.a[0] > null_x.tfmoved_via_a_0[0]", "null_x.tfmoved_via_a_0[0] > t.b"], &[]);
+    Scene::renaming(&[("null_x.a", "t.b")], &[])
+        .with_block("", "t.old", "t.b")
+        .gives(&["null_x.a > null_x.tfmoved_via_a_0[0]", "null_x.tfmoved_via_a_0[0] > t.b"], &[]);
+}
+
+#[test]
 fn a_module_moves_whole_only_when_that_is_the_same() {
     Scene::renaming(&MODULE, &[]).gives(&["module.a > module.b"], &[]);
     Scene::renaming(&MODULE, &["delete module.a.t.z"]).gives(&MODULE_BY_RESOURCE, &[]);
