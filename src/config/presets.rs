@@ -156,6 +156,15 @@ impl Presets {
         edited
     }
 
+    /// The names of the attributes, at any depth, that a default or a variable file gives.
+    pub(crate) fn given_attributes(&self) -> BTreeSet<Text> {
+        let mut names = BTreeSet::new();
+        for value in self.variables.keys().flat_map(|name| self.values(name)) {
+            value.for_each_leaf(&mut |steps, _| names.extend(steps.iter().map(Step::as_key)));
+        }
+        names
+    }
+
     /// If it is a text.
     pub(crate) fn default_of(&self, input: &Input) -> Option<&str> {
         let (variable, attributes) = input.names().split_first()?;

@@ -14,6 +14,8 @@ pub(super) struct CallerEdits {
     pub(super) values: BTreeSet<Text>,
     /// Those that it did not pass before, and that do not get their default.
     pub(super) added: BTreeSet<Text>,
+    /// The attributes and other texts that only its new arguments have.
+    pub(super) attributes: BTreeSet<Text>,
     pub(super) lists: BTreeMap<Text, ListEdit>,
 }
 
@@ -42,6 +44,8 @@ impl CallerEdits {
             before.entries().is_some_and(|own| !own.contains_key(*name))
                 && default.is_none_or(|own| value.value() != Some(own))
         };
+        let known: BTreeSet<&str> = before.texts().collect();
+        self.attributes.extend(after.texts().filter(|own| !known.contains(own)).map(Text::from));
         self.added.extend(after.entries().into_iter().flatten().filter(is_added).map(|(name, _)| name.clone()));
     }
 

@@ -44,6 +44,8 @@ pub(super) struct Inputs {
     pub(super) given_otherwise: BTreeSet<Text>,
     /// The new variables that may hold what callers gave to old ones, or that a caller or a unit gives a value.
     pub(super) may_be_set: BTreeSet<Text>,
+    /// The attributes that a default, a variable file or a caller gives.
+    given_attributes: BTreeSet<Text>,
     pub(super) files: EditedFiles,
     /// What each variable file gives the variables that only the new code has, where it gives any.
     pub(super) runs: Vec<BTreeMap<Text, Value>>,
@@ -105,9 +107,14 @@ impl Inputs {
             list_edits: presets[1].list_edits(&presets[0], &callers.lists),
             given_otherwise: callers.values.clone(),
             may_be_set,
+            given_attributes: &presets[1].given_attributes() | &callers.attributes,
             files,
             runs: presets[1].runs_beyond(&presets[0]),
         }
+    }
+
+    pub(super) fn give_attribute(&self, name: &Text) -> bool {
+        self.given_attributes.contains(name) || self.files.mention(name)
     }
 
     pub(super) fn say_nothing(&self) -> bool {

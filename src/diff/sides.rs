@@ -88,6 +88,13 @@ impl<'c> Sides<'c> {
             && self.novelties().iter().skip(1).any(|own| self.new.is_dormant(new.0, own))
     }
 
+    /// Whether it has no instance in any run that the folder or a caller describes, for want of a new variable.
+    pub(super) fn is_off_everywhere(&self, new: New) -> bool {
+        self.is_dormant(new)
+            && self.novelties().iter().all(|own| self.new.is_dormant(new.0, own))
+            && self.new.gates(new.0).iter().flat_map(Term::variables).all(|own| !self.inputs.may_be_set.contains(own))
+    }
+
     /// What a new term comes to in each run that the folder describes. None if a caller may set a new variable in it.
     pub(super) fn in_each_run(&self, term: &Term) -> Option<Vec<Term>> {
         let is_unset = term.variables().all(|name| !self.inputs.may_be_set.contains(name));
@@ -96,7 +103,9 @@ impl<'c> Sides<'c> {
 
     fn novelties(&self) -> &[Novelties] {
         self.novelties.get_or_init(|| {
-            let usual = Novelties::between(self.old.configuration, self.new.configuration);
+            let usual = Novelties::between(self.old.configuration, self.new.configuration, |own| {
+                self.inputs.give_attribute(own)
+            });
             let runs: Vec<Novelties> = self.inputs.runs.iter().map(|values| usual.given(values)).collect();
             [usual].into_iter().chain(runs).collect()
         })

@@ -73,6 +73,15 @@ fn blocks_that_cross_two_objects_fail_the_check() {
 }
 
 #[test]
+fn a_new_switch_that_is_off_destroys_unless_a_variable_file_sets_it() {
+    let switched = "variable \"on\" { default = false }\nresource \"aws_sqs_queue\" \"jobs\" {\n  count = var.on ? 1 : 0\n  name = \"jobs\"\n}\n";
+    let repository = Repository::edited(&queue("jobs", "jobs"), switched);
+    assert!(repository.diff("check --fail-on destroy", 2).stdout.contains("a new variable switches it off"));
+    repository.write("terraform.tfvars", "on = true\n");
+    repository.diff("check --fail-on destroy", 0);
+}
+
+#[test]
 fn keys_get_blocks_only_where_the_code_spells_them_out() {
     let edited = |names: &str| {
         let code = |repetition: String, name: &str| {

@@ -14,18 +14,21 @@ use crate::value::{Text, Value};
 pub(crate) struct Novelties {
     /// The new variables, with their defaults.
     variables: BTreeMap<Text, Value>,
-    /// Every name that the old code has for an attribute or a key.
-    old_names: BTreeSet<Text>,
+    /// Every name that the old code has for an attribute or a key, and those that are given a value already.
+    known_names: BTreeSet<Text>,
     /// The attributes that the new variables' types name, with the default if all agree on one.
     typed: BTreeMap<Text, Option<Value>>,
 }
 
 impl Novelties {
-    pub(crate) fn between(old: &Configuration, new: &Configuration) -> Self {
+    /// `is_given` says of an attribute's name that some caller sets it.
+    pub(crate) fn between(old: &Configuration, new: &Configuration, is_given: impl Fn(&Text) -> bool) -> Self {
         let added = new.root.variables_beyond(&old.root);
         let variables = added.filter_map(|name| Some((name.clone(), new.root.default_of(name)?))).collect();
-        let old_names = old.modules().into_iter().flat_map(|(_, module)| names_in(module)).collect();
-        Self { variables, old_names, typed: agreed_defaults(&new.root) }
+        let names =
+            |code: &Configuration| Vec::from_iter(code.modules().into_iter().flat_map(|(_, own)| names_in(own)));
+        let known_names = names(old).into_iter().chain(names(new).into_iter().filter(is_given)).collect();
+        Self { variables, known_names, typed: agreed_defaults(&new.root) }
     }
 
     /// With some of the new variables set.
@@ -66,7 +69,7 @@ impl Novelties {
 
     /// Of a caller's object, where the old code knows no such attribute.
     fn attribute(&self, object: &Term, key: &Term) -> Option<Term> {
-        let name = key.as_text().filter(|name| !self.old_names.contains(*name))?;
+        let name = key.as_text().filter(|name| !self.known_names.contains(*name))?;
         let mut holders = std::iter::successors(Some(object), |own| own.operands_of(&Operation::Index)?.first());
         let is_given = holders.any(|own| {
             matches!(own.form(), Form::Compound(Operation::Variable(name), _) if !self.variables.contains_key(name))

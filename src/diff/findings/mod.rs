@@ -99,8 +99,10 @@ impl Findings {
             .iter()
             .filter_map(|own| if let Endpoint::Module(module) = own { Some(module) } else { None })
             .collect();
+        let is_switched_off = |old: Old| state.old(old).partner().is_some_and(|new| sides.is_off_everywhere(new));
         let lost = sides.olds().filter(|old| {
-            is_leaf(&sides.old, old.0) && (state.old(*old).is_open() || refused.contains(old) || ousted.contains(old))
+            is_leaf(&sides.old, old.0)
+                && (state.old(*old).is_open() || refused.contains(old) || ousted.contains(old) || is_switched_off(*old))
         });
         let removal = |old: Old| {
             let (address, place) = (&sides.old[old.0].address, &state.places[old.0]);
@@ -110,11 +112,13 @@ impl Findings {
                     && !place.last_key().is_none()
                     && !sides.new_block(place).is_empty()
                     && !state.names_its_key(address);
-            let is_stranded = address.container() == place.container() && address != place && !has_shrunk;
+            let is_stranded =
+                address.container() == place.container() && address != place && !has_shrunk && !is_switched_off(old);
             Removal {
                 block_location: is_stranded.then(|| location::of_block_to(&sides.new, place)).flatten(),
                 stranded_at: is_stranded.then(|| without_open_keys(place)),
                 is_undecided: asked.contains_key(&old) || modules.iter().any(|module| lies_in(address, module)),
+                is_switched_off: is_switched_off(old),
                 ..Removal::of(&sides.old, old.0, base)
             }
         };
@@ -129,7 +133,10 @@ impl Findings {
         questions.sort_by(|a, b| a.from.cmp(&b.from));
         questions.dedup_by(|a, b| a.from == b.from);
         let has_moved = |new: &New| {
-            state.new_side(*new).partner().is_some_and(|old| !refused.contains(&old) && is_carried(state, blocks, old))
+            state
+                .new_side(*new)
+                .partner()
+                .is_some_and(|old| !refused.contains(&old) && !is_switched_off(old) && is_carried(state, blocks, old))
         };
         let leaves = || sides.news().filter(|new| is_leaf(&sides.new, new.0));
         let moved = leaves().filter(has_moved).count();

@@ -12,6 +12,8 @@ pub(crate) struct Removal {
     /// Where a block in the code leaves it, which the code does not declare.
     pub(crate) stranded_at: Option<Endpoint>,
     pub(crate) is_undecided: bool,
+    /// The new code has it, but only for a caller that sets a new variable.
+    pub(crate) is_switched_off: bool,
     /// Of the old declaration. The path is in the working tree, where the file may be gone, and the line is the old one.
     pub(crate) location: Option<SourceLine>,
     /// Of the moved block that strands it.
@@ -22,7 +24,7 @@ impl Removal {
     pub(super) fn of(old: &Expansion<'_>, id: PartId, base: &Base) -> Self {
         let location = location::of_part(old, id).map(|own| SourceLine { path: base.place_of(&own.path), ..own });
         let address = without_open_keys(&old[id].address);
-        Self { address, stranded_at: None, is_undecided: false, location, block_location: None }
+        Self { address, stranded_at: None, is_undecided: false, is_switched_off: false, location, block_location: None }
     }
 
     /// By address, and each once.

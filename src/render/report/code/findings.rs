@@ -31,6 +31,7 @@ impl CodeReport<'_> {
         let mut entry = self.removal_entry(source, removal);
         let (rule, kind, location) = match removal.stranded_at {
             Some(_) => (Rule::FaultyBlock, FindingKind::Block, removal.block_location.as_ref()),
+            None if removal.is_switched_off => (Rule::Destroyed, FindingKind::Destroy, removal.location.as_ref()),
             None => {
                 entry.details.push("no block moves it, so it is destroyed wherever the change is applied".to_owned());
                 (Rule::Destroyed, FindingKind::Destroy, removal.location.as_ref())

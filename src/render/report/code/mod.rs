@@ -292,7 +292,9 @@ impl CodeReport<'_> {
             .stranded_at
             .iter()
             .map(|place| format!("a moved block takes it to {place}, which the code does not declare"));
-        Entry { headline: self.name(source, &removal.address), details: stranded.collect() }
+        let switch =
+            removal.is_switched_off.then(|| "a new variable switches it off, unless a caller sets that".to_owned());
+        Entry { headline: self.name(source, &removal.address), details: stranded.chain(switch).collect() }
     }
 
     pub(crate) fn conclusion(&self) -> Option<Conclusion> {

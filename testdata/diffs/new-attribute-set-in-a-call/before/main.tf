@@ -1,0 +1,4 @@
+module "pay" {
+  source = "./queues"
+  app    = { name = terraform.workspace }
+}
