@@ -79,6 +79,9 @@ fn a_new_switch_that_is_off_destroys_unless_a_variable_file_sets_it() {
     assert!(repository.diff("check --fail-on destroy", 2).stdout.contains("a new variable switches it off"));
     repository.write("terraform.tfvars", "on = true\n");
     repository.diff("check --fail-on destroy", 0);
+
+    let listed = switched.replace("var.on", "can(var.on[0])");
+    Repository::edited(&listed, &(listed.clone() + &queue("mail", "mail"))).diff("check --fail-on destroy", 0);
 }
 
 #[test]

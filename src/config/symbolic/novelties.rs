@@ -40,15 +40,24 @@ impl Novelties {
 
     /// Whether a `count`, a `for_each` or a filter lets nothing through.
     pub(super) fn shuts(&self, gate: &Term) -> bool {
-        self.at_defaults(gate).lets_nothing_through()
+        let attribute = |object: &Term, name: &str| match self.typed.get(name) {
+            Some(_) => self.default_of(object, name),
+            None => self.is_novel(object, name).then(|| Term::new(Form::Invalid)),
+        };
+        self.applied(gate, &attribute, &mut FxHashMap::default()).lets_nothing_through()
     }
 
-    /// What the term comes to for a caller that sets nothing new.
+    /// What a value comes to for a caller that sets nothing new. A key of a map may be there already, as in `var.tags`.
     pub(crate) fn at_defaults(&self, term: &Term) -> Term {
-        self.applied(term, &mut FxHashMap::default())
+        self.applied(term, &|object, name| self.default_of(object, name), &mut FxHashMap::default())
     }
 
-    fn applied(&self, term: &Term, done: &mut FxHashMap<usize, Term>) -> Term {
+    fn applied(
+        &self,
+        term: &Term,
+        attribute: &impl Fn(&Term, &str) -> Option<Term>,
+        done: &mut FxHashMap<usize, Term>,
+    ) -> Term {
         if let Some(known) = done.get(&term.address()) {
             return known.clone();
         }
@@ -57,25 +66,28 @@ impl Novelties {
                 Term::known(default)
             }
             Form::Compound(Operation::Index, operands)
-                if let Some(own) = self.attribute(&operands[0], &operands[1]) =>
+                if let Some(own) = operands[1].as_text().and_then(|name| attribute(&operands[0], name)) =>
             {
                 own
             }
-            form => functions::rebuilt(term, form.children().map(|own| self.applied(own, done)).collect()),
+            form => functions::rebuilt(term, form.children().map(|own| self.applied(own, attribute, done)).collect()),
         };
         done.insert(term.address(), result.clone());
         result
     }
 
-    /// Of a caller's object, where the old code knows no such attribute.
-    fn attribute(&self, object: &Term, key: &Term) -> Option<Term> {
-        let name = key.as_text().filter(|name| !self.known_names.contains(*name))?;
+    /// For a new attribute that a type names.
+    fn default_of(&self, object: &Term, name: &str) -> Option<Term> {
+        self.typed.get(name)?.as_ref().filter(|_| self.is_novel(object, name)).map(Term::known)
+    }
+
+    /// Whether it is of a caller's object, and the old code knows no such attribute.
+    fn is_novel(&self, object: &Term, name: &str) -> bool {
         let mut holders = std::iter::successors(Some(object), |own| own.operands_of(&Operation::Index)?.first());
         let is_given = holders.any(|own| {
             matches!(own.form(), Form::Compound(Operation::Variable(name), _) if !self.variables.contains_key(name))
         });
-        let value = self.typed.get(name).map_or(Some(Term::new(Form::Invalid)), |own| own.as_ref().map(Term::known));
-        value.filter(|_| is_given)
+        is_given && !self.known_names.contains(name) && name.parse::<usize>().is_err()
     }
 }
 

@@ -1,0 +1,5 @@
+variable "names" {}
+
+resource "aws_sqs_queue" "jobs" {
+  name = "jobs"
+}

@@ -1,0 +1,6 @@
+variable "tags" {}
+
+resource "aws_sqs_queue" "this" {
+  tags = var.tags
+  name = lookup(var.tags, "Name", "jobs")
+}

@@ -1,0 +1,6 @@
+variable "tags" {}
+
+resource "aws_sqs_queue" "jobs" {
+  tags = var.tags
+  name = "jobs"
+}
