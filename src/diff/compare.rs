@@ -261,7 +261,15 @@ impl<'a> Comparer<'a> {
         };
         let canonical = |kind: &Kind<'_>, term: &Term| Some(kind.canonical(&mut path.steps().to_vec(), &term.value()?));
         let is_respelled = |kind: &Kind<'_>| canonical(kind, old).is_some_and(|own| Some(own) == canonical(kind, new));
+        let premises = self.premises.clone();
         match self.terms(old, new) {
+            // An object that stays has taken the same premises for granted.
+            _ if self.premises.len() > premises.len()
+                && let Some(likeness) = self.by_precedent(path, [old, new], kind) =>
+            {
+                self.premises = premises;
+                likeness
+            }
             Likeness::Rewritten | Likeness::Different if is_overlooked || kind.is_some_and(is_respelled) => {
                 Likeness::Same
             }

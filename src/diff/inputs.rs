@@ -44,6 +44,8 @@ pub(super) struct Inputs {
     pub(super) given_otherwise: BTreeSet<Text>,
     /// The new variables that may hold what callers gave to old ones, or that a caller or a unit gives a value.
     pub(super) may_be_set: BTreeSet<Text>,
+    /// The variables that the old variable files set.
+    pub(super) were_given: BTreeSet<Text>,
     /// The attributes that a default, a variable file or a caller gives.
     given_attributes: BTreeSet<Text>,
     pub(super) files: EditedFiles,
@@ -107,6 +109,7 @@ impl Inputs {
             list_edits: presets[1].list_edits(&presets[0], &callers.lists),
             given_otherwise: callers.values.clone(),
             may_be_set,
+            were_given: presets[0].given_variables(),
             given_attributes: &presets[1].given_attributes() | &callers.attributes,
             files,
             runs: presets[1].runs_beyond(&presets[0]),

@@ -28,7 +28,7 @@ impl Precedents {
             for path in kind.identity.iter().filter(|path| is_fixed_name(kind, path)) {
                 let terms = at(&bodies[0], path).zip(at(&bodies[1], path));
                 if let Some(rewriting) = terms
-                    .filter(|(old, new)| !is_repointed(sides, old, new))
+                    .filter(|(old, new)| is_parameterised(sides, old, new))
                     .and_then(|(old, new)| Rewriting::of(sides, &old, &new))
                 {
                     found.entry(rewriting).or_insert(New(new));
@@ -48,11 +48,16 @@ pub(super) fn is_fixed_name(kind: &Kind<'_>, path: &AttributePath) -> bool {
     kind.identifies(path) && kind.replacement(path) == Replacement::Always
 }
 
-/// `"logs-${var.env}"` to `"logs-${var.region}"` is meant to be another name, if the module had and has both.
-fn is_repointed(sides: &Sides<'_>, old: &Term, new: &Term) -> bool {
+/// Whether the name takes a variable that comes or goes, or was spelled out. Otherwise it is meant to be another, as from
+/// `"logs-${var.env}"` to `"logs-${var.region}"`.
+///
+/// Where a file or a caller gives that variable, its value is compared instead.
+fn is_parameterised(sides: &Sides<'_>, old: &Term, new: &Term) -> bool {
     let [before, after] = [&sides.old, &sides.new].map(|side| &side.configuration.root);
     let is_gone = |name: &str| before.variables_beyond(after).any(|own| &**own == name);
     let is_novel = |name: &str| after.variables_beyond(before).any(|own| &**own == name);
-    let is_parameterised = old.as_text().is_some() || new.variables().any(is_novel) || old.variables().any(is_gone);
-    !is_parameterised || old.variables().any(|name| !is_gone(name) && new.variables().all(|own| own != name))
+    let is_kept = |name: &str| new.variables().any(|own| own == name);
+    (old.as_text().is_some() || new.variables().any(is_novel) || old.variables().any(is_gone))
+        && old.variables().all(|name| is_kept(name) || is_gone(name) && !sides.inputs.were_given.contains(name))
+        && new.variables().all(|name| !sides.inputs.may_be_set.contains(name))
 }

@@ -85,6 +85,16 @@ fn a_new_switch_that_is_off_destroys_unless_a_variable_file_sets_it() {
 }
 
 #[test]
+fn a_block_is_not_at_fault_where_one_caller_switches_its_resource_off() {
+    let repository = Repository::new(&[("main.tf", &call("a", "./inner")), ("inner/main.tf", &queue("old", "jobs"))]);
+    let switched = "variable \"on\" { default = true }\nresource \"aws_sqs_queue\" \"new\" {\n  count = var.on ? 1 : 0\n  name = \"jobs\"\n}\n";
+    repository.write("inner/main.tf", &(switched.to_owned() + &moved("old", "new[0]")));
+    repository.write("main.tf", "module \"a\" {\n  source = \"./inner\"\n  on = false\n}\n");
+    repository.diff("check", 0);
+    repository.diff("check --fail-on destroy", 2);
+}
+
+#[test]
 fn keys_get_blocks_only_where_the_code_spells_them_out() {
     let edited = |names: &str| {
         let code = |repetition: String, name: &str| {

@@ -15,13 +15,14 @@ use crate::catalog::Conversion;
 use crate::config::MovedBlock;
 use crate::config::SourceLine;
 use crate::config::symbolic::{Expansion, PartId};
-use crate::diff::blocks::{Blocks, Draft, stop_for};
+use crate::diff::blocks::{Blocks, Draft, is_declared, stop_for};
 use crate::diff::compare::Comparison;
 use crate::diff::evidence::Evidence;
 use crate::diff::location;
 use crate::diff::proposal::Proposal;
-use crate::diff::sides::{New, Old, is_named_by, lies_in, type_of, without_open_keys};
+use crate::diff::sides::{New, Old, is_named_by, lies_in, may_be_one, type_of, without_open_keys};
 use crate::diff::state::{State, Status};
+use crate::moves::Reach;
 use crate::value::{AttributePath, Text};
 pub(super) use questions::prospect;
 pub(crate) use questions::{Doubt, Question};
@@ -108,6 +109,7 @@ impl Findings {
             let (address, place) = (&sides.old[old.0].address, &state.places[old.0]);
             // A block for a whole resource is not at fault where that only has other instances now.
             let has_shrunk = ousted.contains(&old)
+                || is_declared(state, place, Reach::Whole) && !has_instances(state, place)
                 || address.last_key() == place.last_key()
                     && !place.last_key().is_none()
                     && !sides.new_block(place).is_empty()
@@ -160,6 +162,11 @@ impl Findings {
 /// A resource, or a module that stands for whatever is in it.
 fn is_leaf(side: &Expansion<'_>, id: PartId) -> bool {
     type_of(&side[id]).is_some() || side[id].is_unread()
+}
+
+fn has_instances(state: &State<'_>, place: &Endpoint) -> bool {
+    let mut block = state.sides.new_block(place).iter().map(|new| &state.sides.new[new.0].address);
+    block.any(|own| may_be_one(&Endpoint::Module(own.container()), &Endpoint::Module(place.container())))
 }
 
 fn is_carried(state: &State<'_>, blocks: &Blocks, old: Old) -> bool {

@@ -61,8 +61,18 @@ impl CodeReport<'_> {
         [headline(&self.dangers(), self.diff.moves().len()), self.comparison()].into_iter().chain(notes).collect()
     }
 
-    fn dangers(&self) -> [(usize, &'static str); 2] {
-        [(self.questions().count(), noun(FindingKind::Undecided)), (self.removals().count(), "removed resource")]
+    fn dangers(&self) -> [(usize, &'static str); 3] {
+        let [crossed, undecided] = [true, false].map(|is_crossed| self.asked(is_crossed).count());
+        [
+            (crossed, "crossed object"),
+            (undecided, noun(FindingKind::Undecided)),
+            (self.removals().count(), "removed resource"),
+        ]
+    }
+
+    /// The questions that a faulty block raises, or the others.
+    fn asked(&self, is_crossed: bool) -> impl Iterator<Item = (SourceId, &Question)> {
+        self.questions().filter(move |(_, own)| own.is_crossed() == is_crossed)
     }
 
     /// For each module that gets any.
@@ -193,11 +203,14 @@ impl CodeReport<'_> {
     }
 
     fn sections(&self) -> Vec<Section> {
-        let questions = Section {
-            title: format!("{} undecided", self.questions().count()),
-            tone: Tone::Doubt,
-            entries: self.detail.capped(self.questions(), |(id, own)| self.question_entry(id, own)),
-        };
+        let [crossed, questions] =
+            [(true, "crossed by a moved block", Tone::Danger), (false, "undecided", Tone::Doubt)].map(
+                |(is_crossed, what, tone)| Section {
+                    title: format!("{} {what}", self.asked(is_crossed).count()),
+                    tone,
+                    entries: self.detail.capped(self.asked(is_crossed), |(id, own)| self.question_entry(id, own)),
+                },
+            );
         let removed = counted(self.removals().count(), "removed resource");
         let removals = Section {
             title: format!("{removed} with no block, destroyed wherever the change is applied"),
@@ -213,8 +226,10 @@ impl CodeReport<'_> {
                 details: reason.iter().map(|reason| printable(reason).into_owned()).collect(),
             }),
         };
-        let used = self.heading().len() + ENDING_LINES + questions.height() + removals.height() + accepted.height();
-        let mut sections = vec![questions, removals, self.move_section(used), accepted];
+        let used = self.heading().len()
+            + ENDING_LINES
+            + [&crossed, &questions, &removals, &accepted].map(Section::height).iter().sum::<usize>();
+        let mut sections = vec![crossed, questions, removals, self.move_section(used), accepted];
         sections.retain(|section| !section.entries.is_empty());
         sections
     }
@@ -301,7 +316,7 @@ impl CodeReport<'_> {
         let Verdict { failures, accepted } = self.verdict?;
         let are_accepted = accepted.iter().any(|(own, _)| own.kind == FindingKind::Undecided);
         let doubts = Doubts {
-            undecided: self.questions().count(),
+            undecided: self.asked(false).count(),
             are_accepted,
             is_partial: self.is_partial(),
             ..Doubts::default()

@@ -1,0 +1,13 @@
+terraform {
+  backend "local" {}
+}
+
+variable "env" {}
+
+resource "aws_s3_bucket" "data" {
+  bucket = "acme-data-${var.env}"
+}
+
+resource "aws_s3_bucket" "audit" {
+  bucket = "acme-logs-${var.env}"
+}
