@@ -210,9 +210,9 @@ impl Presets {
 
     /// For the old side and the new.
     ///
-    /// A variable that only the new code has is its default, unless it is one of those that callers
-    /// may set already. A default that switches something off stays open, so that what it would switch on is still compared.
-    /// One whose text was edited is not the same on both sides.
+    /// A variable that only the new code has is its default, unless callers may set it already. A default that switches
+    /// something off stays open, so that what it would switch on is still compared. One whose text was edited is not the
+    /// same on both sides.
     pub(crate) fn assumptions([old, new]: &[Self; 2], may_be_set: &BTreeSet<Text>) -> [BTreeMap<Text, Assumed>; 2] {
         let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
         for (name, own) in &new.variables {

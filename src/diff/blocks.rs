@@ -199,16 +199,14 @@ impl Blocks {
         let drafts: Vec<&Draft> = self.drafts.iter().chain(further).collect();
         let mut is_moved: PerPart<bool> = state.sides.old.per_part(|_| false);
         drafts.iter().flat_map(|draft| &draft.pairs).for_each(|pair| is_moved[pair.old.0] = true);
-        let run = || state.run(drafts.iter().map(|draft| &draft.block));
-        !drafts.iter().any(|draft| converts_to_nothing(state, &draft.block))
-            && run().is_some_and(|places| {
-                state.sides.olds().all(|old| match state.old(old) {
-                    Status::Paired(new) if is_moved[old.0] => {
-                        may_be_one(&places[old.0], &state.sides.new[new.0].address)
-                    }
-                    _ => places[old.0] == state.places[old.0],
-                })
+        let arrive = |places: PerPart<Endpoint>| {
+            state.sides.olds().all(|old| match state.old(old) {
+                Status::Paired(new) if is_moved[old.0] => may_be_one(&places[old.0], &state.sides.new[new.0].address),
+                _ => places[old.0] == state.places[old.0],
             })
+        };
+        let blocks = || drafts.iter().map(|draft| &draft.block);
+        !blocks().any(|own| converts_to_nothing(state, own)) && state.run(blocks()).is_some_and(arrive)
     }
 
     /// What leaves a call that gains `count` starts at `module.app.…`, as in the state, rather than at `module.app[0].…`.

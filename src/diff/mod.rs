@@ -27,6 +27,7 @@ mod premises;
 mod proposal;
 mod reach;
 mod read_files;
+mod renaming;
 mod rewriting;
 mod scope;
 mod sides;

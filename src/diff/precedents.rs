@@ -9,7 +9,7 @@ use super::compare::at;
 use super::rewriting::Rewriting;
 use super::sides::{New, Sides};
 use crate::catalog::Replacement;
-use crate::config::symbolic::Term;
+use crate::config::symbolic::{Declaration, Term};
 use crate::model::Kind;
 use crate::value::AttributePath;
 
@@ -25,7 +25,10 @@ impl Precedents {
                 continue;
             };
             let bodies = [sides.old.body(old.0), sides.new.body(new)];
-            for path in kind.identity.iter().filter(|path| is_fixed_name(kind, path)) {
+            // A name that is ignored may change freely.
+            let Declaration::Resource(_, block) = sides.new[new].declaration else { continue };
+            let is_heeded = |path: &AttributePath| block.ignore_changes.paths().iter().all(|own| !own.overlaps(path));
+            for path in kind.identity.iter().filter(|path| is_fixed_name(kind, path) && is_heeded(path)) {
                 let terms = at(&bodies[0], path).zip(at(&bodies[1], path));
                 if let Some(rewriting) = terms
                     .filter(|(old, new)| is_parameterised(sides, old, new))

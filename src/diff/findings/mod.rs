@@ -15,19 +15,19 @@ use crate::catalog::Conversion;
 use crate::config::MovedBlock;
 use crate::config::SourceLine;
 use crate::config::symbolic::{Expansion, PartId};
-use crate::diff::blocks::{Blocks, Draft, is_declared, stop_for};
+use crate::diff::blocks::{Blocks, Draft, stop_for};
 use crate::diff::compare::Comparison;
 use crate::diff::evidence::Evidence;
 use crate::diff::location;
 use crate::diff::proposal::Proposal;
-use crate::diff::sides::{New, Old, is_named_by, lies_in, may_be_one, type_of, without_open_keys};
+use crate::diff::sides::{New, Old, is_named_by, lies_in, type_of, without_open_keys};
 use crate::diff::state::{State, Status};
-use crate::moves::Reach;
 use crate::value::{AttributePath, Text};
 pub(super) use questions::prospect;
 pub(crate) use questions::{Doubt, Question};
 use questions::{displaced, open_questions, question, rekeyed};
 pub(crate) use removals::Removal;
+use removals::is_switched_off;
 
 /// Its addresses are relative to the module, and have no open keys.
 #[derive(Default)]
@@ -100,31 +100,15 @@ impl Findings {
             .iter()
             .filter_map(|own| if let Endpoint::Module(module) = own { Some(module) } else { None })
             .collect();
-        let is_switched_off = |old: Old| state.old(old).partner().is_some_and(|new| sides.is_off_everywhere(new));
-        let lost = sides.olds().filter(|old| {
-            is_leaf(&sides.old, old.0)
-                && (state.old(*old).is_open() || refused.contains(old) || ousted.contains(old) || is_switched_off(*old))
-        });
-        let removal = |old: Old| {
-            let (address, place) = (&sides.old[old.0].address, &state.places[old.0]);
-            // A block for a whole resource is not at fault where that only has other instances now.
-            let has_shrunk = ousted.contains(&old)
-                || is_declared(state, place, Reach::Whole) && !has_instances(state, place)
-                || address.last_key() == place.last_key()
-                    && !place.last_key().is_none()
-                    && !sides.new_block(place).is_empty()
-                    && !state.names_its_key(address);
-            let is_stranded =
-                address.container() == place.container() && address != place && !has_shrunk && !is_switched_off(old);
-            Removal {
-                block_location: is_stranded.then(|| location::of_block_to(&sides.new, place)).flatten(),
-                stranded_at: is_stranded.then(|| without_open_keys(place)),
-                is_undecided: asked.contains_key(&old) || modules.iter().any(|module| lies_in(address, module)),
-                is_switched_off: is_switched_off(old),
-                ..Removal::of(&sides.old, old.0, base)
-            }
+        let is_lost = |old: &Old| {
+            state.old(*old).is_open() || refused.contains(old) || ousted.contains(old) || is_switched_off(state, *old)
         };
-        let removals = Removal::listed(lost.map(removal));
+        let removal = |old: Old| Removal {
+            is_undecided: asked.contains_key(&old) || modules.iter().any(|own| lies_in(&sides.old[old.0].address, own)),
+            ..Removal::after_blocks(state, old, ousted.contains(&old), base)
+        };
+        let removals =
+            Removal::listed(sides.olds().filter(|old| is_leaf(&sides.old, old.0)).filter(is_lost).map(removal));
         // The answer for a module settles all that is in it.
         let waits = |old: &Old| {
             modules.iter().any(|module| lies_in(&Endpoint::Module(sides.old[old.0].address.container()), module))
@@ -135,10 +119,7 @@ impl Findings {
         questions.sort_by(|a, b| a.from.cmp(&b.from));
         questions.dedup_by(|a, b| a.from == b.from);
         let has_moved = |new: &New| {
-            state
-                .new_side(*new)
-                .partner()
-                .is_some_and(|old| !refused.contains(&old) && !is_switched_off(old) && is_carried(state, blocks, old))
+            state.new_side(*new).partner().is_some_and(|old| !is_lost(&old) && is_carried(state, blocks, old))
         };
         let leaves = || sides.news().filter(|new| is_leaf(&sides.new, new.0));
         let moved = leaves().filter(has_moved).count();
@@ -162,11 +143,6 @@ impl Findings {
 /// A resource, or a module that stands for whatever is in it.
 fn is_leaf(side: &Expansion<'_>, id: PartId) -> bool {
     type_of(&side[id]).is_some() || side[id].is_unread()
-}
-
-fn has_instances(state: &State<'_>, place: &Endpoint) -> bool {
-    let mut block = state.sides.new_block(place).iter().map(|new| &state.sides.new[new.0].address);
-    block.any(|own| may_be_one(&Endpoint::Module(own.container()), &Endpoint::Module(place.container())))
 }
 
 fn is_carried(state: &State<'_>, blocks: &Blocks, old: Old) -> bool {

@@ -4,8 +4,11 @@ use crate::address::Endpoint;
 use crate::base::Base;
 use crate::config::SourceLine;
 use crate::config::symbolic::{Expansion, PartId};
+use crate::diff::blocks::is_declared;
 use crate::diff::location;
-use crate::diff::sides::without_open_keys;
+use crate::diff::sides::{New, Old, may_be_one, without_open_keys};
+use crate::diff::state::State;
+use crate::moves::Reach;
 
 pub(crate) struct Removal {
     pub(crate) address: Endpoint,
@@ -27,6 +30,18 @@ impl Removal {
         Self { address, stranded_at: None, is_undecided: false, is_switched_off: false, location, block_location: None }
     }
 
+    /// `is_ousted` says that another object takes its address.
+    pub(super) fn after_blocks(state: &State<'_>, old: Old, is_ousted: bool, base: &Base) -> Self {
+        let (sides, place, is_switched_off) = (state.sides, &state.places[old.0], is_switched_off(state, old));
+        let stranded_at = (!is_ousted && !is_switched_off && is_stranded(state, old)).then_some(place);
+        Self {
+            block_location: stranded_at.and_then(|place| location::of_block_to(&sides.new, place)),
+            stranded_at: stranded_at.map(without_open_keys),
+            is_switched_off,
+            ..Self::of(&sides.old, old.0, base)
+        }
+    }
+
     /// By address, and each once.
     pub(super) fn listed(all: impl Iterator<Item = Self>) -> Vec<Self> {
         let mut removals: Vec<Self> = all.collect();
@@ -34,6 +49,25 @@ impl Removal {
         removals.dedup_by(|a, b| a.address == b.address);
         removals
     }
+}
+
+pub(super) fn is_switched_off(state: &State<'_>, old: Old) -> bool {
+    state.old(old).partner().is_some_and(|new| state.sides.is_off_everywhere(new))
+}
+
+/// Whether a block is at fault for its loss. It is not if the resource only has other instances now, or none.
+fn is_stranded(state: &State<'_>, old: Old) -> bool {
+    let (sides, place) = (state.sides, &state.places[old.0]);
+    let (address, block) = (&sides.old[old.0].address, sides.new_block(place));
+    let is_beside = |new: &New| {
+        may_be_one(&Endpoint::Module(sides.new[new.0].address.container()), &Endpoint::Module(place.container()))
+    };
+    let is_empty = is_declared(state, place, Reach::Whole) && !block.iter().any(is_beside);
+    let has_shrunk = address.last_key() == place.last_key()
+        && !place.last_key().is_none()
+        && !block.is_empty()
+        && !state.names_its_key(address);
+    address.container() == place.container() && address != place && !is_empty && !has_shrunk
 }
 
 #[cfg(test)]
