@@ -156,11 +156,6 @@ impl Presets {
         edited
     }
 
-    /// Those that some variable file sets.
-    pub(crate) fn given_variables(&self) -> BTreeSet<Text> {
-        self.files.iter().flat_map(|file| file.values.keys()).cloned().collect()
-    }
-
     /// The names of the attributes, at any depth, that a default or a variable file gives.
     pub(crate) fn given_attributes(&self) -> BTreeSet<Text> {
         let mut names = BTreeSet::new();

@@ -1,6 +1,6 @@
 //! What agrees and what differs between the arguments of an old part and a new one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
@@ -57,8 +57,8 @@ pub(super) struct Comparison {
     pub(super) name: Agreement,
     pub(super) scope: Scope,
     pub(super) premises: BTreeSet<Premise>,
-    /// The names that are taken to agree, each with the object that stays under the same rewriting.
-    pub(super) vouched: BTreeMap<AttributePath, New>,
+    /// The arguments that agree as long as no caller sets a new variable.
+    pub(super) overridable: BTreeSet<AttributePath>,
 }
 
 impl Agreement {
@@ -108,7 +108,7 @@ pub(super) struct Comparer<'a> {
     pub(super) new: New,
     /// What it has taken for granted so far.
     pub(super) premises: BTreeSet<Premise>,
-    pub(super) vouched: BTreeMap<AttributePath, New>,
+    pub(super) overridable: BTreeSet<AttributePath>,
     known: FxHashMap<(usize, usize), Likeness>,
     /// What premises made of two terms. Those are kept, so that no others get their addresses.
     pub(super) tried: FxHashMap<(usize, usize), (Option<Likeness>, [Term; 2])>,
@@ -120,8 +120,8 @@ pub(super) struct Comparer<'a> {
 
 impl<'a> Comparer<'a> {
     pub(super) fn new(state: &'a State<'a>, old: Old, new: New, assumed: &'a [(Old, New)]) -> Self {
-        let (premises, vouched, known, tried, circumstances, narrowed) = Default::default();
-        Self { state, assumed, old, new, premises, vouched, known, tried, circumstances, narrowed }
+        let (premises, overridable, known, tried, circumstances, narrowed) = Default::default();
+        Self { state, assumed, old, new, premises, overridable, known, tried, circumstances, narrowed }
     }
 
     pub(super) fn compare(mut self) -> Comparison {
@@ -144,7 +144,7 @@ impl<'a> Comparer<'a> {
         names.sort();
         names.dedup();
         comparison.name = self.agreement(&names, &bodies, kind);
-        Comparison { premises: self.premises, vouched: self.vouched, ..comparison }
+        Comparison { premises: self.premises, overridable: self.overridable, ..comparison }
     }
 
     fn compare_identity(&mut self, kind: &Kind<'_>, bodies: &[Term; 2], comparison: &mut Comparison) {
@@ -261,20 +261,12 @@ impl<'a> Comparer<'a> {
         };
         let canonical = |kind: &Kind<'_>, term: &Term| Some(kind.canonical(&mut path.steps().to_vec(), &term.value()?));
         let is_respelled = |kind: &Kind<'_>| canonical(kind, old).is_some_and(|own| Some(own) == canonical(kind, new));
-        let premises = self.premises.clone();
         match self.terms(old, new) {
-            // An object that stays has taken the same premises for granted.
-            _ if self.premises.len() > premises.len()
-                && let Some(likeness) = self.by_precedent(path, [old, new], kind) =>
-            {
-                self.premises = premises;
-                likeness
-            }
             Likeness::Rewritten | Likeness::Different if is_overlooked || kind.is_some_and(is_respelled) => {
                 Likeness::Same
             }
             Likeness::Rewritten if let Some(likeness) = self.as_rewritten(old, new) => likeness,
-            Likeness::Rewritten if let Some(likeness) = self.by_precedent(path, [old, new], kind) => likeness,
+            Likeness::Rewritten if let Some(likeness) = self.at_new_defaults(path, old, new) => likeness,
             // A bucket's `id` on one side, and its name on the other.
             likeness @ (Likeness::Rewritten | Likeness::Different) => {
                 let sides = self.state.sides;

@@ -1,46 +1,23 @@
 //! Two arguments that are written differently, and that the code shows to have one value.
 
 use super::compare::{Comparer, Likeness};
-use super::precedents::is_fixed_name;
-use super::rewriting::Rewriting;
 use crate::config::symbolic::{Circumstances, Term};
-use crate::model::Kind;
 use crate::value::AttributePath;
 
 impl Comparer<'_> {
     /// How alike they are, if they agree.
     pub(super) fn as_rewritten(&mut self, old: &Term, new: &Term) -> Option<Likeness> {
         let as_inlined = have_one_outcome(old, new).then_some(Likeness::Same);
-        as_inlined
-            .or_else(|| self.as_links(old, new))
-            .or_else(|| self.where_the_old_exists(old, new))
-            .or_else(|| self.at_new_defaults(old, new))
+        as_inlined.or_else(|| self.as_links(old, new)).or_else(|| self.where_the_old_exists(old, new))
     }
 
     /// `coalesce(var.custom_name, "logs")` is `"logs"` for every caller, if the variable is new and null by default.
-    fn at_new_defaults(&mut self, old: &Term, new: &Term) -> Option<Likeness> {
+    pub(super) fn at_new_defaults(&mut self, path: &AttributePath, old: &Term, new: &Term) -> Option<Likeness> {
         let outcomes = self.state.sides.in_each_run(new)?;
         let likeness = outcomes.iter().map(|own| self.terms(old, own)).max()?;
         self.narrowed.extend(outcomes);
-        (likeness < Likeness::Rewritten).then_some(likeness)
-    }
-
-    /// For a name that is rewritten as that of an object which stays.
-    pub(super) fn by_precedent(
-        &mut self,
-        path: &AttributePath,
-        [old, new]: [&Term; 2],
-        kind: Option<&Kind<'_>>,
-    ) -> Option<Likeness> {
-        let sides = self.state.sides;
-        let rewriting = kind.filter(|kind| is_fixed_name(kind, path)).and_then(|_| Rewriting::of(sides, old, new))?;
-        let precedent = sides.precedents().of(&rewriting)?;
-        // Shapes do not say which objects a name is made of.
-        let [olds, news] = [old, new].map(|own| own.parts().collect::<Vec<&Term>>());
-        let parts = (olds.len() == news.len()).then(|| olds.into_iter().zip(news))?;
-        let likeness = parts.map(|(old, new)| self.terms(old, new)).max().unwrap_or(Likeness::Same);
         (likeness < Likeness::Rewritten).then(|| {
-            self.vouched.insert(path.clone(), precedent);
+            self.overridable.insert(path.clone());
             likeness
         })
     }

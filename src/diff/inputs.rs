@@ -44,8 +44,6 @@ pub(super) struct Inputs {
     pub(super) given_otherwise: BTreeSet<Text>,
     /// The new variables that may hold what callers gave to old ones, or that a caller or a unit gives a value.
     pub(super) may_be_set: BTreeSet<Text>,
-    /// The variables that the old variable files set.
-    pub(super) were_given: BTreeSet<Text>,
     /// The attributes that a default, a variable file or a caller gives.
     given_attributes: BTreeSet<Text>,
     pub(super) files: EditedFiles,
@@ -109,7 +107,6 @@ impl Inputs {
             list_edits: presets[1].list_edits(&presets[0], &callers.lists),
             given_otherwise: callers.values.clone(),
             may_be_set,
-            were_given: presets[0].given_variables(),
             given_attributes: &presets[1].given_attributes() | &callers.attributes,
             files,
             runs: presets[1].runs_beyond(&presets[0]),
@@ -129,13 +126,11 @@ impl Inputs {
         self.shown.iter().any(|own| own.each_ref() == [old, new])
     }
 
-    /// Whether the folder gives the two terms different values, or has edited what one of them reads.
+    /// Whether the folder gives the two terms different values.
     pub(super) fn tell_apart(&self, old: &Term, new: &Term) -> bool {
         let filled = |term: &Term, side: usize| term.with_variables(&mut |name| self.presets[side].get(name).cloned());
         let (before, after) = (filled(old, 0), filled(new, 1));
         before.as_text().zip(after.as_text()).is_some_and(|(a, b)| a != b)
-            || old.has_edited_variable()
-            || new.has_edited_variable()
     }
 
     /// Whether each is the other's only match, or its only one with the very same words.

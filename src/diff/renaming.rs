@@ -1,8 +1,8 @@
 //! The words that a pair's address and name lose and gain.
 
 use super::compare::{Comparison, Likeness, at};
+use super::names::can_be_equal;
 use super::proposal::Proposal;
-use super::rewriting::Rewriting;
 use super::sides::{as_instance, type_of, without_open_keys};
 use crate::address::InstanceAddress;
 use crate::config::symbolic::Term;
@@ -40,7 +40,8 @@ impl Proposal<'_> {
         let change = before.to(&after);
         let kept = before.into_list().len() - change.gone.len();
         kept >= change.gone.len().min(change.come.len()).max(1)
-            && Rewriting::of(self.state.sides, &old, &new).is_some()
+            && can_be_equal(&old, &new)
+            && !self.state.sides.inputs.tell_apart(&old, &new)
             && self.echo_in(&[old, new]).is_none()
     }
 

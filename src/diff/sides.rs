@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::Inputs;
 use super::origins::LocalModules;
-use super::precedents::Precedents;
 use crate::address::{Endpoint, InstanceAddress, InstanceKey, Mode, ModuleInstance, Name, Resource, ResourceType};
 use crate::catalog::{CONVENTIONS, Catalog, Conversion, Replacement};
 use crate::config::ModuleCall;
@@ -34,7 +33,6 @@ pub(super) struct Sides<'c> {
     new_blocks: FxHashMap<Endpoint, Vec<New>>,
     /// With the new variables at their defaults, and then as each variable file sets them.
     novelties: OnceCell<Vec<Novelties>>,
-    precedents: OnceCell<Precedents>,
 }
 
 impl<'c> Sides<'c> {
@@ -53,17 +51,7 @@ impl<'c> Sides<'c> {
         new.ids().for_each(|id| new_blocks.entry(new[id].address.without_keys()).or_default().push(New(id)));
         // Those with open keys come first, as a search by key goes through them alone.
         new_blocks.values_mut().for_each(|all| all.sort_by_key(|own| !has_open_key(&new[own.0].address)));
-        Self {
-            old,
-            new,
-            inputs,
-            catalog,
-            modules,
-            kinds,
-            new_blocks,
-            novelties: OnceCell::new(),
-            precedents: OnceCell::new(),
-        }
+        Self { old, new, inputs, catalog, modules, kinds, new_blocks, novelties: OnceCell::new() }
     }
 
     pub(super) fn olds(&self) -> impl Iterator<Item = Old> + use<> {
@@ -125,10 +113,6 @@ impl<'c> Sides<'c> {
     /// Whether the engine refuses a block from the one to the other for their types.
     pub(super) fn is_inconvertible(&self, old: Old, new: New) -> bool {
         declared_type(&self.old[old.0]) != declared_type(&self.new[new.0]) && self.conversion(old, new).is_none()
-    }
-
-    pub(super) fn precedents(&self) -> &Precedents {
-        self.precedents.get_or_init(|| Precedents::new(self))
     }
 
     /// The new parts of the block that the address names, whatever their keys.

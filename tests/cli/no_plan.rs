@@ -95,6 +95,13 @@ fn a_block_is_not_at_fault_where_one_caller_switches_its_resource_off() {
 }
 
 #[test]
+fn a_move_names_what_a_new_variable_can_override() {
+    let after = "variable \"custom\" { default = null }\nresource \"aws_sqs_queue\" \"new\" {\n  name = coalesce(var.custom, \"jobs\")\n}\n";
+    let report = Repository::edited(&queue("old", "jobs"), after).diff("report", 0).stdout;
+    assert!(report.contains("the same unless a caller sets a new variable: name"), "{report}");
+}
+
+#[test]
 fn keys_get_blocks_only_where_the_code_spells_them_out() {
     let edited = |names: &str| {
         let code = |repetition: String, name: &str| {

@@ -257,11 +257,6 @@ impl Term {
         })
     }
 
-    /// The resources and modules that it refers to.
-    pub(crate) fn parts(&self) -> impl Iterator<Item = &Self> {
-        self.pieces().filter(|own| matches!(own.form(), Form::Part(..)))
-    }
-
     fn as_variable(&self) -> Option<&str> {
         if let Form::Compound(Operation::Variable(name), _) = self.form() { Some(name) } else { None }
     }
@@ -269,11 +264,6 @@ impl Term {
     /// The root module's variables that it depends on.
     pub(crate) fn variables(&self) -> impl Iterator<Item = &str> {
         self.pieces().filter_map(Self::as_variable)
-    }
-
-    /// Whether it depends on a variable whose default or variable file is not that of the other side.
-    pub(crate) fn has_edited_variable(&self) -> bool {
-        self.pieces().any(|own| own.as_variable().is_some() && own.form().children().next().is_some())
     }
 
     /// The path or the pattern of each file that it reads.

@@ -16,7 +16,6 @@ use crate::config::MovedBlock;
 use crate::config::SourceLine;
 use crate::config::symbolic::{Expansion, PartId};
 use crate::diff::blocks::{Blocks, Draft, stop_for};
-use crate::diff::compare::Comparison;
 use crate::diff::evidence::Evidence;
 use crate::diff::location;
 use crate::diff::proposal::Proposal;
@@ -59,8 +58,8 @@ pub(crate) struct Move {
     /// The arguments that are written differently.
     pub(crate) differences: Vec<Text>,
     pub(crate) may_replace: bool,
-    /// The object that stays, and whose name shows that this one's keeps its value.
-    pub(crate) precedent: Option<Endpoint>,
+    /// The arguments that keep their value unless a caller sets a new variable.
+    pub(crate) overridable: Vec<Text>,
     /// If it changes the type.
     pub(crate) conversion: Option<Conversion>,
     /// Of the new declaration.
@@ -157,13 +156,12 @@ fn is_carried(state: &State<'_>, blocks: &Blocks, old: Old) -> bool {
 
 fn describe(state: &State<'_>, Draft { block, pairs }: &Draft) -> Move {
     let (sides, first) = (state.sides, &pairs[0]);
-    let (mut differences, mut may_replace, mut precedent) = (BTreeSet::new(), false, None);
+    let (mut differences, mut may_replace, mut overridable) = (BTreeSet::new(), false, BTreeSet::new());
     for proposal in pairs.iter().map(|pair| Proposal::new(state, pair.old, pair.new)) {
-        let Comparison { differences: own, vouched, .. } = &proposal.comparison;
-        let paths: Vec<&AttributePath> = own.iter().map(|own| &own.path).chain(vouched.keys()).collect();
+        let paths: Vec<&AttributePath> = proposal.comparison.differences.iter().map(|own| &own.path).collect();
         differences.extend(paths.iter().map(|path| Text::from(path.attribute())));
         may_replace |= proposal.kind().is_some_and(|kind| paths.iter().any(|path| kind.forces_replacement(path)));
-        precedent = precedent.or(vouched.values().next().copied());
+        overridable.extend(proposal.comparison.overridable.iter().map(|path| Text::from(path.attribute())));
     }
     Move {
         block: block.clone(),
@@ -171,7 +169,7 @@ fn describe(state: &State<'_>, Draft { block, pairs }: &Draft) -> Move {
         evidence: first.evidence.clone(),
         differences: differences.into_iter().collect(),
         may_replace,
-        precedent: precedent.map(|new| without_open_keys(&sides.new[new.0].address)),
+        overridable: overridable.into_iter().collect(),
         conversion: sides.conversion(first.old, first.new).cloned(),
         location: location::of_part(&sides.new, first.new.0),
     }

@@ -30,8 +30,10 @@ pub(in crate::diff) const OTHER_IDENTITY: Guard =
             let path = proposal.comparison.waived.as_ref().filter(|_| proposal.users().shared.is_none())?;
             return Some((Force::Doubts, Detail::Argument(path.clone())));
         };
-        let force = if likeness == Likeness::Different { Force::RulesOut } else { Force::SpeaksAgainst };
-        Some((force, Detail::Argument(path.clone())))
+        Some(match likeness {
+            Likeness::Different => (Force::RulesOut, Detail::Argument(path.clone())),
+            _ => (Force::SpeaksAgainst, Detail::Rewritten(path.clone())),
+        })
     });
 
 pub(in crate::diff) const DEFINING_DIFFERENCE: Guard =

@@ -59,6 +59,8 @@ pub(super) enum Force {
 pub(crate) enum Detail {
     None,
     Argument(AttributePath),
+    /// An identifying argument whose expression has changed, and perhaps not its value.
+    Rewritten(AttributePath),
     Scope(Text),
     Part(Endpoint),
     Users {

@@ -265,8 +265,8 @@ impl CodeReport<'_> {
         let verb = if found.may_replace { "written differently, which may replace it" } else { "written differently" };
         let names = found.differences.iter().map(|name| printable(name).into_owned());
         details.extend((!found.differences.is_empty()).then(|| format!("{verb}: {}", self.detail.listed(names))));
-        details
-            .extend(found.precedent.iter().map(|own| format!("its name is rewritten like that of {own}, which stays")));
+        let names = self.detail.listed(found.overridable.iter().map(|name| printable(name).into_owned()));
+        details.extend((!names.is_empty()).then(|| format!("the same unless a caller sets a new variable: {names}")));
         Entry { headline: format!("{} → {}{home}", found.block.from, found.block.to), details }
     }
 

@@ -67,6 +67,9 @@ pub(super) fn refusal(Refusal { guard, detail, .. }: &Refusal) -> String {
     match detail {
         Detail::None | Detail::Users { lost: None, gained: None } => says.to_owned(),
         Detail::Argument(path) => format!("{says}: {}", argument(path)),
+        Detail::Rewritten(path) => {
+            format!("its {} is written differently, and the code does not show that the value stays", argument(path))
+        }
         Detail::Scope(name) => format!("{says} ({})", printable(name)),
         Detail::Part(address) => format!("{says}: see {address}"),
         Detail::Users { lost, gained } => {
