@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::evidence::Evidence;
 use super::sides::{self, Old, has_open_key, is_named_by, may_be_one};
 use super::state::{Pair, State, Status};
+use super::variants::Merge;
 use crate::address::{Endpoint, InstanceKey, ModuleInstance, Name, Resource};
 use crate::config::MovedBlock;
 use crate::config::symbolic::PerPart;
@@ -125,8 +126,9 @@ impl Blocks {
         } else {
             choices.into_iter().for_each(|own| blocks.take_first_that_holds(state, own));
         }
-        blocks.spell_out_implied_moves(state);
         blocks.leave_by_the_old_key(state);
+        blocks.add_merges(state);
+        blocks.spell_out_implied_moves(state);
         blocks
     }
 
@@ -223,6 +225,22 @@ impl Blocks {
             }
             if !self.holds(state, std::iter::empty()) {
                 self.drafts = chained;
+            }
+        }
+    }
+
+    /// Each goes to where the other variant was, and from there the same way. Two blocks may not share a destination.
+    fn add_merges(&mut self, state: &State<'_>) {
+        for Merge { pair, survivor } in &state.merges {
+            let [from, to] = [pair.old, *survivor].map(|own| state.places[own.0].clone());
+            let added: Vec<Statement> = self.drafts.iter().map(|draft| Statement::of(&[], &draft.block)).collect();
+            let mentions = Mentions::of(state.existing.iter().chain(&added));
+            match block_between(state, pair) {
+                Err(obstacle) => self.refused.push((pair.clone(), obstacle)),
+                Ok(_) if mentions.name(&from) || mentions.name(&to) => {
+                    self.refused.push((pair.clone(), Obstacle::ExistingBlocks))
+                }
+                Ok(_) => self.drafts.push(Draft { block: MovedBlock { from, to }, pairs: vec![pair.clone()] }),
             }
         }
     }

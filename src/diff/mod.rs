@@ -36,6 +36,7 @@ mod state;
 mod tally;
 mod users;
 mod uses;
+mod variants;
 
 pub(crate) use differ::Differ;
 pub(crate) use error::DiffError;

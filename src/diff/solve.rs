@@ -11,6 +11,7 @@ use super::proposal::Proposal;
 use super::sides::{New, Old, is_named_by};
 use super::stages::{STAGES, Stage};
 use super::state::{Carrier, Pair, State};
+use super::variants::merges;
 use crate::address::{Endpoint, InstanceKey};
 use crate::model::Scope;
 
@@ -40,7 +41,7 @@ pub(super) fn solve(state: &mut State<'_>) {
         };
         let Some(pairs) = pairs else {
             // The identity of one may rest on a parent that has only now found its index.
-            if release_later_items(state) { continue } else { return }
+            if release_later_items(state) { continue } else { return state.merge(merges(state)) }
         };
         let is_call = |pair: &Pair| matches!(state.places[pair.old.0], Endpoint::Module(_));
         let (mut calls, resources): (Vec<Pair>, Vec<Pair>) = pairs.into_iter().partition(is_call);

@@ -14,6 +14,12 @@ pub(super) struct Stage {
     pub(super) waives: &'static [Guard],
 }
 
+/// The provider allows one object of that name, so the delete and the create would collide.
+pub(super) const IDENTITY: Stage = Stage {
+    propose: identity,
+    waives: &[guards::OTHER_NAME, guards::RELABELLED, guards::BLUE_GREEN, guards::WAITING_PARENT],
+};
+
 pub(super) const STAGES: &[Stage] = &[
     // The engines make this very move by themselves for a resource, whatever else has changed.
     Stage { propose: counted, waives: guards::GUARDS },
@@ -31,11 +37,7 @@ pub(super) const STAGES: &[Stage] = &[
         ],
     },
     Stage { propose: outermost_call, waives: &[] },
-    // The provider allows one object of that name, so the delete and the create would collide.
-    Stage {
-        propose: identity,
-        waives: &[guards::OTHER_NAME, guards::RELABELLED, guards::BLUE_GREEN, guards::WAITING_PARENT],
-    },
+    IDENTITY,
     Stage { propose: attributes, waives: &[] },
     Stage { propose: anchor, waives: &[] },
     Stage { propose: user, waives: &[] },

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::evidence::Evidence;
 use super::sides::{self, New, Old, Sides, as_instance, from_instance, has_open_key, is_named_by, may_be_one};
 use super::uses::Uses;
+use super::variants::{Merge, variants_of};
 use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::config::symbolic::{Declaration, PerPart};
 use crate::config::{Configuration, MovedBlock, ProviderKey};
@@ -49,6 +50,7 @@ pub(super) struct State<'s> {
     released: FxHashSet<Old>,
     pub(super) carriers: Vec<Carrier>,
     pub(super) pairs: Vec<Pair>,
+    pub(super) merges: Vec<Merge>,
     pub(super) places: PerPart<Endpoint>,
     olds: PerPart<Status<New>>,
     news: PerPart<Status<Old>>,
@@ -87,6 +89,7 @@ impl<'s> State<'s> {
             released: FxHashSet::default(),
             carriers: Vec::new(),
             pairs: Vec::new(),
+            merges: Vec::new(),
             places: sides.old.per_part(|id| sides.old[id].address.clone()),
             olds: sides.old.per_part(|_| Status::Open),
             news: sides.new.per_part(|_| Status::Open),
@@ -173,6 +176,12 @@ impl<'s> State<'s> {
             (Status::Paired(new), Status::Paired(old))
         };
         self.pairs.push(pair);
+    }
+
+    /// The last step of matching, since a new part has one partner until then.
+    pub(super) fn merge(&mut self, merges: Vec<Merge>) {
+        merges.iter().for_each(|own| self.olds[own.pair.old.0] = Status::Paired(own.pair.new));
+        self.merges = merges;
     }
 
     /// Where the old parts end with these blocks beside the code's. `None` if one of these is skipped, or in a cycle.
@@ -361,7 +370,13 @@ impl<'s> State<'s> {
             has_open_key(&part.address) && is_named_by(&part.address, &block.from)
                 || part.is_unread() && is_named_by(&block.from, &sides::without_open_keys(&part.address))
         };
-        is_removed() || is_in_unread_module() || by_hand.iter().any(is_by_hand)
+        // The block only seems to be skipped, since no state has an object at both its ends.
+        let is_merged = || {
+            let holds =
+                |goal: &Endpoint| variants_of(self, old).any(|own| is_named_by(&self.sides.old[own.0].address, goal));
+            *place == part.address && self.recent_goals(old).any(holds)
+        };
+        is_removed() || is_merged() || is_in_unread_module() || by_hand.iter().any(is_by_hand)
     }
 
     fn is_new_dealt_with(&self, new: New, by_hand: &[&MovedBlock]) -> bool {

@@ -17,6 +17,17 @@ resource "null_resource" "seed" {
   triggers = { tier = local.tiers[count.index] }
 }
 module "jobs" { source = "./jobs" }
+resource "local_file" "notes" {
+  count    = var.name == "shop" ? 0 : 1
+  filename = "${path.root}/${var.name}.txt"
+  content  = "notes"
+}
+resource "local_file" "kept_notes" {
+  count    = var.name == "shop" ? 1 : 0
+  filename = "${path.root}/${var.name}.txt"
+  content  = "notes"
+  lifecycle { ignore_changes = [content] }
+}
 locals { tiers = ["web", "worker"] }
 resource "terraform_data" "tier" {
   count            = length(local.tiers)
@@ -43,6 +54,10 @@ module "jobs" {
   count  = var.audited ? 1 : 0
 }
 resource "terraform_data" "sweeper" { triggers_replace = "sweeper" }
+resource "local_file" "notes" {
+  filename = "${path.root}/${var.name}.txt"
+  content  = "notes"
+}
 locals { tiers = ["web", "worker"] }
 resource "terraform_data" "tier" {
   for_each         = toset(local.tiers)

@@ -79,9 +79,20 @@ pub(super) fn narrowed(value: &Term, filter: &Term) -> Term {
 pub(crate) struct Circumstances(Vec<Term>);
 
 impl Circumstances {
+    fn behind(gates: &[Term]) -> Self {
+        Self(gates.iter().filter_map(switch).flat_map(|(condition, _)| facts(&condition)).collect())
+    }
+
+    /// From the gates of two objects, whether no run has both.
+    pub(crate) fn exclude(gates: [&[Term]; 2]) -> bool {
+        let [one, other] = gates.map(Self::behind);
+        let denies = |a: &Self, b: &Self| b.0.iter().any(|fact| decided(fact, &a.0) == Some(false));
+        denies(&one, &other) || denies(&other, &one)
+    }
+
     /// From the gates of an old object and a new one. Nothing is known unless the new one is there whenever the old is.
     pub(crate) fn of([old, new]: [&[Term]; 2]) -> Self {
-        let own = Self(old.iter().filter_map(switch).flat_map(|(condition, _)| facts(&condition)).collect());
+        let own = Self::behind(old);
         if new.iter().all(|gate| own.opens(gate)) { own } else { Self::default() }
     }
 

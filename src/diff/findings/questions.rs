@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::address::{Endpoint, InstanceKey};
+use crate::catalog::CONVENTIONS;
 use crate::config::SourceLine;
 use crate::diff::blocks::Obstacle;
 use crate::diff::candidates::candidates;
@@ -94,9 +95,13 @@ pub(super) fn open_questions(state: &State<'_>) -> BTreeMap<Old, Question> {
             && proposal.to().stands_for_many()
             && naming.and_then(|(path, _)| at(&proposal.bodies()[1], path)).is_some_and(|own| own.has_open_key());
         let may_be_respelled = proposal.has_same_code() && proposal.may_keep_its_name();
+        let has_changed_module = proposal.keeps_its_name()
+            && !is_other(&comparison.name)
+            && !CONVENTIONS.fillers.contains(proposal.addresses()[0].resource.name.as_str());
         if is_alike
             || may_be_folded
             || may_be_respelled
+            || has_changed_module
             || STAGES.iter().any(|stage| (stage.propose)(&proposal).is_some())
         {
             let (refusal, likelihood) = prospect(&proposal);

@@ -1,0 +1,3 @@
+resource "nomad_job" "api" {
+  jobspec = templatefile("api.hcl", { replicas = 2 })
+}

@@ -1,0 +1,3 @@
+resource "nomad_job" "api" {
+  jobspec = templatefile("api.hcl", { count = 2 })
+}
