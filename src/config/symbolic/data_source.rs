@@ -25,8 +25,8 @@ impl Evaluator<'_> {
         });
         // With open keys the term stands for the whole block, whose members are instances.
         let asked = arguments.entries().filter(|_| key_sources.is_none()).into_iter().flatten();
-        let names = asked.filter(|(attribute, own)| CONVENTIONS.chosen_names.end(attribute) && own.is_surely_set());
-        let echoed: Vec<(Text, Term)> = echoed.chain(names.map(|(name, own)| (name.clone(), own.clone()))).collect();
+        let given = asked.filter(|(_, own)| own.is_surely_set());
+        let echoed: Vec<(Text, Term)> = echoed.chain(given.map(|(name, own)| (name.clone(), own.clone()))).collect();
         let operands = [arguments].into_iter().chain(settings.map(without_labels)).chain(key_sources);
         let open = Term::call(&name, operands.collect::<Vec<Term>>());
         if echoed.is_empty() { open } else { Term::call(PARTLY_SPELLED, [Term::map(echoed), open]) }

@@ -1,0 +1,5 @@
+module "lambda" {
+  source = "acme/lambda/aws"
+  name   = "report"
+  s3_key = "report.zip"
+}
