@@ -41,7 +41,7 @@ pub(super) fn solve(state: &mut State<'_>) {
         };
         let Some(pairs) = pairs else {
             // The identity of one may rest on a parent that has only now found its index.
-            if release_later_items(state) { continue } else { return state.merge(merges(state)) }
+            if release_later_items(state) { continue } else { break }
         };
         let is_call = |pair: &Pair| matches!(state.places[pair.old.0], Endpoint::Module(_));
         let (mut calls, resources): (Vec<Pair>, Vec<Pair>) = pairs.into_iter().partition(is_call);
@@ -53,6 +53,8 @@ pub(super) fn solve(state: &mut State<'_>) {
         unjoinable.extend(calls.iter().map(|pair| (pair.old, pair.new)));
         join(state, calls);
     }
+    // The variants of a child follow those of its parent.
+    while state.merge(merges(state)) {}
 }
 
 fn release_later_items(state: &mut State<'_>) -> bool {

@@ -178,10 +178,12 @@ impl<'s> State<'s> {
         self.pairs.push(pair);
     }
 
-    /// The last step of matching, since a new part has one partner until then.
-    pub(super) fn merge(&mut self, merges: Vec<Merge>) {
+    /// The last step of matching, since a new part has one partner until then. True if there are any.
+    pub(super) fn merge(&mut self, merges: Vec<Merge>) -> bool {
+        let are_any = !merges.is_empty();
         merges.iter().for_each(|own| self.olds[own.pair.old.0] = Status::Paired(own.pair.new));
-        self.merges = merges;
+        self.merges.extend(merges);
+        are_any
     }
 
     /// Where the old parts end with these blocks beside the code's. `None` if one of these is skipped, or in a cycle.

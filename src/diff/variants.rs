@@ -30,7 +30,9 @@ pub(super) fn merges(state: &State<'_>) -> Vec<Merge> {
     let merge = |old: Old| {
         let into = |survivor: Old| {
             let Status::Stays(new) = state.old(survivor) else { return None };
-            let proposal = Proposal::new(state, old, new);
+            // Where the other keeps its condition, the variant is dropped and not merged.
+            let is_there = Circumstances::carry_over([&state.sides.old.gates(old.0), &state.sides.new.gates(new.0)]);
+            let proposal = is_there.then(|| Proposal::new(state, old, new))?;
             let evidence = (IDENTITY.propose)(&proposal).filter(|_| judge(&proposal, IDENTITY.waives).is_none())?;
             Some(Merge { pair: Pair { old, new, evidence }, survivor })
         };

@@ -90,10 +90,15 @@ impl Circumstances {
         denies(&one, &other) || denies(&other, &one)
     }
 
-    /// From the gates of an old object and a new one. Nothing is known unless the new one is there whenever the old is.
-    pub(crate) fn of([old, new]: [&[Term]; 2]) -> Self {
+    /// From the gates of an old object and a new one, whether the new one is there whenever the old is.
+    pub(crate) fn carry_over([old, new]: [&[Term]; 2]) -> bool {
         let own = Self::behind(old);
-        if new.iter().all(|gate| own.opens(gate)) { own } else { Self::default() }
+        new.iter().all(|gate| own.opens(gate))
+    }
+
+    /// Nothing is known unless they carry over.
+    pub(crate) fn of(gates: [&[Term]; 2]) -> Self {
+        if Self::carry_over(gates) { Self::behind(gates[0]) } else { Self::default() }
     }
 
     /// Whether a gate lets all its instances through.
