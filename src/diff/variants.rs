@@ -32,7 +32,9 @@ pub(super) fn merges(state: &State<'_>) -> Vec<Merge> {
             let Status::Stays(new) = state.old(survivor) else { return None };
             // Where the other keeps its condition, the variant is dropped and not merged.
             let is_there = Circumstances::carry_over([&state.sides.old.gates(old.0), &state.sides.new.gates(new.0)]);
-            let proposal = is_there.then(|| Proposal::new(state, old, new))?;
+            // Variants share a name even where they are different things, such as databases of two engines.
+            let proposal =
+                is_there.then(|| Proposal::new(state, old, new)).filter(|own| own.defining_difference().is_none())?;
             let evidence = (IDENTITY.propose)(&proposal).filter(|_| judge(&proposal, IDENTITY.waives).is_none())?;
             Some(Merge { pair: Pair { old, new, evidence }, survivor })
         };

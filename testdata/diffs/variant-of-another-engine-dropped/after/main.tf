@@ -1,0 +1,6 @@
+variable "name" {}
+
+resource "aws_db_instance" "postgres" {
+  identifier = var.name
+  engine     = "postgres"
+}
