@@ -180,13 +180,17 @@ impl Presets {
             a.name == b.name
                 && (!a.sets(old) && !b.sets(new) || a.value(old).is_some_and(|own| Some(own) == b.value(new)))
         };
-        let is_always_given = self.files.iter().any(|file| is_loaded(&file.name) && file.sets(new))
-            || !self.files.is_empty() && self.files.iter().all(|file| file.sets(new));
         self.is_deployed
             && earlier.is_deployed
-            && is_always_given
+            && self.always_gives(new)
             && before.len() == after.len()
             && before.zip(after).all(agree)
+    }
+
+    /// A file that loads by itself sets it, or every file does.
+    pub(crate) fn always_gives(&self, input: &Input) -> bool {
+        self.files.iter().any(|file| is_loaded(&file.name) && file.sets(input))
+            || !self.files.is_empty() && self.files.iter().all(|file| file.sets(input))
     }
 
     /// The texts that a deployed module's variables have in every run that its folder describes.

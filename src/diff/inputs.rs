@@ -44,6 +44,8 @@ pub(super) struct Inputs {
     pub(super) given_otherwise: BTreeSet<Text>,
     /// The new variables that may hold what callers gave to old ones, or that a caller or a unit gives a value.
     pub(super) may_be_set: BTreeSet<Text>,
+    /// The new variables that the variable files set in every run.
+    pub(super) always_set: BTreeSet<Text>,
     /// The attributes that a default, a variable file or a caller gives.
     given_attributes: BTreeSet<Text>,
     pub(super) files: EditedFiles,
@@ -107,6 +109,11 @@ impl Inputs {
             list_edits: presets[1].list_edits(&presets[0], &callers.lists),
             given_otherwise: callers.values.clone(),
             may_be_set,
+            always_set: new
+                .variables_beyond(old)
+                .filter(|name| presets[1].always_gives(&Input::of_variable(name)))
+                .cloned()
+                .collect(),
             given_attributes: &presets[1].given_attributes() | &callers.attributes,
             files,
             runs: presets[1].runs_beyond(&presets[0]),

@@ -76,11 +76,13 @@ impl<'c> Sides<'c> {
             && self.novelties().iter().skip(1).any(|own| self.new.is_dormant(new.0, own))
     }
 
-    /// Whether it has no instance in any run that the folder or a caller describes, for want of a new variable.
-    pub(super) fn is_off_everywhere(&self, new: New) -> bool {
-        self.is_dormant(new)
-            && self.novelties().iter().all(|own| self.new.is_dormant(new.0, own))
-            && self.new.gates(new.0).iter().flat_map(Term::variables).all(|own| !self.inputs.may_be_set.contains(own))
+    /// Whether a run can lack it for want of a new variable. That one caller sets it says nothing of the others.
+    pub(super) fn may_be_left_off(&self, new: New) -> bool {
+        let is_always_on = || {
+            self.new.gates(new.0).iter().flat_map(Term::variables).any(|own| self.inputs.always_set.contains(own))
+                && !self.novelties().iter().skip(1).any(|own| self.new.is_dormant(new.0, own))
+        };
+        self.is_dormant(new) && !is_always_on()
     }
 
     /// What a new term comes to in each run that the folder describes. None if a caller may set a new variable in it.

@@ -73,12 +73,25 @@ fn blocks_that_cross_two_objects_fail_the_check() {
 }
 
 #[test]
-fn a_new_switch_that_is_off_destroys_unless_a_variable_file_sets_it() {
+fn a_new_switch_that_is_off_destroys_unless_every_run_sets_it() {
     let switched = "variable \"on\" { default = false }\nresource \"aws_sqs_queue\" \"jobs\" {\n  count = var.on ? 1 : 0\n  name = \"jobs\"\n}\n";
     let repository = Repository::edited(&queue("jobs", "jobs"), switched);
     assert!(repository.diff("check --fail-on destroy", 2).stdout.contains("a new variable switches it off"));
+    repository.write("prod.tfvars", "on = true\n");
+    repository.write("dev.tfvars", "");
+    repository.diff("check --fail-on destroy", 2);
     repository.write("terraform.tfvars", "on = true\n");
     repository.diff("check --fail-on destroy", 0);
+
+    let caller = call("app", "../app");
+    let shared = Repository::new(&[
+        ("prod/main.tf", &caller),
+        ("dev/main.tf", &caller),
+        ("app/main.tf", &queue("jobs", "jobs")),
+    ]);
+    shared.write("app/main.tf", switched);
+    shared.write("prod/main.tf", "module \"app\" {\n  source = \"../app\"\n  on = true\n}\n");
+    shared.diff("check --recursive --fail-on destroy", 2);
 
     let listed = switched.replace("var.on", "can(var.on[0])");
     Repository::edited(&listed, &(listed.clone() + &queue("mail", "mail"))).diff("check --fail-on destroy", 0);

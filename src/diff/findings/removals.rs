@@ -52,7 +52,7 @@ impl Removal {
 }
 
 pub(super) fn is_switched_off(state: &State<'_>, old: Old) -> bool {
-    state.old(old).partner().is_some_and(|new| state.sides.is_off_everywhere(new))
+    state.old(old).partner().is_some_and(|new| state.sides.may_be_left_off(new))
 }
 
 /// Whether a block is at fault for its loss. It is not if the resource only has other instances now, or none.
