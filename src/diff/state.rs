@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::evidence::Evidence;
 use super::sides::{self, New, Old, Sides, as_instance, from_instance, has_open_key, is_named_by, may_be_one};
 use super::uses::Uses;
-use super::variants::{Merge, variants_of};
+use super::variants::{Merge, survivors};
 use crate::address::{Endpoint, InstanceKey, ModuleInstance};
 use crate::config::symbolic::{Declaration, PerPart};
 use crate::config::{Configuration, MovedBlock, ProviderKey};
@@ -374,8 +374,9 @@ impl<'s> State<'s> {
         };
         // The block only seems to be skipped, since no state has an object at both its ends.
         let is_merged = || {
-            let holds =
-                |goal: &Endpoint| variants_of(self, old).any(|own| is_named_by(&self.sides.old[own.0].address, goal));
+            let holds = |goal: &Endpoint| {
+                survivors(self, old).any(|(own, _)| is_named_by(&self.sides.old[own.0].address, goal))
+            };
             *place == part.address && self.recent_goals(old).any(holds)
         };
         is_removed() || is_merged() || is_in_unread_module() || by_hand.iter().any(is_by_hand)

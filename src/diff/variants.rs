@@ -2,7 +2,7 @@
 
 use super::guards::judge;
 use super::proposal::Proposal;
-use super::sides::{Old, has_open_key, type_of};
+use super::sides::{New, Old, has_open_key, type_of};
 use super::stages::IDENTITY;
 use super::state::{Pair, State, Status};
 use crate::config::symbolic::Circumstances;
@@ -13,8 +13,19 @@ pub(super) struct Merge {
     pub(super) survivor: Old,
 }
 
+/// Its variants that stay, and are now there for its callers too. One that keeps its condition takes nothing over.
+pub(super) fn survivors(state: &State<'_>, old: Old) -> impl Iterator<Item = (Old, New)> {
+    let sides = state.sides;
+    variants_of(state, old).filter_map(move |survivor| match state.old(survivor) {
+        Status::Stays(new) if Circumstances::carry_over([&sides.old.gates(old.0), &sides.new.gates(new.0)]) => {
+            Some((survivor, new))
+        }
+        _ => None,
+    })
+}
+
 /// The resources of its type and module that no caller has beside it.
-pub(super) fn variants_of(state: &State<'_>, old: Old) -> impl Iterator<Item = Old> {
+fn variants_of(state: &State<'_>, old: Old) -> impl Iterator<Item = Old> {
     let (side, part) = (&state.sides.old, &state.sides.old[old.0]);
     let is_candidate = type_of(part).is_some() && !has_open_key(&part.address) && side.count(old.0).is_some();
     let is_variant = move |other: &Old| {
@@ -28,17 +39,13 @@ pub(super) fn variants_of(state: &State<'_>, old: Old) -> impl Iterator<Item = O
 
 pub(super) fn merges(state: &State<'_>) -> Vec<Merge> {
     let merge = |old: Old| {
-        let into = |survivor: Old| {
-            let Status::Stays(new) = state.old(survivor) else { return None };
-            // Where the other keeps its condition, the variant is dropped and not merged.
-            let is_there = Circumstances::carry_over([&state.sides.old.gates(old.0), &state.sides.new.gates(new.0)]);
+        let into = |(survivor, new): (Old, New)| {
             // Variants share a name even where they are different things, such as databases of two engines.
-            let proposal =
-                is_there.then(|| Proposal::new(state, old, new)).filter(|own| own.defining_difference().is_none())?;
+            let proposal = Some(Proposal::new(state, old, new)).filter(|own| own.defining_difference().is_none())?;
             let evidence = (IDENTITY.propose)(&proposal).filter(|_| judge(&proposal, IDENTITY.waives).is_none())?;
             Some(Merge { pair: Pair { old, new, evidence }, survivor })
         };
-        let mut all = variants_of(state, old).filter_map(into);
+        let mut all = survivors(state, old).filter_map(into);
         all.next().filter(|_| all.next().is_none())
     };
     let is_free = |old: &Old| !state.is_kept_apart(&state.sides.old[old.0].address);
