@@ -33,9 +33,9 @@ impl Comparer<'_> {
     /// Under `count = var.tier == "gold" ? 1 : 0`, the name `"db-gold"` is `"db-${var.tier}"`.
     fn where_the_old_exists(&mut self, old: &Term, new: &Term) -> Option<Likeness> {
         let sides = self.state.sides;
-        let circumstances = self
-            .circumstances
-            .get_or_insert_with(|| Circumstances::of([&sides.old.gates(self.old.0), &sides.new.gates(self.new.0)]));
+        let circumstances = self.circumstances.get_or_insert_with(|| {
+            Circumstances::of([&sides.old.gates(self.old.0), &sides.new.gates(self.new.0)]).unwrap_or_default()
+        });
         let (old, new) = (circumstances.narrow(old)?, circumstances.narrow(new)?);
         let likeness = self.terms(&old, &new);
         self.narrowed.extend([old, new]);

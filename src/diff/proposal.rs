@@ -113,9 +113,9 @@ impl<'p> Proposal<'p> {
     /// One side takes an argument from a list by an open index, and the other has it otherwise. So it may be any item.
     pub(super) fn may_be_any_item(&self) -> bool {
         let is_listed = [self.from(), self.to()].iter().any(|own| *own.address.last_key() == InstanceKey::OPEN_INDEX);
-        let bodies = self.bodies();
-        let is_item =
-            |path: &AttributePath| bodies.iter().any(|body| at(body, path).is_some_and(|own| own.is_open_item()));
+        let is_item = |path: &AttributePath| {
+            self.bodies().iter().any(|body| at(body, path).is_some_and(|own| own.is_open_item()))
+        };
         is_listed && self.comparison.changes().any(|own| is_item(&own.path))
     }
 

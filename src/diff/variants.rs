@@ -17,7 +17,7 @@ pub(super) struct Merge {
 pub(super) fn survivors(state: &State<'_>, old: Old) -> impl Iterator<Item = (Old, New)> {
     let sides = state.sides;
     variants_of(state, old).filter_map(move |survivor| match state.old(survivor) {
-        Status::Stays(new) if Circumstances::carry_over([&sides.old.gates(old.0), &sides.new.gates(new.0)]) => {
+        Status::Stays(new) if Circumstances::of([&sides.old.gates(old.0), &sides.new.gates(new.0)]).is_some() => {
             Some((survivor, new))
         }
         _ => None,

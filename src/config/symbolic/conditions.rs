@@ -90,15 +90,9 @@ impl Circumstances {
         denies(&one, &other) || denies(&other, &one)
     }
 
-    /// From the gates of an old object and a new one, whether the new one is there whenever the old is.
-    pub(crate) fn carry_over([old, new]: [&[Term]; 2]) -> bool {
-        let own = Self::behind(old);
-        new.iter().all(|gate| own.opens(gate))
-    }
-
-    /// Nothing is known unless they carry over.
-    pub(crate) fn of(gates: [&[Term]; 2]) -> Self {
-        if Self::carry_over(gates) { Self::behind(gates[0]) } else { Self::default() }
+    /// From the gates of an old object and a new one. None unless the new one is there whenever the old is.
+    pub(crate) fn of([old, new]: [&[Term]; 2]) -> Option<Self> {
+        Some(Self::behind(old)).filter(|own| new.iter().all(|gate| own.opens(gate)))
     }
 
     /// Whether a gate lets all its instances through.

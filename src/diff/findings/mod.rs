@@ -118,7 +118,7 @@ impl Findings {
         questions.sort_by(|a, b| a.from.cmp(&b.from));
         questions.dedup_by(|a, b| a.from == b.from);
         let has_moved = |new: &New| {
-            state.new_side(*new).partner().is_some_and(|old| !is_lost(&old) && is_carried(state, blocks, old))
+            state.new_side(*new).partner().is_some_and(|old| is_carried(state, blocks, old) && !is_lost(&old))
         };
         let leaves = || sides.news().filter(|new| is_leaf(&sides.new, new.0));
         let moved = leaves().filter(has_moved).count();
